@@ -1,0 +1,28 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PACKAGES := bench conf estimators reports simulations
+
+.PHONY: reproduce test lint types setup
+
+reproduce: setup
+	$(BIN)/shrinklab reproduce
+
+test: setup
+	$(BIN)/pytest -n 2 --dist loadfile
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+
+# mypy finds a package by its folder, so lay the folders out as they are installed.
+types: setup
+	mkdir -p build/types/shrinklab
+	for package in $(PACKAGES); do ln -sfn ../../../$$package build/types/shrinklab/$$package; done
+	MYPYPATH=build/types $(BIN)/mypy $(addprefix -p shrinklab.,$(PACKAGES))
+
+setup: .venv/installed
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch $@

@@ -1,0 +1,22 @@
+"""Writing files so that no reader ever sees half of one."""
+
+import hashlib
+import re
+import uuid
+from pathlib import Path
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
+    try:
+        draft.write_bytes(content)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def file_name(name: str) -> str:
+    """A user's name as one harmless path component. Different names never share one."""
+    safe = re.sub(r"[^\w\-. ]", "_", name).strip(". ")[:60]
+    return name if safe == name and name else f"{safe}-{hashlib.sha256(name.encode()).hexdigest()[:8]}"

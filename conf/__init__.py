@@ -1,0 +1,1 @@
+"""The built-in YAML: designs, estimators, criteria, measures, studies and claims."""
