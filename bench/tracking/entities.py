@@ -1,0 +1,39 @@
+"""A cell's record as MLflow's tags, params and metrics."""
+
+import math
+import time
+from collections.abc import Iterator, Mapping, Sequence
+
+from mlflow.entities import Metric, Param
+
+from .records import CellRecord
+from .text import Mask, safe_key, shorten
+
+IDENTITY_TAG = "shrinklab.identity"
+DIGEST_TAG = "shrinklab.digest"
+
+
+def run_tags(record: CellRecord, mask: Mask) -> dict[str, str]:
+    tags = {safe_key(key): mask(value) for key, value in record.tags.items()}
+    tags |= {IDENTITY_TAG: record.identity, DIGEST_TAG: record.digest, "mlflow.runColor": record.colour}
+    return {key: shorten(value, 5000) for key, value in tags.items()} | {
+        "mlflow.runName": shorten(mask(record.name), 250)
+    }
+
+
+def run_params(record: CellRecord, mask: Mask) -> list[Param]:
+    return [Param(safe_key(key), shorten(mask(value), 6000)) for key, value in record.params.items()]
+
+
+def run_metrics(record: CellRecord) -> list[Metric]:
+    now = int(time.time() * 1000)
+    summary = ((key, value, 0) for key, value in record.metrics.items() if math.isfinite(value))
+    return [Metric(safe_key(key), float(value), now, step) for key, value, step in (*summary, *_points(record.curve))]
+
+
+def _points(curve: Mapping[str, Sequence[float]]) -> Iterator[tuple[str, float, int]]:
+    """The steps at which every series is finite, since the UI pairs one series with another by position."""
+    series = {key: values for key, values in curve.items() if any(map(math.isfinite, values))}
+    for step, values in enumerate(zip(*series.values(), strict=False)):
+        if all(map(math.isfinite, values)):
+            yield from ((key, value, step) for key, value in zip(series, values, strict=True))
