@@ -1,0 +1,1 @@
+"""Path methods, a family to a file."""

@@ -1,0 +1,112 @@
+"""Fitted models, in the original units. Leading axes of their arrays, if any, run along a path."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar
+
+import numpy as np
+
+from .arrays import Array
+from .expansion import Expansion
+
+
+@dataclass(frozen=True)
+class LinearFit:
+    coef: Array
+    intercept: Any
+    expansion: Expansion | None = None
+
+    @property
+    def slopes(self) -> Array | None:
+        """The coefficients, if the model is linear in the columns it was given."""
+        return None if self.expansion else self.coef
+
+    @property
+    def terms(self) -> list[tuple[int, ...]] | None:
+        """The columns and products in use, if there were products to choose from."""
+        return [self.expansion.terms[j] for j in np.flatnonzero(self.coef)] if self.expansion else None
+
+    def predict(self, X: Array) -> Array:
+        coef = self.coef
+        if self.expansion:
+            used = np.flatnonzero(np.atleast_2d(coef).any(axis=0))
+            X = replace(self.expansion, terms=tuple(self.expansion.terms[j] for j in used))(X)
+            coef = coef[..., used]
+        return coef @ X.T + np.asarray(self.intercept)[..., None]
+
+
+@dataclass(frozen=True)
+class LogitFit:
+    """A linear score for each class: `coef` is K × p. A class that was never seen has an intercept of −∞."""
+
+    coef: Array
+    intercept: Array
+    se: Array | None = None
+    """Wald standard errors, K × (p + 1), the intercept's last."""
+    calibrated: bool = True
+    """Whether the scores are log-probabilities, up to a constant for each row."""
+
+    @property
+    def slopes(self) -> Array:
+        return self.coef
+
+    def __getitem__(self, index: Any) -> LogitFit:
+        return LogitFit(self.coef[index], self.intercept[index], self.se, self.calibrated)
+
+    def scores(self, X: Array) -> Array:
+        """K × rows."""
+        flat = self.coef.reshape(-1, X.shape[1]) @ X.T
+        return flat.reshape(*self.intercept.shape, len(X)) + self.intercept[..., None]
+
+
+@dataclass(frozen=True)
+class Precision:
+    """An inverse covariance, basisᵀ·diag(weights)·basis + rest·I, and the covariance's log-determinant."""
+
+    basis: Array
+    weights: Array
+    rest: Array
+    log_determinant: Array
+
+    def __getitem__(self, index: Any) -> Precision:
+        return Precision(self.basis, self.weights[index], self.rest[index], self.log_determinant[index])
+
+    def times(self, rows: Array) -> Array:
+        return ((rows @ self.basis.T) * self.weights[..., None, :]) @ self.basis + self.rest[..., None, None] * rows
+
+    def distances(self, rows: Array) -> Array:
+        """Squared Mahalanobis lengths."""
+        return self.weights @ (self.basis @ rows.T) ** 2 + self.rest[..., None] * np.einsum("ij,ij->i", rows, rows)
+
+
+@dataclass(frozen=True)
+class QuadraticFit:
+    """A Gaussian for each class that was seen, in the coordinates (X − mean)·gain."""
+
+    mean: Array
+    gain: Array
+    means: Array
+    log_priors: Array
+    precisions: dict[int, Precision]
+
+    slopes: ClassVar[None] = None
+    calibrated: ClassVar[bool] = True
+
+    def __getitem__(self, index: Any) -> QuadraticFit:
+        return replace(self, precisions={k: precision[index] for k, precision in self.precisions.items()})
+
+    def scores(self, X: Array) -> Array:
+        Z = (X - self.mean) * self.gain
+        leading = next(iter(self.precisions.values())).rest.shape
+        out = np.full((*leading, len(self.means), len(X)), -np.inf)
+        for k, precision in self.precisions.items():
+            penalty = precision.distances(Z - self.means[k]) + precision.log_determinant[..., None]
+            out[..., k, :] = self.log_priors[k] - penalty / 2
+        return out
+
+
+def log_probabilities(scores: Array) -> Array:
+    """Normalise K × rows scores."""
+    shifted = scores - scores.max(axis=-2, keepdims=True)
+    return shifted - np.log(np.exp(shifted).sum(axis=-2, keepdims=True))

@@ -1,0 +1,112 @@
+"""BLAS and LAPACK routines that numba does not offer, bound by name so that their callers can be cached."""
+
+from typing import Any
+
+import numpy as np
+from llvmlite import binding
+from numba import types
+from numba.extending import get_cython_function_address
+
+from ..arrays import Array
+from .jit import routine, span, step
+
+
+def _bind(module: str, name: str, pointers: int) -> Any:
+    binding.add_symbol(f"shrinklab_{name}", get_cython_function_address(f"scipy.linalg.{module}", name))
+    return types.ExternalFunction(f"shrinklab_{name}", types.void(*[types.uintp] * pointers))
+
+
+_dsyrk = _bind("cython_blas", "dsyrk", 10)
+_dgemv = _bind("cython_blas", "dgemv", 11)
+_dgemm = _bind("cython_blas", "dgemm", 13)
+_dpotrf = _bind("cython_lapack", "dpotrf", 5)
+_dtrtri = _bind("cython_lapack", "dtrtri", 6)
+
+# Fortran takes every argument by address. It also sees our row-major arrays transposed.
+_N, _T, _U, _ONE, _ZERO, _UNIT, _INFO, _SIZE = 0, 1, 2, 3, 4, 5, 6, 7
+
+
+@routine
+def arguments() -> Array:
+    """The cells in which the calls below pass their scalars."""
+    cells = np.zeros(_SIZE + 3)
+    cells.view(np.uint8)[8 * _N] = ord("N")
+    cells.view(np.uint8)[8 * _T] = ord("T")
+    cells.view(np.uint8)[8 * _U] = ord("U")
+    cells[_ONE] = 1.0
+    cells.view(np.int32)[2 * _UNIT] = 1
+    return cells
+
+
+@step
+def _at(array: Array, index: int) -> Any:
+    return array.ctypes.data + np.uintp(8 * index)
+
+
+@step
+def _sizes(cells: Array, first: int, second: int, third: int) -> tuple[Any, Any, Any]:
+    numbers = cells.view(np.int32)
+    numbers[2 * _SIZE], numbers[2 * _SIZE + 2], numbers[2 * _SIZE + 4] = first, second, third
+    return _at(cells, _SIZE), _at(cells, _SIZE + 1), _at(cells, _SIZE + 2)
+
+
+@step
+def add_cross_products(cells: Array, A: Array, rows: int, out: Array) -> None:
+    """out += AᵀA over the first `rows` rows, in the lower triangle."""
+    p, n, _ = _sizes(cells, A.shape[1], rows, rows)
+    one = _at(cells, _ONE)
+    _dsyrk(_at(cells, _U), _at(cells, _N), p, n, one, A.ctypes.data, p, one, out.ctypes.data, p)
+
+
+@step
+def multiply(cells: Array, A: Array, x: Array, out: Array) -> None:
+    """out = Ax."""
+    p, n, _ = _sizes(cells, A.shape[1], A.shape[0], A.shape[0])
+    one, unit = _at(cells, _ONE), _at(cells, _UNIT)
+    _dgemv(_at(cells, _T), p, n, one, A.ctypes.data, p, x.ctypes.data, unit, _at(cells, _ZERO), out.ctypes.data, unit)
+
+
+@step
+def add_transposed(cells: Array, A: Array, x: Array, out: Array) -> None:
+    """out += Aᵀx."""
+    p, n, _ = _sizes(cells, A.shape[1], A.shape[0], A.shape[0])
+    one, unit = _at(cells, _ONE), _at(cells, _UNIT)
+    _dgemv(_at(cells, _N), p, n, one, A.ctypes.data, p, x.ctypes.data, unit, one, out.ctypes.data, unit)
+
+
+@step
+def multiply_rows(cells: Array, A: Array, rows: int, B: Array, out: Array) -> None:
+    """out = ABᵀ over the first `rows` rows of A."""
+    m, n, p = _sizes(cells, B.shape[0], rows, A.shape[1])
+    one, zero = _at(cells, _ONE), _at(cells, _ZERO)
+    _dgemm(_at(cells, _T), _at(cells, _N), m, n, p, one, B.ctypes.data, p, A.ctypes.data, p, zero, out.ctypes.data, m)
+
+
+@step
+def cholesky(cells: Array, A: Array) -> bool:
+    """Overwrite the lower triangle of A with L, where A = LLᵀ. False if A is not positive definite."""
+    p, _, _ = _sizes(cells, len(A), len(A), len(A))
+    _dpotrf(_at(cells, _U), p, A.ctypes.data, p, _at(cells, _INFO))
+    return cells.view(np.int32)[2 * _INFO] == 0
+
+
+@step
+def invert_lower(cells: Array, L: Array) -> None:
+    """Overwrite a lower-triangular matrix with its inverse."""
+    p, _, _ = _sizes(cells, len(L), len(L), len(L))
+    _dtrtri(_at(cells, _U), _at(cells, _N), p, L.ctypes.data, p, _at(cells, _INFO))
+
+
+@step
+def cholesky_solve(L: Array, x: Array) -> None:
+    """Overwrite x with (LLᵀ)⁻¹x."""
+    for i in range(len(x)):
+        total = 0.0
+        for j in span(0, i):
+            total += L[i, j] * x[j]
+        x[i] = (x[i] - total) / L[i, i]
+    for i in range(len(x) - 1, -1, -1):
+        x[i] /= L[i, i]
+        value = x[i]
+        for j in span(0, i):
+            x[j] -= value * L[i, j]

@@ -1,0 +1,57 @@
+"""Best subsets of a few variables, by trying them all. It needs no inverse, so it serves when p > n."""
+
+import numpy as np
+
+from ..arrays import Array, Mask
+from ..gram import Gram
+from .factor import gram_row, is_real, subtract_products
+from .jit import kernel, span
+
+
+@kernel
+def enumerate_subsets(gram: Gram, best: Array, supports: Mask) -> None:
+    """Improve `best[k]` and `supports[k]`, the least RSS of at most k variables, for every k from 1 on."""
+    p, cap = len(gram.xy), len(best) - 1
+    R, overlap, remainder = np.empty((cap, p)), np.empty((cap, p)), np.empty((cap, p))
+    rss, chosen = np.empty(cap), np.empty(cap, np.int64)
+    for c in range(p):
+        overlap[0, c], remainder[0, c] = gram.xy[c], gram.diagonal[c]
+    depth, first, rss[0] = np.int64(0), np.int64(0), gram.yy
+    while depth >= 0:
+        # chosen[:depth] are in the model: try each later variable as the last one.
+        e, d = overlap[depth], remainder[depth]
+        hopeful, needed = False, rss[depth] - best[depth + 1]
+        for c in span(first, p):
+            hopeful |= e[c] ** 2 > needed * d[c]
+        for c in range(first if hopeful else p, p):
+            if is_real(gram, c, e[c], d[c]):
+                value, size = rss[depth] - e[c] ** 2 / d[c], depth + 1
+                while size <= cap and value < best[size]:
+                    best[size] = value
+                    for j in range(p):
+                        supports[size, j] = j == c
+                    for level in range(depth):
+                        supports[size, chosen[level]] = True
+                    size += 1
+
+        # Add the next independent variable, backing up where there is none or the model is full.
+        j = first if depth + 1 < cap else p
+        while depth >= 0:
+            while j < p - 1 and remainder[depth, j] <= gram.tolerance * gram.diagonal[j]:
+                j += 1
+            if j < p - 1:
+                break
+            depth -= 1
+            j = chosen[depth] + 1
+        if depth >= 0:
+            row = R[depth]
+            gram_row(gram, j, row)
+            subtract_products(row, R, depth, j, j + 1)
+            scale = 1.0 / np.sqrt(remainder[depth, j])
+            z = overlap[depth, j] * scale
+            for c in span(j + 1, p):
+                value = row[c] = row[c] * scale
+                overlap[depth + 1, c] = overlap[depth, c] - z * value
+                remainder[depth + 1, c] = remainder[depth, c] - value * value
+            chosen[depth], rss[depth + 1], first = j, rss[depth] - z * z, j + 1
+            depth += 1

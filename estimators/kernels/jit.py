@@ -1,0 +1,64 @@
+"""How kernels are compiled and cached."""
+
+import contextlib
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.core import caching
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Sums may be regrouped, which lets loops vectorise; NaN and infinity keep their meaning.
+_OPTIONS: dict[str, Any] = {"nogil": True, "fastmath": {"reassoc", "contract"}, "error_model": "numpy"}
+_FOLDER = Path(__file__).parent
+_SOURCES = [*sorted(_FOLDER.glob("*.py")), _FOLDER.parent / "gram.py"]
+_DIGEST = hashlib.sha256(b"".join(path.read_bytes() for path in _SOURCES)).hexdigest()[:16]
+
+
+class _Cache(caching.FunctionCache):
+    """Keyed by all the kernels' source, since numba misses a changed callee. Damage costs only a compilation."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        name = f"{self._impl.filename_base}.{_DIGEST}"
+        self._cache_file = caching.IndexDataCacheFile(self._cache_path, name, _DIGEST)
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        try:
+            return super().load_overload(sig, target_context)
+        except Exception:
+            with contextlib.suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with contextlib.suppress(Exception):
+            super().save_overload(sig, data)
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls."""
+    compiled: Any = numba.njit(no_cfunc_wrapper=True, **_OPTIONS)(function)
+    with contextlib.suppress(RuntimeError):  # nowhere to write: compile in every process
+        compiled._cache = _Cache(function)
+    return cast(Function, compiled)
+
+
+def routine(function: Function) -> Function:
+    """Compile a function that only kernels call."""
+    return cast(Function, numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS)(function))
+
+
+def step(function: Function) -> Function:
+    """Compile a routine that allocates nothing, and so need not count references to its arrays."""
+    return cast(Function, numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=False, **_OPTIONS)(function))
+
+
+@step
+def span(start: int, stop: int) -> range:
+    """`range` without a sign: indexing by it skips the test for negative indices, so the loop vectorises."""
+    return range(np.uint64(start), np.uint64(stop))

@@ -1,0 +1,164 @@
+"""The logistic log-likelihood, its gradient and its Hessian.
+
+K classes have C = K − 1 linear scores, which `basis` (K × C) spreads over the classes. Each score has p slopes and
+then an intercept, and the parameter vector is these C blocks end to end.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Array, Indices
+from . import blas
+from .jit import routine, step
+
+_CHUNK = 256
+
+
+class Likelihood(NamedTuple):
+    Z: Array
+    y: Indices
+    basis: Array
+    constant: float
+    """The intercept's column: 1, or 0 for none."""
+    probability: Array
+    """n × K, at the parameters last evaluated."""
+    scores: Array
+    rows: Array
+    cells: Array
+
+
+@routine
+def new_likelihood(Z: Array, y: Indices, basis: Array, constant: float) -> Likelihood:
+    K, C = basis.shape
+    scores, rows = np.empty((C, _CHUNK)), np.empty((_CHUNK + K, C * (Z.shape[1] + 1)))
+    return Likelihood(Z, y, basis, constant, np.empty((len(Z), K)), scores, rows, blas.arguments())
+
+
+@step
+def fill_scores(model: Likelihood, w: Array, first: int, count: int) -> None:
+    p = model.Z.shape[1]
+    for c in range(len(model.scores)):
+        scores, block = model.scores[c], w[c * (p + 1) :]
+        blas.multiply(model.cells, model.Z[first : first + count], block, scores)
+        for i in range(count):
+            scores[i] += model.constant * block[p]
+
+
+@step
+def class_score(model: Likelihood, k: int, i: int) -> float:
+    total = 0.0
+    for c in range(len(model.scores)):
+        total += model.basis[k, c] * model.scores[c, i]
+    return total
+
+
+@step
+def _two_classes(model: Likelihood, first: int, count: int) -> tuple[float, float]:
+    """Turn scores into the loss's derivatives. Returns the loss and the least margin; one logarithm serves all rows."""
+    loss, product, least = 0.0, 1.0, np.inf
+    scores = model.scores[0]
+    for i in range(count):
+        label = model.y[first + i]
+        sign = 2.0 * label - 1.0
+        margin = sign * scores[i]
+        odds = np.exp(-abs(margin))
+        product *= 1.0 + odds
+        loss += max(-margin, 0.0)
+        least = min(least, margin)
+        likelier = 1.0 / (1.0 + odds)
+        wrong = odds * likelier if margin > 0.0 else likelier
+        model.probability[first + i, label] = likelier if margin > 0.0 else odds * likelier
+        model.probability[first + i, 1 - label] = wrong
+        scores[i] = -sign * wrong
+    return loss + np.log(product), least
+
+
+@step
+def _many_classes(model: Likelihood, first: int, count: int) -> tuple[float, float]:
+    K, C = model.basis.shape
+    loss, least = 0.0, np.inf
+    for i in range(count):
+        label, probability = model.y[first + i], model.probability[first + i]
+        rival = -np.inf
+        for k in range(K):
+            probability[k] = class_score(model, k, i)
+            rival = rival if k == label else max(rival, probability[k])
+        own = probability[label]
+        top, total = max(own, rival), 0.0
+        for k in range(K):
+            probability[k] = np.exp(probability[k] - top)
+            total += probability[k]
+        loss += np.log(total) + top - own
+        least = min(least, own - rival)
+        for k in range(K):
+            probability[k] /= total
+        for c in range(C):
+            derivative = 0.0
+            for k in range(K):
+                derivative += probability[k] * (model.basis[k, c] - model.basis[label, c])
+            model.scores[c, i] = derivative
+    return loss, least
+
+
+@step
+def evaluate(model: Likelihood, w: Array, gradient: Array) -> tuple[float, bool]:
+    """Fill in the gradient of −loglik. Returns −loglik, and whether w puts every row strictly in its own class."""
+    n, p = model.Z.shape
+    loss, least = 0.0, np.inf
+    for j in range(len(w)):
+        gradient[j] = 0.0
+    for first in range(0, n, _CHUNK):
+        count = min(_CHUNK, n - first)
+        fill_scores(model, w, first, count)
+        part, margin = (
+            _two_classes(model, first, count) if len(model.basis) == 2 else _many_classes(model, first, count)
+        )
+        loss, least = loss + part, min(least, margin)
+        for c in range(len(model.scores)):
+            derivative, block = model.scores[c], gradient[c * (p + 1) :]
+            blas.add_transposed(model.cells, model.Z[first : first + count], derivative, block)
+            total = 0.0
+            for i in range(count):
+                total += derivative[i]
+            block[p] += model.constant * total
+    return loss, least > 1e-6
+
+
+@step
+def _weighted_row(model: Likelihood, i: int, weight: float, out: Array) -> None:
+    z = model.Z[i]
+    for j in range(len(z)):
+        out[j] = weight * z[j]
+    out[len(z)] = weight * model.constant
+
+
+@step
+def fill_hessian(model: Likelihood, stride: int, H: Array) -> None:
+    """The lower triangle of the Hessian at the parameters last evaluated, estimated from every `stride`-th row."""
+    n, p = model.Z.shape
+    K, C = model.basis.shape
+    for a in range(len(H)):
+        for b in range(a + 1):
+            H[a, b] = 0.0
+    filled = np.int64(0)
+    for i in range(0, n, stride):
+        probability = model.probability[i]
+        if K == 2:
+            _weighted_row(model, i, np.sqrt(stride * probability[0] * probability[1]), model.rows[filled])
+            filled += 1
+        else:
+            for c in range(C):
+                mean = 0.0
+                for k in range(K):
+                    mean += probability[k] * model.basis[k, c]
+                for k in range(K):
+                    weight = np.sqrt(stride * probability[k]) * (model.basis[k, c] - mean)
+                    _weighted_row(model, i, weight, model.rows[filled + k][c * (p + 1) :])
+            filled += K
+        if filled >= _CHUNK or i + stride >= n:
+            blas.add_cross_products(model.cells, model.rows, filled, H)
+            filled = 0
+    if model.constant == 0.0:
+        for c in range(C):
+            H[c * (p + 1) + p, c * (p + 1) + p] = n

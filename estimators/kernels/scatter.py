@@ -1,0 +1,65 @@
+"""Class means and within-class scatter, and the whitening of a covariance."""
+
+import numpy as np
+
+from ..arrays import Array, Indices
+from . import blas
+from .jit import kernel
+
+_CHUNK = 128
+
+
+@kernel
+def class_scatter(X: Array, y: Indices, counts: Indices, mean: Array, gain: Array, groups: int) -> tuple[Array, Array]:
+    """The class means of (X − mean)·gain, and the lower triangles of the scatter about them.
+
+    `groups` is the number of classes for a matrix each, 1 for the pooled one, and 0 for none.
+    """
+    n, p = X.shape
+    means, scatter = np.zeros((len(counts), p)), np.zeros((groups, p, p))
+    for i in range(n):
+        own = means[y[i]]
+        for j in range(p):
+            own[j] += X[i, j] - mean[j]
+    for k in range(len(counts)):
+        for j in range(p):
+            means[k, j] *= gain[j] / max(counts[k], 1)
+    waiting, filled = np.empty((groups, _CHUNK, p)), np.zeros(groups, np.int64)
+    cells = blas.arguments()
+    for i in range(n if groups else 0):
+        group = y[i] if groups > 1 else 0
+        own, row = means[y[i]], waiting[group, filled[group]]
+        for j in range(p):
+            row[j] = (X[i, j] - mean[j]) * gain[j] - own[j]
+        filled[group] += 1
+        if filled[group] == _CHUNK:
+            blas.add_cross_products(cells, waiting[group], filled[group], scatter[group])
+            filled[group] = 0
+    for group in range(groups):
+        blas.add_cross_products(cells, waiting[group], filled[group], scatter[group])
+    return means, scatter
+
+
+@kernel
+def whitener(
+    scatter: Array, weight: float, shrinkage: float, spread: Array, tolerance: float
+) -> tuple[Array, float, int]:
+    """L⁻¹ and the log-determinant of LLᵀ = weight·scatter + shrinkage·I, and a column that makes it singular, or −1.
+
+    `spread` is each column's SD over all classes. A column with none takes no part.
+    """
+    p = len(scatter)
+    L, variance = np.zeros((p, p)), np.empty(p)
+    for i in range(p):
+        for j in range(i + 1):
+            L[i, j] = weight * scatter[i, j]
+        variance[i] = L[i, i] = L[i, i] + shrinkage if spread[i] > 0.0 else 1.0
+    cells = blas.arguments()
+    blas.cholesky(cells, L)  # a failure leaves the offending pivot, zero or negative, on the diagonal
+    log_determinant = 0.0
+    for i in range(p):
+        if not (L[i, i] > np.sqrt(tolerance * variance[i]) and variance[i] > (tolerance * spread[i]) ** 2):
+            return L, 0.0, i
+        log_determinant += 2 * np.log(L[i, i])
+    blas.invert_lower(cells, L)
+    return L, log_determinant, -1

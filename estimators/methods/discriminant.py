@@ -1,0 +1,129 @@
+"""Linear and quadratic discriminant analysis, and least squares on class indicators.
+
+Covariances divide by n − K (pooled) or n_k − 1. Shrinkage γ replaces S by (1 − γ)S + γI on the scaled columns.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from pydantic import Field
+
+from .. import kernels
+from ..arrays import Array, Indices
+from ..errors import Singular
+from ..fits import LogitFit, Precision, QuadraticFit
+from ..method import Axis, method
+from ..paths import ClassPath
+from ..sample import Sample
+from ..spectrum import spectrum
+from .least_squares import NO_GRID
+
+Shrinkage = Annotated[
+    Annotated[float, Field(ge=0, le=1)] | Literal["tuned"],
+    Field(description="the identity's share of the covariance, from 0 to 1, or tuned"),
+]
+
+_SHRINKAGES = 1 / (1 + np.append(0.0, np.geomspace(0.03, 1e3, 24)))
+_ADVICE = "Set shrinkage to a number above 0, or to 'tuned'"
+
+
+class SingularCovariance(Singular):
+    """`label` is the class at fault, if there is one, and `{}` in the template stands for it."""
+
+    def __init__(self, template: str, label: Any = None) -> None:
+        super().__init__(template if label is None else template.format(label))
+        self.template, self.label = template, label
+
+
+def _axis(options: Mapping[str, Any]) -> Axis:
+    return "shrinkage" if options["shrinkage"] == "tuned" else "none"
+
+
+def _grid(grid: Array | None, shrinkage: float | str) -> Array:
+    if shrinkage != "tuned":
+        return np.array([shrinkage], float)
+    return _SHRINKAGES if grid is None else grid
+
+
+def _moments(sample: Sample, pooled: bool, scatter: bool) -> tuple[Indices, Array, Array, Array, Array]:
+    """Class counts, log priors, the columns' gain, class means and, if wanted, scatter matrices."""
+    counts = np.bincount(sample.y, minlength=sample.classes)
+    gain = sample.varies / sample.scale
+    groups = scatter * (1 if pooled else sample.classes)
+    means, scatters = kernels.class_scatter(sample.X, sample.y, counts, sample.mean, gain, groups)
+    log_priors = np.log(counts / sample.n, out=np.full(sample.classes, -np.inf), where=counts > 0)
+    return counts, log_priors, gain, means, scatters
+
+
+def _precision(
+    sample: Sample, scatter: Array | None, residuals: Callable[[], Array], freedom: int, grid: Array, label: int | None
+) -> Precision:
+    """The inverse covariance at each shrinkage, from the scatter matrix or, for wide data, from the residuals."""
+    whose = "The pooled covariance" if label is None else "The covariance of class {}"
+    if grid[-1] == 0 and freedom < max(np.count_nonzero(sample.varies), 1):
+        why = f"it has {freedom} degrees of freedom for {sample.p} columns"
+        raise SingularCovariance(f"{whose} has no inverse: {why}. {_ADVICE}, or add rows.", label)
+    freedom = max(freedom, 1)
+    if scatter is not None and len(grid) == 1:
+        shrinkage = float(grid[0])
+        tolerance = 0.0 if shrinkage else sample.tolerance
+        root, log_determinant, column = kernels.whitener(
+            scatter, (1 - shrinkage) / freedom, shrinkage, sample.spread, tolerance
+        )
+        if column >= 0:
+            where = "within the classes" if label is None else "in that class"
+            why = f"{where}, column {column} is constant or a combination of earlier columns"
+            raise SingularCovariance(f"{whose} has no inverse: {why}. {_ADVICE}, or drop the column.", label)
+        return Precision(root, np.ones((1, sample.p)), np.zeros(1), np.array([log_determinant]))
+    if scatter is not None:
+        values, vectors = np.linalg.eigh(scatter)
+        variances = np.outer(1 - grid, np.maximum(values, 0) / freedom) + grid[:, None]
+        log_determinant = np.log(variances).sum(axis=1)
+        return Precision(vectors.T, 1 / variances, np.zeros(len(grid)), log_determinant)
+    rows = residuals()  # Woodbury's identity, on the rows' own eigenvectors
+    values, vectors = np.linalg.eigh(rows @ rows.T)
+    share = (1 - grid[:, None]) / freedom
+    variances = share * np.maximum(values, 0) + grid[:, None]
+    log_determinant = np.log(variances).sum(axis=1) + (sample.p - len(values)) * np.log(grid)
+    return Precision(vectors.T @ rows, -share / (variances * grid[:, None]), 1 / grid, log_determinant)
+
+
+def _is_tall(sample: Sample, grid: Array) -> bool:
+    return sample.p <= sample.n or (grid[-1] == 0 and np.count_nonzero(sample.varies) <= sample.n)
+
+
+@method(axis=_axis, task="classes")
+def lda(sample: Sample, grid: Array | None = None, *, shrinkage: Shrinkage = 0.0) -> ClassPath:
+    grid = _grid(grid, shrinkage)
+    counts, log_priors, gain, means, scatters = _moments(sample, True, _is_tall(sample, grid))
+    freedom = sample.n - int(np.count_nonzero(counts))
+    scatter = scatters[0] if len(scatters) else None
+    precision = _precision(sample, scatter, lambda: sample.Z - means[sample.y], freedom, grid, None)
+    weights = precision.times(means)
+    slopes = weights * gain
+    intercepts = log_priors - np.einsum("gkj,kj->gk", weights, means) / 2 - slopes @ sample.mean
+    return ClassPath(sample, grid, LogitFit(slopes, intercepts))
+
+
+@method(axis=_axis, task="classes")
+def qda(sample: Sample, grid: Array | None = None, *, shrinkage: Shrinkage = 0.0) -> ClassPath:
+    grid = _grid(grid, shrinkage)
+    counts, log_priors, gain, means, scatters = _moments(sample, False, _is_tall(sample, grid))
+
+    def precision(k: int) -> Precision:
+        scatter = scatters[k] if len(scatters) else None
+        return _precision(sample, scatter, lambda: sample.Z[sample.y == k] - means[k], int(counts[k]) - 1, grid, k)
+
+    precisions = {k: precision(k) for k in np.argsort(counts, kind="stable").tolist() if counts[k]}
+    return ClassPath(sample, grid, QuadraticFit(sample.mean, gain, means, log_priors, precisions))
+
+
+@method(axis="none", task="classes")
+def indicator_regression(sample: Sample, grid: None = None) -> ClassPath:
+    """Least squares on each class's indicator; the largest fitted value wins. Its scores are not probabilities."""
+    sample = sample.standardised
+    indicators = np.eye(sample.classes)[sample.y]
+    shares, directions = indicators.mean(axis=0) * sample.fit_intercept, sample.shared(spectrum)
+    slopes = (indicators.T @ sample.Z @ directions.basis.T / directions.values) @ directions.basis / sample.scale
+    return ClassPath(sample, NO_GRID, LogitFit(slopes[None], (shares - slopes @ sample.mean)[None], calibrated=False))

@@ -1,0 +1,35 @@
+"""Grids of penalties, chosen from the data."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from .. import kernels
+from ..arrays import Array
+from ..paths import LinearPath
+
+
+def geometric(top: float, bottom: float, count: int) -> Array:
+    return top * (bottom / top) ** (np.arange(count) / (count - 1))
+
+
+def down_to_noise(
+    solve: Callable[[Array], LinearPath], top: float, ratio: float, count: int, at_noise: Callable[[float], float]
+) -> LinearPath:
+    """The path from `top`, where the model is empty, to `ratio` times that, or further if the signal is strong.
+
+    `at_noise(sd)` is the penalty at which noise of that SD starts to enter. While the residuals show that the grid
+    ends well above it, the last model is still held back by its penalty, and the grid is stretched.
+    """
+    top = top or 1.0
+    bottom = ratio * top
+    for _ in range(8):
+        path = solve(geometric(top, bottom, count))
+        sample, last = path.sample, path.coef[-1:]
+        variance = kernels.mean_squared_errors(sample.X, sample.y, sample.mean, sample.scale, sample.y_mean, last)[0]
+        wanted = 0.2 * at_noise(np.sqrt(variance))
+        exact = sample.n * variance <= 1e4 * sample.least_rss
+        if bottom <= wanted or exact or not wanted or 2 * np.count_nonzero(last) >= sample.n:
+            break
+        bottom = wanted / 100
+    return path

@@ -1,0 +1,163 @@
+"""The lasso, RSS + λ‖w‖₁, and its relatives."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Annotated, Literal
+
+import numpy as np
+import scipy
+from pydantic import Field
+
+from .. import kernels
+from ..arrays import Array
+from ..errors import NotConverged
+from ..method import GridSize, method
+from ..paths import LinearPath
+from ..sample import Sample
+from .grids import down_to_noise
+from .least_squares import full_model
+
+
+def _follow(
+    sample: Sample,
+    grid: Array,
+    weights: Array | None = None,
+    l2: float = 0.0,
+    drops: bool = True,
+    mixes: Array | None = None,
+) -> LinearPath:
+    weights = np.ones(sample.p) if weights is None else weights
+    coef, refits, knots, events, complete = kernels.homotopy(sample.gram, grid, weights, l2, drops, mixes is not None)
+    if not complete:
+        raise NotConverged(
+            f"The path has too many variables or knots to follow to lam={grid[-1]:g}. Raise the penalty."
+        )
+    if mixes is not None:
+        coef = np.matmul(np.column_stack([mixes, 1 - mixes]), np.stack([coef, refits], axis=1)).reshape(-1, sample.p)
+    return LinearPath(sample, grid, coef, None, None, knots, events)
+
+
+def _on_grid(
+    solve: Callable[[Array], LinearPath], sample: Sample, grid: Array | None, count: int, weights: Array | None = None
+) -> LinearPath:
+    if grid is not None:
+        return solve(grid)
+    gram = sample.gram
+    top = 2 * np.abs(gram.xy if weights is None else gram.xy / weights).max()
+    shortest = np.sqrt(gram.diagonal.min(initial=np.inf, where=sample.varies))
+    noise = 2 * shortest / (1.0 if weights is None else np.median(weights))
+    return down_to_noise(solve, top, 1e-4 if sample.n > sample.p else 1e-2, count, lambda sd: noise * sd)
+
+
+@method()
+def lasso(
+    sample: Sample,
+    grid: Array | None = None,
+    *,
+    n_lams: GridSize = 100,
+    solver: Annotated[
+        Literal["homotopy", "descent"], Field(description="homotopy or (coordinate) descent")
+    ] = "homotopy",
+) -> LinearPath:
+    return _on_grid(partial(_follow if solver == "homotopy" else _descend, sample), sample, grid, n_lams)
+
+
+@method()
+def lars(sample: Sample, grid: Array | None = None, *, n_lams: GridSize = 100) -> LinearPath:
+    """Least angle regression, indexed by λ = twice the active variables' common correlation."""
+    return _on_grid(partial(_follow, sample, drops=False), sample, grid, n_lams)
+
+
+@method()
+def elastic_net(
+    sample: Sample,
+    grid: Array | None = None,
+    *,
+    l2: Annotated[float | None, Field(ge=0, description="the weight of ‖w‖², by default n/10")] = None,
+    n_lams: GridSize = 100,
+) -> LinearPath:
+    """RSS + λ‖w‖₁ + l2·‖w‖², along λ."""
+    ridge = sample.n / 10 if l2 is None else l2 * sample.share
+    path = _on_grid(partial(_follow, sample, l2=float(ridge)), sample, grid, n_lams)
+    return replace(path, trace=partial(_ridged_df, path, ridge)) if ridge else path
+
+
+def _ridged_df(path: LinearPath, ridge: float) -> Array:
+    """The trace of ridge regression's hat matrix on each support."""
+    supports, which = np.unique(path.coef != 0, axis=0, return_inverse=True)
+    blocks = (kernels.gram_block(path.sample.gram, np.flatnonzero(support)) for support in supports)
+    spectra = (np.maximum(np.linalg.eigvalsh(block), 0.0) for block in blocks)
+    return np.array([np.sum(values / (values + ridge)) for values in spectra])[which]
+
+
+@method()
+def relaxed_lasso(
+    sample: Sample,
+    grid: Array | None = None,
+    *,
+    gamma: Annotated[
+        float | None, Field(ge=0, le=1, description="the lasso's share of the mix; tuned if unset")
+    ] = None,
+    n_gammas: Annotated[int, Field(ge=2, le=100, description="shares tried, from 1 to 0")] = 5,
+    n_lams: GridSize = 100,
+) -> LinearPath:
+    """γ·lasso + (1 − γ)·least squares on the lasso's support."""
+    mixes = np.linspace(1, 0, n_gammas) if gamma is None else np.array([gamma], float)
+    return _follow(sample, lasso(sample, n_lams=n_lams).grid if grid is None else grid, mixes=mixes)
+
+
+@method()
+def adaptive_lasso(
+    sample: Sample,
+    grid: Array | None = None,
+    *,
+    gamma: Annotated[float, Field(gt=0, le=4, description="the power of the weights")] = 1.0,
+    n_lams: GridSize = 100,
+) -> LinearPath:
+    """RSS + λ·Σ|w_j|/|pilot_j|^γ. The pilot is least squares if n ≥ 2p, else ridge with λ = n; each fold has its own."""
+    with np.errstate(divide="ignore", over="ignore"):
+        weights = np.abs(_pilot(sample)) ** -gamma
+    return _on_grid(partial(_follow, sample, weights=weights), sample, grid, n_lams, weights)
+
+
+def _pilot(sample: Sample) -> Array:
+    unit = sample.standardised
+    if round(sample.n / sample.share) >= 2 * np.count_nonzero(sample.varies):
+        coef = unit.shared(full_model)[0].coef[0]
+    else:
+        outer = unit.Z @ unit.Z.T + unit.n * np.eye(unit.n)
+        coef = scipy.linalg.cho_solve(scipy.linalg.cho_factor(outer), unit.response) @ unit.Z
+    return coef * (sample.scale / unit.scale)
+
+
+def _descend(sample: Sample, grid: Array) -> LinearPath:
+    """Coordinate descent from warm starts. It crawls on correlated columns, so a linear solve finishes each support."""
+    gram, coef, overlap = sample.gram, np.zeros(sample.p), np.empty(sample.p)
+    path = np.empty((len(grid), sample.p))
+    for point, lam in enumerate(grid):
+        for _ in range(2000):
+            if kernels.descend(gram, lam, coef, overlap, 20):
+                break
+            _solve_on_support(sample, lam, coef, overlap)
+        else:
+            raise NotConverged(f"Coordinate descent did not converge at lam={lam:g}. Use solver='homotopy'.")
+        path[point] = coef
+    return LinearPath(sample, grid, path)
+
+
+def _solve_on_support(sample: Sample, lam: float, coef: Array, overlap: Array) -> None:
+    """Move towards the minimum with the present signs, dropping each coefficient that reaches zero on the way."""
+    support = np.flatnonzero(coef)
+    block, w = kernels.gram_block(sample.gram, support), coef[support]
+    slope = overlap[support] - lam / 2 * np.sign(w)
+    ridged = block + np.diag(1e-13 * np.diag(block))  # so that a dependent support moves along its null direction
+    while (on := w != 0).any():
+        move = np.linalg.solve(ridged[np.ix_(on, on)], slope[on])
+        reach = np.divide(-w[on], move, out=np.full(len(move), np.inf), where=move * w[on] < 0)
+        share = min(reach.min(), 1.0)
+        w[on] = np.where(reach <= share, 0.0, w[on] + share * move)
+        slope -= block[:, on] @ (share * move)
+        if share == 1.0:
+            break
+    coef[support] = w

@@ -1,0 +1,75 @@
+"""Ordinary least squares, and ridge regression: RSS + λ‖w‖²."""
+
+import numpy as np
+
+from .. import kernels
+from ..arrays import Array
+from ..gram import DUST
+from ..method import GridSize, method
+from ..paths import ILL_CONDITIONED, LinearPath
+from ..sample import Sample
+from ..spectrum import Spectrum, spectrum
+from .grids import geometric
+
+NO_GRID = np.zeros(1)
+
+
+def full_model(sample: Sample) -> tuple[LinearPath, int]:
+    """Least squares on all columns, and its rank. Where it is not unique, the solution of least norm."""
+    live = np.count_nonzero(sample.varies)
+    if live <= sample.rank:
+        coef, entered, condition = kernels.forward_path(sample.gram, np.array([sample.p]), np.arange(sample.p))
+        if len(entered) == live and condition < ILL_CONDITIONED:
+            return LinearPath(sample, NO_GRID, coef), int(live)
+    directions = sample.shared(spectrum)
+    coef = (directions.pull / directions.values) @ directions.basis
+    coef[np.abs(coef) <= np.sqrt(DUST) * np.abs(coef).max()] = 0.0
+    return LinearPath(sample, NO_GRID, coef[None]), len(directions.values)
+
+
+@method(axis="none")
+def ols(sample: Sample, grid: None = None) -> LinearPath:
+    return sample.standardised.shared(full_model)[0]
+
+
+@method()
+def ridge(sample: Sample, grid: Array | None = None, *, n_lams: GridSize = 100) -> LinearPath:
+    """The whole path from one eigendecomposition."""
+    directions = sample.shared(spectrum)
+    values = directions.values
+    lams = _ridge_grid(sample, directions, n_lams) if grid is None else grid
+    coef = (directions.pull / (values + lams[:, None])) @ directions.basis
+    return LinearPath(
+        sample,
+        lams,
+        coef,
+        trace=lambda: (values / (values + lams[:, None])).sum(axis=1),
+        leave_one_out=lambda: _left_out_errors(sample, directions, lams * (1 - 1 / sample.n)),
+    )
+
+
+def _ridge_grid(sample: Sample, directions: Spectrum, count: int) -> Array:
+    """From 1000 times the largest eigenvalue to a thousandth of the least, or lower if the noise is slight."""
+    values = directions.values
+    if len(values) == 0:
+        return geometric(1e3, 1e-3, count)
+    bottom, spare = 1e-3 * values.min(), sample.n - len(values) - sample.fit_intercept
+    length = np.sum((directions.pull / values) ** 2)
+    if spare > 0 and length > 0:
+        variance = (sample.gram.yy - np.sum(directions.pull**2 / values)) / spare
+        bottom = np.clip(0.1 * len(values) * variance / length, 1e-9 * bottom, bottom)  # a tenth of Hoerl and Kennard's
+    return geometric(1e3 * values.max(), bottom, count)
+
+
+def _left_out_errors(sample: Sample, directions: Spectrum, lams: Array) -> Array:
+    """(residual/(1 − leverage))², with the columns' scaling held at the whole sample's."""
+    values = directions.values
+    left = sample.Z @ (directions.basis.T / np.sqrt(values))
+    along, squares = directions.pull / np.sqrt(values), left**2
+    # Both are least squares' part plus what the penalty adds, which cancels nothing when the fit interpolates.
+    held_back = lams / (values[:, None] + lams)
+    residuals, slack = left @ (held_back * along[:, None]), squares @ held_back
+    if len(values) + sample.fit_intercept < sample.n:
+        residuals += (sample.response - left @ along)[:, None]
+        slack += np.maximum(1 - sample.fit_intercept / sample.n - squares.sum(axis=1), 0.0)[:, None]
+    return (residuals / np.maximum(slack, 1e-150)) ** 2

@@ -1,0 +1,167 @@
+"""Logistic regression: −loglik + λ‖w‖², and the maximum-likelihood estimate where it exists."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+import scipy
+
+from .. import kernels
+from ..arrays import Array, Indices
+from ..errors import NotConverged
+from ..fits import LogitFit
+from ..method import GridSize, method
+from ..paths import ClassPath
+from ..sample import Sample
+from ..spectrum import spectrum
+from .grids import geometric
+from .least_squares import NO_GRID
+
+FALLBACK_LAM = 1e-4
+"""The penalty, on standardised columns, whose fit stands in where there is no MLE."""
+
+_CONVERGED, _SEPARATED = 0, 1
+
+
+@cache
+def _contrasts(classes: int) -> Array:
+    """For two classes, the log-odds. For more, orthonormal contrasts, so that the penalty favours no class."""
+    if classes == 2:
+        return np.array([[0.0], [1.0]])
+    return np.ascontiguousarray(scipy.linalg.helmert(classes).T)
+
+
+@dataclass(frozen=True)
+class _Model:
+    """A sample as the solver sees it: the classes that are present, and columns that are worth having."""
+
+    sample: Sample
+    present: Indices
+    y: Indices
+    Z: Array
+    spread: Array
+    rotation: Array | None
+    """Z = sample.Z·rotationᵀ, which keeps the penalty's form."""
+
+    @classmethod
+    def of(cls, sample: Sample, rotate: bool = False) -> _Model:
+        present = np.flatnonzero(np.bincount(sample.y))
+        y = sample.y if len(present) == sample.classes else np.searchsorted(present, sample.y)
+        if not (rotate or sample.p > sample.rank) or not sample.varies.any():
+            return cls(sample, present, y, sample.Z, sample.spread, None)
+        directions = sample.shared(spectrum)
+        Z = sample.Z @ directions.basis.T
+        return cls(sample, present, y, Z, np.sqrt(directions.values / sample.n), directions.basis)
+
+    @property
+    def data(self) -> tuple[Array, Indices, Array, float]:
+        return self.Z, self.y, _contrasts(len(self.present)), float(self.sample.fit_intercept)
+
+    def solve(self, grid: Array, tolerance: float) -> tuple[Array, Indices]:
+        return kernels.newton_path(*self.data, self.spread, grid, tolerance)
+
+    def in_original_units(self, w: Array) -> tuple[Array, Array]:
+        """Rows of parameters as slopes and intercepts for each class that is present."""
+        sample, contrasts = self.sample, _contrasts(len(self.present))
+        blocks = contrasts @ w.reshape(len(w), contrasts.shape[1], -1)
+        slopes = (blocks[..., :-1] if self.rotation is None else blocks[..., :-1] @ self.rotation) / sample.scale
+        return slopes, blocks[..., -1] * sample.fit_intercept - slopes @ sample.mean
+
+    def fits(self, w: Array, se: Array | None = None) -> LogitFit:
+        slopes, intercepts = self.in_original_units(w)
+        if len(self.present) == self.sample.classes:
+            return LogitFit(slopes, intercepts, se)
+        fits = _only(self.sample, self.present, len(w))
+        fits.coef[:, self.present], fits.intercept[:, self.present] = slopes, intercepts
+        return fits
+
+
+def _only(sample: Sample, present: Indices, points: int) -> LogitFit:
+    """Fits that never predict a class that is absent."""
+    intercepts = np.full((points, sample.classes), -np.inf)
+    intercepts[:, present] = 0.0
+    return LogitFit(np.zeros((points, sample.classes, sample.p)), intercepts)
+
+
+@method(task="classes")
+def logistic(sample: Sample, grid: Array | None = None, *, n_lams: GridSize = 40) -> ClassPath:
+    if grid is None:
+        variances = sample.spread[sample.varies] ** 2 if sample.varies.any() else np.ones(1)
+        grid = geometric(12.5 * sample.n * variances.sum(), 1e-3 * variances.min(), n_lams)
+    if grid[-1] == 0:
+        return _ending_unpenalised(sample, grid)
+    model = _Model.of(sample)
+    if len(model.present) == 1:
+        return ClassPath(sample, grid, _only(sample, model.present, len(grid)))
+    w, outcomes = model.solve(grid, 1e-10 if sample.share == 1 else 1e-5)
+    if outcomes.any():
+        raise NotConverged(f"Newton's method stalled at lam={grid[outcomes.argmax()]:g}. Raise the penalty.")
+    return ClassPath(sample, grid, model.fits(w), lambda: kernels.effective_parameters(*model.data, grid, w))
+
+
+def _ending_unpenalised(sample: Sample, grid: Array) -> ClassPath:
+    last = logistic_mle(sample)
+    if len(grid) == 1:
+        return last
+    start = logistic(sample, grid[:-1])
+    first, final = start.fits, last.fits
+    assert isinstance(first, LogitFit) and isinstance(final, LogitFit)
+    fits = LogitFit(np.concatenate([first.coef, final.coef]), np.concatenate([first.intercept, final.intercept]))
+    return ClassPath(sample, grid, fits, lambda: np.append(start.df, last.df), last.no_mle)
+
+
+@method(axis="none", task="classes")
+def logistic_mle(sample: Sample, grid: None = None) -> ClassPath:
+    """The MLE with Wald standard errors; or, if the classes are separated, the fit at FALLBACK_LAM, so labelled."""
+    sample = sample.standardised
+    model = _Model.of(sample, rotate=not sample.varies.all())
+    found = _maximise(model) if len(model.present) > 1 and sample.varies.any() else None
+    if found is None:  # no MLE, or nothing but intercepts, which the penalty leaves alone
+        path = logistic(sample, np.array([FALLBACK_LAM]))
+        return ClassPath(sample, NO_GRID, path.fits, path.trace, no_mle=bool(sample.varies.any()))
+    model, w, root = found
+    slopes, intercepts = model.in_original_units(root)
+    se = np.sqrt(np.column_stack([np.einsum("ikj,ikj->kj", slopes, slopes), (intercepts**2).sum(axis=0)]))
+    if model.rotation is not None:  # a slope is identified only if its column lies outside the others' span
+        se[:, :-1][:, np.sum(model.rotation**2, axis=0) < 1 - 1e-8] = np.nan
+    free = w.size - (not sample.fit_intercept) * (len(model.present) - 1)
+    return ClassPath(sample, NO_GRID, model.fits(w, se), lambda: np.array([float(free)]))
+
+
+def _maximise(model: _Model) -> tuple[_Model, Array, Array] | None:
+    """The MLE and a square root of its covariance, or None if there is none.
+
+    Nearly always the iteration itself gives a proof: a separating iterate, or a small enough last step.
+    """
+    w, outcomes = model.solve(NO_GRID, 1e-8)
+    if outcomes[0] == _SEPARATED:
+        return None
+    root, proven = kernels.inspect_optimum(*model.data, w[0])
+    if proven and outcomes[0] == _CONVERGED:
+        return model, w, root
+    if model.rotation is None:  # collinear columns may be all that is wrong
+        return _maximise(_Model.of(model.sample, rotate=True))
+    if is_separated(model):
+        return None
+    if outcomes[0] != _CONVERGED and not proven:
+        raise NotConverged(
+            "The MLE exists, but the classes are so nearly separated that it was not found. Set lam > 0."
+        )
+    return model, w, root
+
+
+def is_separated(model: _Model) -> bool:
+    """Whether some direction puts every row on its own class's side, and one strictly: a linear programme."""
+    Z, y, contrasts, constant = model.data
+    rows = np.column_stack([Z / model.spread, np.full(len(y), constant)])
+    distinct = np.unique(np.column_stack([y, rows]), axis=0)
+    y, rows = distinct[:, 0].astype(int), distinct[:, 1:]
+    own, rival = np.nonzero(y[:, None] != np.arange(len(contrasts)))
+    margins = ((contrasts[y[own]] - contrasts[rival])[:, :, None] * rows[own, None, :]).reshape(len(own), -1)
+    tight = {"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10}
+    result = scipy.optimize.linprog(-margins.sum(axis=0), -margins, np.zeros(len(own)), bounds=(-1, 1), options=tight)
+    if not result.success:
+        raise NotConverged(f"Could not decide whether the classes are separated ({result.message}). Set lam > 0.")
+    return bool((margins @ result.x).max() > 1e-6)

@@ -1,0 +1,101 @@
+"""Greedy searches over subsets, each fitted by least squares, and stagewise regression."""
+
+import math
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import Field
+
+from .. import kernels
+from ..arrays import Array, Indices
+from ..errors import Singular
+from ..expansion import count_terms, expanded
+from ..method import GridSize, MaxSize, method
+from ..paths import LinearPath
+from ..sample import Sample
+
+Degree = Annotated[int, Field(ge=1, le=10, description="offer products and powers up to this degree")]
+
+_BEST_FIRST = np.zeros(0, np.int64)
+
+
+def sizes_up_to(sample: Sample, max_size: int | None) -> Indices:
+    return np.arange(1 + (sample.rank if max_size is None else min(max_size, sample.rank)))
+
+
+def _candidates(sample: Sample, degree: int) -> Sample:
+    return sample.standardised if degree == 1 else sample.standardised.shared(expanded, degree)
+
+
+def _forward_reach(n: int, p: int, options: Mapping[str, Any]) -> None:
+    count_terms(n, p, options["degree"])
+
+
+@method(axis="size", reach=_forward_reach)
+def forward(sample: Sample, grid: Indices | None = None, *, max_size: MaxSize = None, degree: Degree = 1) -> LinearPath:
+    """Add the variable that lowers the RSS most."""
+    sample = _candidates(sample, degree)
+    sizes = sizes_up_to(sample, max_size) if grid is None else grid
+    coef, _, condition = kernels.forward_path(sample.gram, sizes, _BEST_FIRST)
+    return LinearPath(sample, sizes, coef, condition=condition)
+
+
+def _backward_reach(n: int, p: int, options: Mapping[str, Any]) -> None:
+    if (count := count_terms(n, p, options["degree"])) >= n:
+        raise Singular(
+            f"Backward search starts from the full model, which needs more rows than its {count} columns; there are "
+            f"{n}. Search forward instead."
+        )
+
+
+@method(axis="size", reach=_backward_reach)
+def backward(
+    sample: Sample, grid: Indices | None = None, *, max_size: MaxSize = None, degree: Degree = 1
+) -> LinearPath:
+    """From the full model, drop the variable that raises the RSS least."""
+    sample = _candidates(sample, degree)
+    _backward_reach(sample.n, int(np.count_nonzero(sample.varies)), {"degree": 1})
+    gram = sample.gram
+    order = kernels.forward_path(gram, np.array([sample.p]), np.arange(sample.p))[1].copy()
+    left = len(order)
+    while left > 1:
+        kept = order[:left]
+        root = kernels.whitener(kernels.gram_block(gram, kept), 1.0, 0.0, np.ones(left), 0.0)[0]
+        left = kernels.drop_order(root.T @ root, (root @ gram.xy[kept]) @ root, kept, float(sample.n))
+    sizes = sizes_up_to(sample, max_size) if grid is None else grid
+    coef, _, condition = kernels.forward_path(gram, sizes, order)
+    return LinearPath(sample, sizes, coef, condition=condition)
+
+
+@method(axis="size")
+def swap_subset(sample: Sample, grid: Indices | None = None, *, max_size: MaxSize = None) -> LinearPath:
+    """Approximate best subsets: no single exchange improves them. Sizes run to n/ln n, or 25 if that is more."""
+    sample = sample.standardised
+    if grid is None:
+        usual = max(int(sample.n / math.log(sample.n)), 25)
+        grid = sizes_up_to(sample, usual if max_size is None else max_size)
+    coef, condition = kernels.swap_path(sample.gram, grid)
+    return LinearPath(sample, grid, coef, condition=condition)
+
+
+@method(axis="steps")
+def stagewise(
+    sample: Sample,
+    grid: Indices | None = None,
+    *,
+    step: Annotated[float, Field(gt=0, le=1, description="the share of a full step that is taken")] = 1.0,
+    epsilon: Annotated[float | None, Field(gt=0, description="the longest step, in SDs of y per SD of x")] = None,
+    max_steps: Annotated[int, Field(ge=1, le=10**9, description="steps taken")] = 1000,
+    n_points: GridSize = 100,
+) -> LinearPath:
+    """Regress the residual on the column most correlated with it, and add that to the column's coefficient."""
+    sample = sample.standardised
+    counts = _step_counts(max_steps, n_points) if grid is None else grid
+    longest = math.inf if epsilon is None else epsilon * math.sqrt(sample.gram.yy / sample.n)
+    return LinearPath(sample, counts, kernels.stagewise_path(sample.gram, counts, float(step), longest))
+
+
+def _step_counts(max_steps: int, points: int) -> Indices:
+    spaced: Array = (max_steps + 1.0) ** np.linspace(0, 1, points) - 1
+    return np.unique(np.minimum(np.maximum(np.rint(spaced), np.arange(points)), max_steps)).astype(np.int64)

@@ -1,0 +1,124 @@
+"""Streamwise selection: each column is offered once, and a decision is never revisited."""
+
+import itertools
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+import numpy as np
+import scipy
+from pydantic import Field
+
+from .. import kernels
+from ..arrays import Array, Indices
+from ..errors import BadData
+from ..fits import LinearFit
+from ..method import GridSize, method
+from ..paths import LinearPath
+from ..sample import Sample
+from .grids import down_to_noise
+from .least_squares import NO_GRID
+
+Columns = list[Annotated[int, Field(ge=0)]] | None
+
+_PAYOUT = 0.5
+_BATCH = 2**20  # values of a stream held at a time
+
+
+@dataclass
+class _Investor:
+    """Alpha-investing (Zhou, Foster, Stine and Ungar, 2006): column i is tested at level wealth/(2i).
+
+    Each test costs its level, and each acceptance pays 0.5. The test is the usual F test of one more column.
+    """
+
+    wealth: float = _PAYOUT
+    tested: int = 0
+
+    def select(self, sample: Sample, sequence: Indices, kept: int) -> LinearPath:
+        """Test the columns of `sequence` after the first `kept`, which are in the model already."""
+        gram, chosen, waiting = sample.gram, list(sequence[:kept]), sequence[kept:]
+        fit, rss = kernels.start_stream(gram, sample.rank), gram.yy
+        gains = kernels.offer(gram, fit, 0, -1)
+        for k, column in enumerate(chosen):
+            rss, gains = rss - gains[column], kernels.offer(gram, fit, k, column)
+        while len(waiting) and (spare := sample.n - len(chosen) - 1 - sample.fit_intercept) > 0:
+            shares = 0.5 / (self.tested + np.arange(1, len(waiting) + 1))
+            after = self.wealth * np.cumprod(1 - shares)
+            ratios = spare * gains[waiting] / np.maximum(rss - gains[waiting], sample.least_rss)
+            passes = scipy.special.fdtrc(1, spare, ratios) < np.minimum(after * shares / (1 - shares), 1.0)
+            turn = int(passes.argmax()) if passes.any() else len(waiting) - 1
+            self.wealth, self.tested = after[turn] + _PAYOUT * passes[turn], self.tested + turn + 1
+            if passes[turn]:
+                column = waiting[turn]
+                rss, gains = rss - gains[column], kernels.offer(gram, fit, len(chosen), column)
+                chosen.append(column)
+            waiting = waiting[turn + 1 :]
+        return _at_costs(sample, NO_GRID, np.array(chosen, np.int64), len(chosen))
+
+
+def _at_costs(sample: Sample, costs: Array, sequence: Indices, kept: int = 0) -> LinearPath:
+    coef, condition = kernels.streamwise_path(sample.gram, costs, sequence, kept, sample.rank)
+    return LinearPath(sample, costs, coef, condition=condition)
+
+
+def _arrival(p: int, first: list[int], last: list[int]) -> Indices:
+    named = [*first, *last]
+    if len(set(named)) < len(named) or max(named, default=0) >= p:
+        raise BadData(f"first and last must name different columns, numbered from 0 to {p - 1}.")
+    return np.concatenate([first, np.delete(np.arange(p), named), last]).astype(np.int64)
+
+
+@method(
+    axis=lambda options: "lam" if options["rule"] == "cost" else "none",
+    reach=lambda n, p, options: _check_order(p, options["first"], options["last"]),
+)
+def streamwise(
+    sample: Sample,
+    grid: Array | None = None,
+    *,
+    rule: Annotated[
+        Literal["cost", "alpha_investing"], Field(description="cost (of λ a column) or alpha_investing")
+    ] = "cost",
+    first: Annotated[Columns, Field(description="columns that arrive first, numbered from 0")] = None,
+    last: Annotated[Columns, Field(description="columns that arrive last")] = None,
+    n_lams: GridSize = 30,
+) -> LinearPath:
+    """Accept a column if it lowers the RSS by more than λ, or if it passes its alpha-investing test."""
+    sample = sample.standardised
+    sequence = _arrival(sample.p, first or [], last or []) if first or last else np.arange(sample.p)
+    if rule == "alpha_investing":
+        return _Investor().select(sample, sequence, 0)
+    if grid is not None:
+        return _at_costs(sample, grid, sequence)
+    top = (1 + 1e-9) * np.max(sample.gram.xy**2) / sample.n
+    return down_to_noise(lambda costs: _at_costs(sample, costs, sequence), top, 1e-3, n_lams, lambda sd: 5 * sd**2)
+
+
+def _check_order(p: int, first: list[int] | None, last: list[int] | None) -> None:
+    _arrival(p, first or [], last or [])
+
+
+def consume(features: Iterable[Any], y: Array, cost: float | None, fit_intercept: bool) -> LinearFit:
+    """Select from a stream of columns, holding only those accepted and one batch. Without a cost, alpha-investing."""
+    stream, investor = iter(features), _Investor()
+    held, numbers, seen = np.empty((len(y), 0)), np.zeros(0, np.int64), 0
+    fit = None
+    while batch := [np.array(column) for column in itertools.islice(stream, max(min(_BATCH // len(y), 256), 1))]:
+        if odd := [(seen + j, column.shape) for j, column in enumerate(batch) if column.shape != y.shape]:
+            raise BadData(f"Feature {odd[0][0]} has shape {odd[0][1]}, but y has {len(y)} values. Give one for each.")
+        columns = np.column_stack([held.astype(np.result_type(*batch)) if not len(numbers) else held, *batch])
+        sample, sequence = Sample(columns, y, fit_intercept=fit_intercept), np.arange(columns.shape[1])
+        if cost is None:
+            path = investor.select(sample, sequence, len(numbers))
+        else:
+            path = _at_costs(sample, np.array([cost], float), sequence, len(numbers))
+        fit = path.fit(0)
+        accepted = (fit.coef != 0) | (sequence < len(numbers))
+        held, numbers = columns[:, accepted], np.append(numbers, seen + np.arange(len(batch)))[accepted]
+        seen += len(batch)
+    if fit is None:
+        raise BadData("The stream held no features.")
+    coef = np.zeros(seen)
+    coef[numbers] = fit.coef[accepted]
+    return LinearFit(coef, fit.intercept)

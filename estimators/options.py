@@ -1,0 +1,68 @@
+"""A function's keyword arguments are its options, and its annotations are their schema."""
+
+import difflib
+import inspect
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Annotated, Any, get_args, get_origin
+
+from pydantic import ConfigDict, TypeAdapter, ValidationError
+from pydantic.fields import FieldInfo
+
+REQUIRED = inspect.Parameter.empty
+
+
+@dataclass(frozen=True)
+class Option:
+    default: Any
+    annotation: Any = Any
+
+    @property
+    def help(self) -> str:
+        notes = get_args(self.annotation)[1:] if get_origin(self.annotation) is Annotated else ()
+        return next((note.description for note in notes[::-1] if isinstance(note, FieldInfo) and note.description), "")
+
+    @cached_property
+    def _adapter(self) -> TypeAdapter:
+        return TypeAdapter(self.annotation, config=ConfigDict(allow_inf_nan=False, arbitrary_types_allowed=True))
+
+    def accepts(self, value: Any) -> bool:
+        try:
+            self.checked("", value)
+        except ValueError:
+            return False
+        return True
+
+    def checked(self, name: str, value: Any) -> Any:
+        """The value in its proper type, or a ValueError that says what would do."""
+        if value is self.default:
+            return value
+        try:
+            result = self._adapter.validate_python(value)
+        except ValidationError as error:
+            raise ValueError(f"{name}={value} is not valid: {_explain(error, value)}") from None
+        if isinstance(value, bool) and not isinstance(result, bool):
+            raise ValueError(f"{name}={value} is not valid: it should be a number.")
+        return result
+
+
+def _explain(error: ValidationError, value: Any) -> str:
+    problems = error.errors()
+    specific = [p for p in problems if p["type"].startswith(("greater", "less", "too_", "finite"))]
+    wanted = [re.sub(r"^\w+ should |, unable to .*|, got .*", "", p["msg"]) for p in specific or problems]
+    choices = [word for p in problems if p["type"] == "literal_error" for word in re.findall(r"'(\w+)'", p["msg"])]
+    nearest = difflib.get_close_matches(str(value).lower(), choices, n=1, cutoff=0.4)
+    return f"it should {', or '.join(dict.fromkeys(wanted))}." + (f" Did you mean '{nearest[0]}'?" if nearest else "")
+
+
+@cache
+def options_of(function: Callable[..., Any], skip: int = 0) -> Mapping[str, Option]:
+    """The options of a function or class: its named parameters after the first `skip`."""
+    parameters = list(inspect.signature(function, eval_str=True).parameters.values())[skip:]
+    return {
+        p.name: Option(p.default, Any if p.annotation is p.empty else p.annotation)
+        for p in parameters
+        if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)
+    }

@@ -1,0 +1,206 @@
+"""A training set, centred and scaled, with the quantities that methods share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import numpy as np
+
+from . import kernels
+from .arrays import Array, Indices, Mask
+from .errors import BadData
+from .gram import DUST, Gram
+
+if TYPE_CHECKING:
+    from .expansion import Expansion
+
+Result = TypeVar("Result")
+
+_ROW_CACHE = 2**24  # numbers kept of a wide sample's Gram matrix
+_SINGLE_PRECISION_NOISE = 1e-14
+
+
+class Sample:
+    """Rows X and their responses y: numbers, or codes 0 to `classes` − 1.
+
+    Methods work on Z = (X − mean)/scale and, for regression, on `response` = y − y_mean. A constant column of X is
+    a column of zeros in Z. `share` is the part of the whole data set that these rows are.
+    """
+
+    expansion: Expansion | None = None
+    """Set if the columns are products and powers of the caller's."""
+
+    def __init__(
+        self,
+        X: Any,
+        y: Any,
+        classes: int = 0,
+        standardize: bool = True,
+        fit_intercept: bool = True,
+        share: float = 1.0,
+        noise: float = 0.0,
+    ) -> None:
+        if np.float32 in (X.dtype, y.dtype):
+            noise = _SINGLE_PRECISION_NOISE
+        self.X: Array = np.ascontiguousarray(X, np.float64)
+        self.y: Any = np.ascontiguousarray(y, np.int64 if classes else np.float64)
+        self.n, self.p = self.X.shape
+        if self.y.shape != (self.n,):
+            raise BadData(f"X has {self.n} rows but y has shape {self.y.shape}. Give one response for each row.")
+        self.classes, self.standardize, self.fit_intercept, self.share = classes, standardize, fit_intercept, share
+        self._origin, self._offset, spread, own_noise = _moments(self.X, fit_intercept, "X")
+        self.noise = min(max(noise, own_noise), 1e-10)
+        self.varies: Mask = spread > 0
+        self.mean: Array = self._origin + self._offset
+        self.scale: Array = np.where(self.varies, spread, 1.0) if standardize else np.ones(self.p)
+        self.spread: Array = spread / self.scale
+        self.y_mean = 0.0
+        if not classes:
+            origin, offset, y_spread, _ = _moments(self.y.reshape(-1, 1), fit_intercept, "y")
+            self.y_mean = float(origin[0] + offset[0])
+            self.response: Array = (self.y - origin[0]) - offset[0] if y_spread[0] else np.zeros(self.n)
+
+    def like(self, X: Array, y: Any, share: float) -> Sample:
+        """Other rows or columns, treated as these are."""
+        return Sample(X, y, self.classes, self.standardize, self.fit_intercept, share, self.noise)
+
+    def shared(self, compute: Callable[..., Result], *arguments: Any) -> Result:
+        """`compute(self, *arguments)`, done once for all the methods that ask."""
+        memory = self.__dict__.setdefault("_memory", {})
+        if (compute, arguments) not in memory:
+            memory[compute, arguments] = compute(self, *arguments)
+        return memory[compute, arguments]
+
+    @property
+    def standardised(self) -> Sample:
+        """For methods whose answer does not depend on the columns' units."""
+        return self if self.standardize else self.shared(_standardised)
+
+    @property
+    def rank(self) -> int:
+        """The most slopes that can be estimated."""
+        return min(self.n - self.fit_intercept, self.p)
+
+    @property
+    def tolerance(self) -> float:
+        return max(1e-11, 16 * self.noise)
+
+    @property
+    def least_rss(self) -> float:
+        """An RSS below this is zero but for rounding."""
+        return max(self.gram.floor + DUST * self.gram.yy, 1e-300)
+
+    @cached_property
+    def _scaled(self) -> tuple[Array, Array]:
+        Z = np.empty((self.n, self.p))
+        return Z, kernels.standardise(self.X, self._origin, self._offset, self.varies / self.scale, Z)
+
+    @property
+    def Z(self) -> Array:
+        return self._scaled[0]
+
+    @cached_property
+    def gram(self) -> Gram:
+        Z, diagonal = self._scaled
+        n, p = Z.shape
+        if p <= max(n, min(12 * n, 1500)):
+            base, slot = Z.T @ Z, np.arange(p + 1)
+        else:
+            base, slot = np.empty((min(p, _ROW_CACHE // p), p)), np.append(np.full(p, -1), 0)
+        xy, yy = self.response @ Z, float(self.response @ self.response)
+        return self._gram(base, slot, Z, Z[:0], np.zeros(p), np.ones(p), diagonal, xy, yy)
+
+    def _gram(self, *arrays_and_yy: Any) -> Gram:
+        floor = self.n * (4e-16 * self.y_mean) ** 2 + 4 * self.noise * arrays_and_yy[-1]
+        return Gram._make((*arrays_and_yy, self.rank, self.tolerance, floor))
+
+    def without(self, rows: Indices) -> Sample:
+        """The sample less some rows. For regression its moments come from these by subtraction."""
+        if not self.classes:
+            whole = self.gram
+            *parts, lost = kernels.downdate(
+                whole.Z,
+                self.response,
+                rows,
+                whole.diagonal,
+                whole.xy,
+                whole.yy,
+                self.mean,
+                self.scale,
+                self.fit_intercept,
+                self.standardize,
+            )
+            if not lost:
+                return _Remainder(self, rows, *parts)  # type: ignore[arg-type]
+        keep = _others(self.n, rows)
+        return self.like(self.X[keep], self.y[keep], 1 - len(rows) / self.n)
+
+
+class _Remainder(Sample):
+    """A fold's training rows. They are copied only for a method that asks to see them."""
+
+    def __init__(self, whole: Sample, rows: Indices, held: Array, moments: Array, yy: float, y_shift: float) -> None:
+        self._whole, self._rows, self._held, self._moments, self._yy = whole, rows, held, moments, yy
+        self.n, self.p, self.classes, self.noise = whole.n - len(rows), whole.p, 0, whole.noise
+        self.standardize, self.fit_intercept, self.share = whole.standardize, whole.fit_intercept, self.n / whole.n
+        self.varies, self.mean, self.scale = whole.varies, moments[4], moments[5]
+        self.y_mean, self._y_shift = whole.y_mean + y_shift, y_shift
+
+    @cached_property
+    def gram(self) -> Gram:
+        whole, held, moments = self._whole.gram, self._held, self._moments
+        base = whole.base
+        if len(held) > 16 and self.p <= self._whole.n:
+            base = held.T @ held
+            base, held = np.subtract(whole.base, base, out=base), held[:0]
+        return self._gram(base, whole.slot, whole.Z, held, moments[0], moments[1], moments[2], moments[3], self._yy)
+
+    @cached_property
+    def _keep(self) -> Mask:
+        return _others(self._whole.n, self._rows)
+
+    @cached_property
+    def _scaled(self) -> tuple[Array, Array]:
+        Z = self._whole.Z[self._keep]
+        shift, gain = self._moments[:2]
+        return Z, kernels.standardise(Z, np.zeros(self.p), shift / np.sqrt(self.n), gain, Z)
+
+    @cached_property
+    def X(self) -> Array:  # type: ignore[override]
+        return self._whole.X[self._keep]
+
+    @cached_property
+    def y(self) -> Array:
+        return self._whole.y[self._keep]
+
+    @cached_property
+    def response(self) -> Array:  # type: ignore[override]
+        return self._whole.response[self._keep] - self._y_shift
+
+    @cached_property
+    def spread(self) -> Array:  # type: ignore[override]
+        return np.sqrt(self._moments[2] / self.n)
+
+
+def _standardised(sample: Sample) -> Sample:
+    return Sample(sample.X, sample.y, sample.classes, True, sample.fit_intercept, sample.share, sample.noise)
+
+
+def _others(n: int, rows: Indices) -> Mask:
+    keep = np.ones(n, bool)
+    keep[rows] = False
+    return keep
+
+
+def _moments(values: Array, centre: bool, name: str) -> tuple[Array, Array, Array, float]:
+    origin, offset, spread, noise, unusable = kernels.column_moments(values, centre)
+    if unusable >= 0:
+        column, where = values[:, unusable], f" of column {unusable}" * (name == "X")
+        if np.isfinite(column).all():
+            raise BadData(f"The values{where} of {name} are too large or too small to square. Change their units.")
+        row = int(np.argmin(np.isfinite(column)))
+        what = "NaN" if np.isnan(column[row]) else "infinity"
+        raise BadData(f"{name} contains {what} in row {row}{where}. Drop such rows or impute the values.")
+    return origin, offset, spread, noise

@@ -1,0 +1,70 @@
+"""The principal directions of a sample's columns."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import scipy
+
+from . import kernels
+from .arrays import Array
+from .sample import Sample
+
+_WORST_RATIO = 1e6
+
+
+@dataclass(frozen=True)
+class Spectrum:
+    """ZᵀZ = basisᵀ·diag(values)·basis, without the directions in which Z does not vary."""
+
+    values: Array
+    basis: Array
+    pull: Array
+    """basis·Zᵀy, for regression."""
+
+
+def spectrum(sample: Sample) -> Spectrum:
+    """From the smaller of ZᵀZ and ZZᵀ if that is well conditioned, else from Z itself."""
+    live = np.flatnonzero(sample.varies)
+    if len(live) == 0:
+        return Spectrum(np.zeros(0), np.zeros((0, sample.p)), np.zeros(0))
+    found = _by_products(sample, live) or _by_svd(sample, live)
+    if len(live) == sample.p:
+        return found
+    basis = np.zeros((len(found.values), sample.p))
+    basis[:, live] = found.basis
+    return Spectrum(found.values, basis, found.pull)
+
+
+def _response(sample: Sample) -> Array:
+    return np.zeros(sample.n) if sample.classes else sample.response
+
+
+def _by_products(sample: Sample, live: np.ndarray) -> Spectrum | None:
+    wide = len(live) > sample.rank
+    if wide or sample.classes:
+        Z = sample.Z if len(live) == sample.p else sample.Z[:, live]
+        products = Z @ Z.T if wide else Z.T @ Z
+    else:
+        products = kernels.gram_block(sample.gram, live)
+    values, vectors = np.linalg.eigh(products)
+    values, vectors = values[-sample.rank :], vectors[:, -sample.rank :].T
+    if values[0] * _WORST_RATIO < values[-1]:
+        return None
+    if wide:
+        lengths = np.sqrt(values)
+        return Spectrum(values, (vectors / lengths[:, None]) @ Z, lengths * (vectors @ _response(sample)))
+    return Spectrum(values, vectors, np.zeros(len(values)) if sample.classes else vectors @ sample.gram.xy[live])
+
+
+def _by_svd(sample: Sample, live: np.ndarray) -> Spectrum:
+    """The rank is judged on columns of equal length, so that small units do not pass for collinearity."""
+    spread = sample.spread[live]
+    left, lengths, basis = np.linalg.svd(sample.Z[:, live] / spread, full_matrices=False)
+    noise = max(2e-16 * max(sample.n, sample.p) ** 0.5 * 16, 4 * np.sqrt(sample.noise))
+    rank = min(np.count_nonzero(lengths > noise * lengths[0]), sample.rank)
+    pull, lengths, basis = (_response(sample) @ left)[:rank], lengths[:rank], basis[:rank]
+    if not sample.standardize:  # Jacobi's method keeps its relative accuracy whatever the scaling
+        scaled = (lengths[:, None] * basis * spread).T
+        lengths, right, turn, work, _, _ = scipy.linalg.lapack.dgejsv(scaled, joba=2, jobu=0, jobv=0, jobr=0, jobp=0)
+        pull, lengths, basis = pull @ turn, lengths * (work[0] / work[1]), right.T
+    return Spectrum(lengths**2, basis, lengths * pull)
