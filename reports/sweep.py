@@ -1,0 +1,132 @@
+"""The report of a sweep."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from . import tables
+from .arrange import PARTIAL
+from .cells import Cells, Rows
+from .contrasts import bias_variance_figure, selection_figure
+from .curves import curves_figure
+from .document import Block, Command, Document, Figure, Paragraph, Section, Table
+from .folder import write_document, write_text
+from .gallery import measure_figures
+from .labels import BETTER, main_measures
+from .latex import table_latex
+from .layout import DEFAULT_LAYOUT, check_layout
+from .markdown import table_markdown
+from .results import Layout, SweepResults
+from .spreadsheet import frame_csv
+from .tables import sweep_table
+from .text import counted
+from .trends import key_figure
+
+__all__ = ["check_layout", "key_figure", "sweep_document", "sweep_table", "write_sweep_report"]
+
+_FAILURES_IN_FULL = 5
+_MEASURES_IN_A_TABLE = 6
+
+
+def write_sweep_report(results: SweepResults, folder: Path, layout: Layout = DEFAULT_LAYOUT) -> None:
+    """Write summary.{csv,md,tex}, selection.csv if there is a selection, and the document."""
+    table = sweep_table(results, layout)
+    write_text(folder / "summary.csv", frame_csv(results.summary))
+    write_text(folder / "summary.md", table_markdown(table))
+    write_text(folder / "summary.tex", table_latex(table))
+    if results.selection is not None:
+        fields = results.summary[list(Cells(results).raw)]
+        selection = results.selection[["row"]].join(fields, on="row").drop(columns="row")
+        values = results.selection.drop(columns="row")
+        write_text(folder / "selection.csv", frame_csv(selection.assign(**values)))
+    write_document(sweep_document(results, layout), folder)
+
+
+def sweep_document(results: SweepResults, layout: Layout = DEFAULT_LAYOUT) -> Document:
+    check_layout(layout, results.swept, results.measures)
+    cells = Cells(results)
+    parts: dict[str, list[Block | None]] = {
+        "Failures": [*_failures(cells)],
+        "Results": [],
+        "Published values": [tables.published_table(cells, layout.digits)] if results.published else [],
+        "Figures": [],
+        "Bias and variance": [bias_variance_figure(cells, cells.rows), curves_figure(cells)],
+        "Selection": [selection_figure(cells)],
+        "Other measures": [],
+        "Run it again": [Command(results.command)],
+    }
+    for task, rows in cells.tasks().items():
+        parts["Results"] += _for_task(task, "results", _main_tables(cells, rows, layout))
+        parts["Figures"] += _for_task(task, "figures", measure_figures(cells, rows, layout.measures))
+        parts["Other measures"] += _for_task(task, "other", _other_tables(cells, rows, layout))
+    sections = [Section(title, title, tuple(filter(None, blocks))) for title, blocks in parts.items() if any(blocks)]
+    versions = [f"{name} {version}" for name, version in results.versions.items()]
+    return Document(
+        results.title or results.name,
+        (*_opening(cells), *sections),
+        subtitle=_extent(cells),
+        footer=" · ".join([f"Plan {results.plan_id}", *versions]),
+    )
+
+
+def _for_task(task: str, part: str, blocks: Sequence[Block]) -> Sequence[Block]:
+    """The blocks under their task's name, if the sweep has several tasks."""
+    if not task or not blocks:
+        return blocks
+    named = (replace(one, name=f"{task}-{one.name}") if isinstance(one, Table | Figure) else one for one in blocks)
+    return [Section(f"{task}-{part}", task, tuple(named))]
+
+
+def _extent(cells: Cells) -> str:
+    settings, methods = (len(cells.split(cells.rows, fields)) for fields in (cells.settings, cells.methods))
+    counts = {"cell": len(cells.rows), "setting": settings, "method": methods, "fit": sum(cells.fits)}
+    return " · ".join(counted(count, noun) for noun, count in counts.items())
+
+
+def _opening(cells: Cells) -> Iterator[Block]:
+    if cells.results.description:
+        yield Paragraph(cells.results.description, "lead")
+    if any(cells.partial):
+        share = f"{sum(cells.partial):,} of {counted(len(cells.rows), 'cell')}"
+        yield Paragraph(
+            f"Partial results in {share}, marked {PARTIAL}: fewer replications than were asked for.", "warning"
+        )
+    yield from (Paragraph(note, "note") for note in cells.results.notes)
+
+
+def _failures(cells: Cells) -> Iterator[Block]:
+    failures = cells.results.failures
+    for failure in failures[:_FAILURES_IN_FULL]:
+        share = f"{failure.count:,} of {counted(failure.count + cells.fits[failure.row], 'fit')}"
+        yield Paragraph(f"{cells.full_name(failure.row)}: {share} failed. First message: {failure.message}")
+        yield Command(failure.replay)
+    if len(failures) > _FAILURES_IN_FULL:
+        yield tables.failures_table(cells)
+
+
+def _first_measures(cells: Cells, rows: Rows, layout: Layout) -> tuple[str, ...]:
+    present = cells.present(rows)
+    return tuple(measure for measure in layout.measures if measure in present) or main_measures(present)
+
+
+def _main_tables(cells: Cells, rows: Rows, layout: Layout) -> list[Block]:
+    measures = _first_measures(cells, rows, layout)
+    main = tables.measure_table(cells, rows, replace(layout, measures=measures), "main", "Main measures")
+    judged = [measure for measure in measures if measure in BETTER and measure in cells.tied]
+    winners = judged and tables.winners_table(cells, rows, judged[0], layout.digits, "best")
+    return [winners, main] if winners and winners.rows else [main]
+
+
+def _other_tables(cells: Cells, rows: Rows, layout: Layout) -> list[Block]:
+    main = _first_measures(cells, rows, layout)
+    rest = [measure for measure in cells.present(rows) if measure not in main]
+    count = math.ceil(len(rest) / _MEASURES_IN_A_TABLE)
+    blocks: list[Block] = []
+    for index in range(count):
+        measures = tuple(rest[index * len(rest) // count : (index + 1) * len(rest) // count])
+        title = "Other measures" + f", {index + 1} of {count}" * (count > 1)
+        blocks.append(
+            tables.measure_table(cells, rows, replace(layout, measures=measures), f"other-{index + 1}", title)
+        )
+    return blocks

@@ -1,0 +1,27 @@
+"""Small steps on text that every renderer shares."""
+
+import re
+
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]+")
+
+
+def plain(text: str) -> str:
+    """The text on one line, with no control characters."""
+    return _UNPRINTABLE.sub(" ", text)
+
+
+def plain_lines(text: str) -> str:
+    return "\n".join(map(plain, text.splitlines()))
+
+
+def slug(name: str) -> str:
+    """A name that is harmless as a file's stem or an anchor."""
+    return re.sub(r"[^\w-]+", "-", name.lower())[:60].strip("-") or "untitled"
+
+
+def sentences(*parts: str) -> str:
+    return " ".join(filter(None, parts))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

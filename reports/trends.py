@@ -1,0 +1,124 @@
+"""Figures of a measure against a numeric swept key."""
+
+import math
+from collections.abc import Sequence
+
+from . import charting
+from .arrange import PARTIAL
+from .cells import Cells, Rows, is_setting
+from .charting import MOST_PANELS, Look
+from .document import Annotation, Axis, Figure, Line, Panel, Reference, Series
+from .labels import key_label, measure_label
+from .results import SweepResults
+from .text import sentences
+
+_MOST_LINES = 10
+
+
+def key_figure(results: SweepResults, measure: str, key: str) -> Figure:
+    """A measure against a numeric swept key: a line for each method, and a panel for each setting."""
+    cells = Cells(results)
+    if key not in cells.numeric_keys():
+        raise ValueError(
+            f"'{key}' is not a numeric swept key. Choose from: {', '.join(cells.numeric_keys()) or 'none'}."
+        )
+    figure = trend_figure(cells, cells.rows, measure, key)
+    if figure is None:
+        raise ValueError(f"No method has '{measure}' at two values of '{key}'.")
+    return figure
+
+
+def companions(cells: Cells, rows: Rows, key: str) -> list[str]:
+    """The fields that are tied to the key, value for value, as when p grows with n."""
+    rows = [row for row in rows if cells.text[key][row]]
+    group = ["design"] if is_setting(key) else ["estimator", "criterion"]
+    return [
+        field
+        for field in (cells.settings if is_setting(key) else cells.methods)
+        if field not in (key, *group)
+        and cells.decides([*group, key], field, rows)
+        and cells.decides([*group, field], key, rows)
+    ]
+
+
+def trend_figure(cells: Cells, rows: Rows, measure: str, key: str, most_panels: int = MOST_PANELS) -> Figure | None:
+    """None if no line would have two points."""
+    moving = [key, *companions(cells, rows, key)]
+    line_fields = cells.telling(rows, [field for field in cells.methods if field not in moving])
+    if "method" not in moving:
+        line_fields = [field for field in line_fields if field in cells.naming]
+    panel_fields = cells.telling(rows, [field for field in cells.settings if field not in moving])
+    while len(line_fields) > 1 and len(cells.split(rows, line_fields)) > _MOST_LINES:
+        panel_fields.append(line_fields.pop())
+    looks = charting.looks(cells, rows, line_fields)
+
+    rows = cells.having(measure, rows)
+    groups = [cells.split(group, line_fields) for group in cells.split(rows, panel_fields)]
+    groups = [lines for lines in groups if any(len(_placed(cells, line, key)) > 1 for line in lines)]
+    if not groups:
+        return None
+    shown = charting.spread(groups, most_panels)
+    panels = [
+        _panel(cells, lines[: 2 * _MOST_LINES], measure, key, line_fields, panel_fields, looks) for lines in shown
+    ]
+    drawn = [row for lines in shown for line in lines for row in line]
+    caption = sentences(
+        "Bands are ±2 SE.",
+        *(f"{key_label(field)} changes along the axis too." for field in moving[1:]),
+        "A level line is a method without this key." * any(cells.raw[key][row] is None for row in drawn),
+        "Infinite values of the key are in the tables only." * any(cells.raw[key][row] == math.inf for row in drawn),
+        charting.partial_note(cells, drawn),
+        charting.cap_note(len(shown), len(groups), "panels"),
+        charting.cap_note(2 * _MOST_LINES, max(map(len, shown)), "methods"),
+    )
+    label = key_label(key)
+    title = f"{measure_label(measure)} against {label[0].lower() + label[1:] if label[1:2].islower() else label}"
+    return Figure(f"{measure}-by-{key}", title, tuple(panels), caption)
+
+
+def _placed(cells: Cells, rows: Rows, key: str) -> dict[int, float]:
+    """The rows that have a place on the axis, from left to right."""
+    values = cells.raw[key]
+    placed = [row for row in rows if values[row] is not None and math.isfinite(values[row])]
+    return {row: float(values[row]) for row in sorted(placed, key=values.__getitem__)}
+
+
+def _panel(
+    cells: Cells,
+    lines: Sequence[Rows],
+    measure: str,
+    key: str,
+    line_fields: Sequence[str],
+    panel_fields: Sequence[str],
+    looks: dict[int, Look],
+) -> Panel:
+    mean, se = cells.mean[measure], cells.se[measure]
+    series: list[Series] = []
+    places: dict[int, float] = {}
+    for line in lines:
+        placed, look, name = _placed(cells, line, key), looks[line[0]], cells.name(line[0], line_fields)
+        places |= placed
+        if placed:
+            y, y_se = tuple(mean[row] for row in placed), tuple(se[row] for row in placed)
+            marker = look.marker * (len(placed) <= 12)
+            series.append(Line(tuple(placed.values()), y, y_se, name, look.colour, look.dash, marker))
+        for row in line:
+            if cells.raw[key][row] is None:
+                series.append(Reference("y", mean[row], name + PARTIAL * cells.partial[row], look.colour, look.dash))
+    series += [Annotation(x, mean[row], PARTIAL, side="above") for row, x in places.items() if cells.partial[row]]
+    series += charting.published_points(cells, measure, places, horizontal=False)
+    y_axis = charting.measure_axis(measure, (mean[row] for line in lines for row in line))
+    return Panel(
+        tuple(series), _key_axis(key, sorted(set(places.values()))), y_axis, cells.name(lines[0][0], panel_fields)
+    )
+
+
+def _key_axis(key: str, values: Sequence[float]) -> Axis:
+    """Logarithmic when the values are spaced more like a geometric series than an arithmetic one."""
+    if not values:
+        return Axis(key_label(key))
+    low, high = values[0], values[-1]
+    middle = (values[len(values) // 2] + values[(len(values) - 1) // 2]) / 2
+    log = 0 < 8 * low <= high and middle < (math.sqrt(low * high) + (low + high) / 2) / 2
+    round_values = len(values) <= 8 and all(float(f"{value:.4g}") == value for value in values)
+    return Axis(key_label(key) + " (log scale)" * log, log=log, ticks=tuple(values) if round_values else ())
