@@ -1,6 +1,5 @@
 """What the figures of a sweep share: each method's look, the choice of scales, and the caps on size."""
 
-import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar, get_args
@@ -60,12 +59,13 @@ def partial_note(cells: Cells, rows: Iterable[int]) -> str:
     return PARTIAL_NOTE * any(cells.partial[row] for row in rows)
 
 
-def measure_axis(measure: str, values: Iterable[float]) -> Axis:
-    """The whole scale for a rate, and a logarithmic one for values that differ by orders of magnitude."""
+def measure_axis(cells: Cells, measure: str, panels: Iterable[Rows]) -> Axis:
+    """For every panel of a figure: the whole scale for a rate, and a log scale if one spans orders of magnitude."""
     if measure in RATES:
         return Axis(measure_label(measure), limits=(-0.04, 1.04))
-    finite = [value for value in values if math.isfinite(value)]
-    log = bool(finite) and 0 < 25 * min(finite) < max(finite)
+    spans = [[cells.mean[measure][row] for row in rows] for rows in panels]
+    log = all(min(span) > 0 for span in spans) and any(max(span) > 25 * min(span) for span in spans)
+    log &= not measure.endswith("bias2")  # an unbiased method's is noise, which a log scale would magnify
     return Axis(measure_label(measure) + " (log scale)" * log, log=log)
 
 
@@ -76,5 +76,5 @@ def published_points(cells: Cells, measure: str, places: dict[int, float], horiz
         return []
     place = tuple(places[entry.row] for entry in entries)
     value, se = tuple(entry.value for entry in entries), tuple(entry.se or 0.0 for entry in entries)
-    data = (value, place, se, ()) if horizontal else (place, value, (), se)
-    return [Points(*data, label="Published", colour=INK, marker="D", size=6.5, hollow=True)]
+    x, y, x_se, y_se = (value, place, se, ()) if horizontal else (place, value, (), se)
+    return [Points(x, y, x_se, y_se, label="Published", colour=INK, marker="D", size=6.5, hollow=True)]

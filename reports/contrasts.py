@@ -27,11 +27,12 @@ def methods_figure(cells: Cells, rows: Rows, measure: str, most_panels: int = MO
             Points((mean[row],), (place,), x_se=(se[row],), colour=_colour(cells, row)) for row, place in places.items()
         ]
         series += charting.published_points(cells, measure, places, horizontal=True)
-        return series, charting.measure_axis(measure, (mean[row] for row in group))
+        return series, axis
 
     rows = cells.having(measure, rows)
     if len(rows) < 2:
         return None
+    axis = charting.measure_axis(cells, measure, _grouping(cells, rows)[0])
     panels, notes = _side_by_side(cells, rows, contents, most_panels)
     return Figure(f"{measure}-by-method", measure_label(measure), panels, sentences("Whiskers are ±2 SE.", notes))
 
@@ -52,7 +53,7 @@ def bias_variance_figure(cells: Cells, rows: Rows, most_panels: int = MOST_PANEL
             series.append(Bars((place,), (split,), colour=colour, horizontal=True))
             series.append(Bars((place,), (risk - split,), (split,), se, colour=shade(colour, _LIGHT), horizontal=True))
             if risk > end:
-                series.append(Annotation(0.999 * end, place, f"{number_text(risk)} →", side="left"))
+                series.append(Annotation(0.999 * end, place, f"{number_text(risk)} →", side="left", boxed=True))
         return series, Axis("Bias² + variance", limits=(0, end))
 
     rows = cells.having("bias2", cells.having("variance", rows))
@@ -95,14 +96,22 @@ def _colour(cells: Cells, row: int) -> str:
     return method_colour(str(cells.raw["estimator"][row]))
 
 
-def _side_by_side(
-    cells: Cells, rows: Rows, contents: Callable[[Rows], tuple[Sequence[Series], Axis]], most_panels: int
-) -> tuple[tuple[Panel, ...], str]:
-    """A panel for each setting with a line for each method, or the other way round if each setting has one method."""
+def _grouping(cells: Cells, rows: Rows) -> tuple[list[list[int]], list[str], list[str]]:
+    """The rows of each panel, the fields that name a panel, and those that name a line in it.
+
+    A panel is a setting and a line a method, or the other way round if each setting has one method.
+    """
     outer, inner = cells.telling(rows, cells.settings), cells.telling(rows, cells.naming)
     if len(cells.split(rows, outer)) == len(rows) > 1:
         outer, inner = inner, outer
-    groups = cells.split(rows, outer)
+    return cells.split(rows, outer), outer, inner
+
+
+def _side_by_side(
+    cells: Cells, rows: Rows, contents: Callable[[Rows], tuple[Sequence[Series], Axis]], most_panels: int
+) -> tuple[tuple[Panel, ...], str]:
+    """The panels, and what the caption must say about them."""
+    groups, outer, inner = _grouping(cells, rows)
     shown = [charting.spread(group, _MOST_BARS) for group in charting.spread(groups, most_panels)]
     panels = []
     for group in shown:

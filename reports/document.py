@@ -5,27 +5,34 @@ Every string is plain text: the renderers escape it. Every class round-trips thr
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import ClassVar, Literal
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator, PlainSerializer
 
 INK = "#222222"
 GREY = "#777777"
 
-Floats = tuple[float, ...]
+# JSON has no NaN or infinity, and pydantic would write null. They are stored as {"float": "nan"}.
+Number = Annotated[
+    float,
+    PlainSerializer(lambda number: number if math.isfinite(number) else {"float": str(number)}, when_used="json"),
+    BeforeValidator(
+        lambda stored: float(stored["float"]) if isinstance(stored, dict) and "float" in stored else stored
+    ),
+]
+Floats = tuple[Number, ...]
 Dash = Literal["solid", "dashed", "dotted", "dashdot", "longdash"]
 
 
-class _Stored:
-    __pydantic_config__: ClassVar = {"ser_json_inf_nan": "constants"}
-
-
 @dataclass(frozen=True)
-class Estimate(_Stored):
+class Estimate:
     """A mean with its standard error. With no `se`, a number with a set count of decimals."""
 
-    value: float
-    se: float | None = None
+    value: Number
+    se: Number | None = None
     digits: int | None = None
     """Decimal places; by default, three significant figures."""
     tied: bool = False
@@ -35,7 +42,7 @@ class Estimate(_Stored):
 
 
 @dataclass(frozen=True)
-class Badge(_Stored):
+class Badge:
     """A verdict, with the status of the wording that it judges. A cell or a block."""
 
     verdict: Literal["supported", "contradicted", "inconclusive"]
@@ -44,18 +51,18 @@ class Badge(_Stored):
 
 
 @dataclass(frozen=True)
-class Link(_Stored):
+class Link:
     """A cell that leads to the section with this anchor."""
 
     text: str
     anchor: str
 
 
-Cell = str | int | float | Estimate | Badge | Link | None
+Cell = str | Estimate | Badge | Link | int | Number | None
 
 
 @dataclass(frozen=True)
-class Table(_Stored):
+class Table:
     name: str
     """The stem of its files."""
     title: str
@@ -72,7 +79,7 @@ class Table(_Stored):
 
 
 @dataclass(frozen=True)
-class Line(_Stored):
+class Line:
     """A line with a band of ±2 `se`. NaN leaves a gap."""
 
     x: Floats
@@ -83,12 +90,12 @@ class Line(_Stored):
     dash: Dash = "solid"
     marker: str = ""
     """One of matplotlib's marker codes."""
-    width: float = 1.5
+    width: Number = 1.5
     kind: Literal["line"] = "line"
 
 
 @dataclass(frozen=True)
-class Points(_Stored):
+class Points:
     """Markers with whiskers of ±2 SE."""
 
     x: Floats
@@ -98,14 +105,14 @@ class Points(_Stored):
     label: str = ""
     colour: str = INK
     marker: str = "o"
-    size: float = 5.0
+    size: Number = 5.0
     hollow: bool = False
-    opacity: float = 1.0
+    opacity: Number = 1.0
     kind: Literal["points"] = "points"
 
 
 @dataclass(frozen=True)
-class Bars(_Stored):
+class Bars:
     """Bars with whiskers of ±2 `se` at their ends. To stack them, give the lower bars' ends as `base`."""
 
     positions: Floats
@@ -115,27 +122,27 @@ class Bars(_Stored):
     label: str = ""
     colour: str = GREY
     horizontal: bool = False
-    width: float = 0.7
+    width: Number = 0.7
     kind: Literal["bars"] = "bars"
 
 
 @dataclass(frozen=True)
-class Polygon(_Stored):
+class Polygon:
     x: Floats
     y: Floats
     label: str = ""
     colour: str = GREY
-    opacity: float = 0.25
+    opacity: Number = 0.25
     outline: bool = True
     kind: Literal["polygon"] = "polygon"
 
 
 @dataclass(frozen=True)
-class Reference(_Stored):
+class Reference:
     """A line across the whole panel, where `axis` equals `value`."""
 
     axis: Literal["x", "y"]
-    value: float
+    value: Number
     label: str = ""
     colour: str = GREY
     dash: Dash = "dashed"
@@ -143,14 +150,16 @@ class Reference(_Stored):
 
 
 @dataclass(frozen=True)
-class Annotation(_Stored):
+class Annotation:
     """Text beside a point."""
 
-    x: float
-    y: float
+    x: Number
+    y: Number
     text: str
     colour: str = INK
     side: Literal["left", "right", "above", "below"] = "right"
+    boxed: bool = False
+    """On a white ground, to be read over other marks."""
     kind: Literal["annotation"] = "annotation"
 
 
@@ -158,10 +167,10 @@ Series = Line | Points | Bars | Polygon | Reference | Annotation
 
 
 @dataclass(frozen=True)
-class Axis(_Stored):
+class Axis:
     label: str = ""
     log: bool = False
-    limits: tuple[float | None, float | None] = (None, None)
+    limits: tuple[Number | None, Number | None] = (None, None)
     ticks: Floats = ()
     categories: tuple[str, ...] = ()
     """Names for the positions 0, 1, 2, …, which run downwards on a vertical axis."""
@@ -169,7 +178,7 @@ class Axis(_Stored):
 
 
 @dataclass(frozen=True)
-class Panel(_Stored):
+class Panel:
     series: tuple[Series, ...]
     x: Axis = Axis()
     y: Axis = Axis()
@@ -178,7 +187,7 @@ class Panel(_Stored):
 
 
 @dataclass(frozen=True)
-class Figure(_Stored):
+class Figure:
     """Panels under one legend, which lists each labelled series once. A series with no data is a legend entry only."""
 
     name: str
@@ -190,21 +199,21 @@ class Figure(_Stored):
 
 
 @dataclass(frozen=True)
-class Paragraph(_Stored):
+class Paragraph:
     text: str
     tone: Literal["plain", "lead", "note", "warning"] = "plain"
     kind: Literal["paragraph"] = "paragraph"
 
 
 @dataclass(frozen=True)
-class Command(_Stored):
+class Command:
     text: str
     label: str = ""
     kind: Literal["command"] = "command"
 
 
 @dataclass(frozen=True)
-class Section(_Stored):
+class Section:
     anchor: str
     title: str
     blocks: tuple[Block, ...]
@@ -215,7 +224,7 @@ Block = Paragraph | Command | Badge | Table | Figure | Section
 
 
 @dataclass(frozen=True)
-class Document(_Stored):
+class Document:
     title: str
     blocks: tuple[Block, ...]
     """The sections among them make the table of contents."""

@@ -77,7 +77,6 @@ _KEYS = {
 
 _OPTIONS = {
     "collinear": "Collinear (AR)",
-    "wide": "Wide (p > n)",
     "heavy_tailed_classes": "Heavy-tailed classes",
     "table": "Own data",
     "swap_subset": "Swap subset (approximate)",
@@ -99,10 +98,10 @@ _COLOURS = {
     "relaxed_lasso": "#882255",
     "adaptive_lasso": "#997700",
     "lars": "#EE8866",
-    "best_subset": "#009E73",
+    "best_subset": "#332288",
     "swap_subset": "#225522",
-    "forward": "#E69F00",
-    "backward": "#332288",
+    "forward": "#009E73",
+    "backward": "#E69F00",
     "streamwise": "#56B4E9",
     "stagewise": "#999933",
     "logistic": "#004488",

@@ -95,8 +95,9 @@ def table_latex(table: Table) -> str:
         lines += [r"\clearpage"] * (number % 10 == 9)  # LaTeX holds only so many floats
         lines += [r"\begin{table}[htbp]", r"\centering\footnotesize\setlength{\tabcolsep}{4pt}"]
         lines += [rf"\caption{{{escape(table.title)}{' (continued)' * (number > 0)}}}", r"\smallskip"]
+        lines += [r"\makebox[\linewidth]{%"]  # a wide table stays centred
         lines += [rf"\begin{{tabular}}{{{''.join(formats[column] for column in columns)}}}"]
-        lines += [*_grid(table, rows, columns), r"\end{tabular}"]
+        lines += [*_grid(table, rows, columns), r"\end{tabular}}"]
         lines += [rf"\par\smallskip {notes}"] * bool(notes) + [r"\end{table}"]
     return "\n".join(lines) + "\n"
 

@@ -66,6 +66,8 @@ def draw(axes: Axes, series: Series) -> None:
         case Annotation():
             offset, across, up = _SIDES[series.side]
             place: dict[str, Any] = {"xytext": offset, "textcoords": "offset points", "ha": across, "va": up}
+            if series.boxed:
+                place["bbox"] = {"facecolor": "white", "edgecolor": "none", "pad": 1}
             axes.annotate(plain(series.text), (series.x, series.y), color=series.colour, fontsize=8, **place)
 
 

@@ -13,7 +13,7 @@ from .curves import curves_figure
 from .document import Block, Command, Document, Figure, Paragraph, Section, Table
 from .folder import write_document, write_text
 from .gallery import measure_figures
-from .labels import BETTER, main_measures
+from .labels import BETTER, CLASS_MEASURES, main_measures
 from .latex import table_latex
 from .layout import DEFAULT_LAYOUT, check_layout
 from .markdown import table_markdown
@@ -36,7 +36,7 @@ def write_sweep_report(results: SweepResults, folder: Path, layout: Layout = DEF
     write_text(folder / "summary.md", table_markdown(table))
     write_text(folder / "summary.tex", table_latex(table))
     if results.selection is not None:
-        fields = results.summary[list(Cells(results).raw)]
+        fields = results.summary[[*Cells(results).raw, "reps", "n_failed"]]
         selection = results.selection[["row"]].join(fields, on="row").drop(columns="row")
         values = results.selection.drop(columns="row")
         write_text(folder / "selection.csv", frame_csv(selection.assign(**values)))
@@ -51,7 +51,7 @@ def sweep_document(results: SweepResults, layout: Layout = DEFAULT_LAYOUT) -> Do
         "Results": [],
         "Published values": [tables.published_table(cells, layout.digits)] if results.published else [],
         "Figures": [],
-        "Bias and variance": [bias_variance_figure(cells, cells.rows), curves_figure(cells)],
+        "Bias and variance": [*_meaning_of_risk(cells), bias_variance_figure(cells, cells.rows), curves_figure(cells)],
         "Selection": [selection_figure(cells)],
         "Other measures": [],
         "Run it again": [Command(results.command)],
@@ -103,6 +103,15 @@ def _failures(cells: Cells) -> Iterator[Block]:
         yield Command(failure.replay)
     if len(failures) > _FAILURES_IN_FULL:
         yield tables.failures_table(cells)
+
+
+def _meaning_of_risk(cells: Cells) -> Iterator[Block]:
+    for rows in cells.tasks().values():
+        present = cells.present(rows)
+        if "bias2" in present and CLASS_MEASURES.intersection(present):
+            yield Paragraph("For classes, risk is the squared error of the fitted probabilities against the true ones.")
+        elif "bias2" in present:
+            yield Paragraph("In regression, risk is the squared prediction error beyond that of the true model.")
 
 
 def _first_measures(cells: Cells, rows: Rows, layout: Layout) -> tuple[str, ...]:

@@ -78,7 +78,8 @@ def _measure(heading: str, numeric: bool, cells: Sequence[Cell], longest_text: i
     parts = [_parts(cell) for cell in cells]
     text = max((cell_len(text) for text, _ in parts), default=1)
     tail = max((len(tail) for _, tail in parts), default=0)
-    word = min(max(map(cell_len, heading.split()), default=1), longest_text)
+    words = [heading] if len(heading) < 10 else heading.split()
+    word = min(max(map(cell_len, words), default=1), longest_text)
     return _Column(heading, numeric, max(word, text + tail if numeric else min(text, longest_text)), tail)
 
 

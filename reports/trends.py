@@ -58,9 +58,11 @@ def trend_figure(cells: Cells, rows: Rows, measure: str, key: str, most_panels: 
     if not groups:
         return None
     shown = charting.spread(groups, most_panels)
-    panels = [
-        _panel(cells, lines[: 2 * _MOST_LINES], measure, key, line_fields, panel_fields, looks) for lines in shown
-    ]
+    y_axis = charting.measure_axis(cells, measure, ([row for line in lines for row in line] for lines in shown))
+    panels = []
+    for lines in shown:
+        series, x_axis = _contents(cells, lines[: 2 * _MOST_LINES], measure, key, line_fields, looks)
+        panels.append(Panel(series, x_axis, y_axis, cells.name(lines[0][0], panel_fields)))
     drawn = [row for lines in shown for line in lines for row in line]
     caption = sentences(
         "Bands are ±2 SE.",
@@ -83,15 +85,14 @@ def _placed(cells: Cells, rows: Rows, key: str) -> dict[int, float]:
     return {row: float(values[row]) for row in sorted(placed, key=values.__getitem__)}
 
 
-def _panel(
+def _contents(
     cells: Cells,
     lines: Sequence[Rows],
     measure: str,
     key: str,
     line_fields: Sequence[str],
-    panel_fields: Sequence[str],
     looks: dict[int, Look],
-) -> Panel:
+) -> tuple[tuple[Series, ...], Axis]:
     mean, se = cells.mean[measure], cells.se[measure]
     series: list[Series] = []
     places: dict[int, float] = {}
@@ -107,10 +108,7 @@ def _panel(
                 series.append(Reference("y", mean[row], name + PARTIAL * cells.partial[row], look.colour, look.dash))
     series += [Annotation(x, mean[row], PARTIAL, side="above") for row, x in places.items() if cells.partial[row]]
     series += charting.published_points(cells, measure, places, horizontal=False)
-    y_axis = charting.measure_axis(measure, (mean[row] for line in lines for row in line))
-    return Panel(
-        tuple(series), _key_axis(key, sorted(set(places.values()))), y_axis, cells.name(lines[0][0], panel_fields)
-    )
+    return tuple(series), _key_axis(key, sorted(set(places.values())))
 
 
 def _key_axis(key: str, values: Sequence[float]) -> Axis:

@@ -1,0 +1,11 @@
+import pytest
+from shrinklab.reports.sweep import write_sweep_report
+
+from reports import made_up
+
+
+@pytest.fixture(scope="session")
+def awkward_report(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("awkward") / "report"
+    write_sweep_report(made_up.awkward(), folder)
+    return folder
