@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import numbers
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, is_classifier
 from sklearn.model_selection import check_cv
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
 from . import criteria
 from .arrays import Array
@@ -21,6 +21,9 @@ from .tuning import Choice, Problem, Splits, Tuning
 
 parameters = dataclass(kw_only=True, repr=False, eq=False)
 """Writes the `__init__` that scikit-learn asks for."""
+
+FLOATS: dict[str, Any] = {"dtype": [np.float64, np.float32], "ensure_all_finite": False}
+"""How scikit-learn is asked to convert an array. A Sample checks the values, and says where a bad one is."""
 
 
 @dataclass(frozen=True)
@@ -37,30 +40,37 @@ class FittedPath:
     knots: Array | None = None
     events: Array | None = None
     """For the lasso and its relatives: at each knot, j + 1 if column j enters and −(j + 1) if it leaves."""
+    capped: bool | None = None
+    """Whether the choice lies against the criterion's cap on the degrees of freedom, if it had one."""
 
 
 class PathEstimator(BaseEstimator):
     _method: ClassVar[Callable[..., Any]]
+    _classifies: ClassVar[bool] = False
 
     def _function(self) -> Callable[..., Any]:
         return type(self)._method
 
     def _prepare(self, X: Any, y: Any) -> tuple[Any, Any]:
-        """Plain arrays go straight to the kernels, which check every value; the rest goes through scikit-learn."""
+        """Plain arrays go straight to the kernels, which check every value. scikit-learn converts the rest."""
         if (
             type(X) is np.ndarray is type(y)
             and X.dtype == np.float64
             and (X.ndim, y.ndim) == (2, 1)
             and X.size
-            and len(X) == len(y)
             and y.dtype.kind in ("iub" if self._classifies else "fiu")
         ):
             self.n_features_in_ = X.shape[1]
-            self.__dict__.pop("feature_names_in_", None)
             return X, y
-        return validate_data(self, X, y, dtype=[np.float64, np.float32], y_numeric=not self._classifies)
+        labels = {"dtype": None} if self._classifies else {}
+        X, y = validate_data(self, X, y, validate_separately=(FLOATS, FLOATS | labels | {"ensure_2d": False}))
+        return X, column_or_1d(y, warn=True)
 
-    _classifies: ClassVar[bool] = False
+    def _forget(self) -> None:
+        """Discard the last fit, so that one that fails cannot leave a mixture of the two."""
+        if "n_features_in_" in self.__dict__:
+            for name in [name for name in self.__dict__ if name.endswith("_") or name == "_fit"]:
+                del self.__dict__[name]
 
     def _encode(self, y: Any, reset: bool) -> Any:
         return y
@@ -70,6 +80,7 @@ class PathEstimator(BaseEstimator):
         return validate_data(self, X, dtype=np.float64, order="C", reset=False)
 
     def _run(self, X: Any, y: Any, groups: Any = None, X_val: Any = None, y_val: Any = None) -> Self:
+        self._forget()
         function = self._function()
         options = {
             name: option.checked(name, self.__dict__.get(name, option.default))
@@ -90,7 +101,10 @@ class PathEstimator(BaseEstimator):
 
     def _shuffler(self) -> Any:
         seed = self.__dict__.get("random_state", 0)
-        return seed if isinstance(seed, np.random.RandomState) else np.random.default_rng(seed)
+        try:
+            return seed if isinstance(seed, np.random.RandomState) else np.random.default_rng(seed)
+        except (TypeError, ValueError):
+            raise ValueError(f"random_state={seed} is not valid: it should be an integer from 0, or None.") from None
 
     def _tune(self, problem: Problem, method: Method, groups: Any) -> tuple[Tuning, Choice]:
         tuning = Tuning(problem, method)
@@ -104,7 +118,7 @@ class PathEstimator(BaseEstimator):
         self.lam_ = 0.0 if tuning.axis == "none" else tuning.penalty(choice)
         coef, intercept = self._coefficients(whole)
         knots, events = getattr(path, "knots", None), getattr(path, "events", None)
-        self.path_ = FittedPath(path.values, coef, intercept, choice.scores, point, knots, events)
+        self.path_ = FittedPath(path.values, coef, intercept, choice.scores, point, knots, events, choice.capped)
         if coef is not None:
             self.coef_, self.intercept_ = self._coefficients(self._fit)
 
@@ -131,9 +145,11 @@ class TunedEstimator(PathEstimator):
             return super()._tune(problem, method, groups)
         given = {name: value for name in ("lam", "size", "sigma") if (value := self.__dict__.get(name)) is not None}
         criterion, grid = self._criterion(method), None
-        if np.ndim(given.get("lam")) == 1 and method.axis == "lam":
+        if "lam" in given and np.ndim(given["lam"]) == 1 and method.axis == "lam":
             option = options_of(criteria.fixed, 1)["lam"]
             grid = np.unique([option.checked("lam", lam) for lam in given.pop("lam")]).astype(float)[::-1].copy()
+            if not len(grid):
+                raise ValueError("lam is empty. Give at least one penalty, or None for a grid chosen from the data.")
         if "lam" in given and "size" in given:
             raise ValueError("Give either lam or size, not both.")
         if "lam" in given or "size" in given:
@@ -143,10 +159,12 @@ class TunedEstimator(PathEstimator):
         schema = options_of(criterion, 1)
         options = {name: schema[name].checked(name, value) for name, value in given.items() if name in schema}
         if "folds" in schema:
-            counted = isinstance(self.folds, numbers.Number)
-            options["folds"] = (
-                schema["folds"].checked("folds", self.folds) if counted else self._splits(problem, groups)
-            )
+            if not isinstance(self.folds, numbers.Number):
+                options["folds"] = self._splits(problem, groups)
+            elif groups is None:
+                options["folds"] = schema["folds"].checked("folds", self.folds)
+            else:
+                raise ValueError("Shuffled folds would split the groups up. Set folds to a splitter like GroupKFold.")
         tuning = Tuning(problem, method, grid)
         return tuning, tuning.choose(criterion, **options)
 
@@ -154,7 +172,7 @@ class TunedEstimator(PathEstimator):
         if callable(self.criterion):
             return self.criterion
         task = method.function.traits.task
-        criterion = criteria.BY_NAME.get(self.criterion)
+        criterion = criteria.BY_NAME.get(str(self.criterion))
         if criterion is None or not criteria.suits(criterion, task, method.axis):
             usable = [name for name, other in criteria.BY_NAME.items() if criteria.suits(other, task, method.axis)]
             raise ValueError(
@@ -163,6 +181,9 @@ class TunedEstimator(PathEstimator):
         return criterion
 
     def _splits(self, problem: Problem, groups: Any) -> Splits:
+        if isinstance(self.folds, str) or not (hasattr(self.folds, "split") or isinstance(self.folds, Iterable)):
+            wanted = "a number of folds, a splitter, or pairs of training and test rows"
+            raise ValueError(f"folds={self.folds} is not valid: it should be {wanted}.")
         rows = np.arange(len(problem.y))
         splitter = check_cv(self.folds, problem.y, classifier=is_classifier(self))
         splits = tuple((rows[train], rows[test]) for train, test in splitter.split(problem.X, problem.y, groups))

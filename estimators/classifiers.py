@@ -8,6 +8,7 @@ import warnings
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from sklearn.base import ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 
@@ -16,11 +17,17 @@ from .base import TunedEstimator, parameters
 from .errors import BadData
 from .fits import log_probabilities
 from .methods import discriminant, logistic
+from .sample import require_finite
 from .tuning import Choice, Tuning
 
 
 class SeparationWarning(UserWarning):
     """The classes are separated, so the maximum-likelihood estimate does not exist."""
+
+
+def _check_labels(y: Any) -> None:
+    require_finite(y if y.dtype.kind == "f" else np.where(pd.isna(y), np.nan, 0.0), "y")
+    check_classification_targets(y)
 
 
 class _Classifier(ClassifierMixin, TunedEstimator):
@@ -29,7 +36,7 @@ class _Classifier(ClassifierMixin, TunedEstimator):
     def _encode(self, y: Any, reset: bool) -> Any:
         if reset:
             if y.dtype.kind not in "iub":
-                check_classification_targets(y)
+                _check_labels(y)
             self.classes_ = np.unique(y)
         elif not np.isin(y, self.classes_).all():
             raise BadData("y_val holds a class that y does not. Move some of its rows to the training set.")

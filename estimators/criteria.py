@@ -120,7 +120,7 @@ def fixed(
 def _is_crowded(path: Path) -> bool:
     """Whether the full model would leave fewer than n/4 degrees of freedom."""
     sample = path.sample
-    return sample.n - np.count_nonzero(sample.varies) - sample.fit_intercept < sample.n / 4
+    return sample.n - sample.n_varying - sample.fit_intercept < sample.n / 4
 
 
 def _within(path: Path, scores: Array, cap: float | None, greedy: bool = False) -> Choice:
@@ -183,7 +183,7 @@ def _information(cost: Callable[[int, int], float], **conditions: Any) -> Callab
 
 
 def _candidates(path: Path) -> int:
-    return max(int(np.count_nonzero(path.sample.varies)), 1)
+    return max(path.sample.n_varying, 1)
 
 
 aic = _information(lambda n, p: 2.0)

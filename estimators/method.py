@@ -37,7 +37,7 @@ def method(
 
     The function chooses its own grid when given None. Grids run from the simplest model to the most flexible.
 
-    axis:  what the grid holds, or a function of the options that says so. A fold's `lam` is scaled by its share of rows.
+    axis:  what the grid holds, or a function of the options that says so. A fold scales `lam` by its share of rows.
     reach: given n, p and the options, raises the FitError that a fit of that shape is sure to meet.
     """
 

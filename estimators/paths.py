@@ -12,10 +12,8 @@ import numpy as np
 from . import kernels
 from .arrays import Array, Indices, Mask
 from .fits import LinearFit, LogitFit, QuadraticFit, log_probabilities
+from .refinement import WELL_CONDITIONED, refined
 from .sample import Sample
-
-ILL_CONDITIONED = 1e5
-"""Beyond this condition number of a Gram matrix, solving from it would cost digits that matter."""
 
 _LOG_LOSS_CAP = -np.log(1e-15)
 _CHUNK = 20_000
@@ -38,8 +36,8 @@ class LinearPath:
     knots: Array | None = None
     events: Indices | None = None
     """At each knot, j + 1 if variable j enters and −(j + 1) if it leaves."""
-    condition: float = 1.0
-    """For least squares on subsets, the worst condition number met."""
+    condition: float | Array = 1.0
+    """For least squares on subsets, the worst condition number met. If it is given by row, 1 marks the other fits."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "coef", np.ascontiguousarray(self.coef, np.float64))
@@ -58,7 +56,7 @@ class LinearPath:
 
     @cached_property
     def df(self) -> Array:
-        return (self.trace() if self.trace else self.sizes) + float(self.sample.fit_intercept)
+        return np.add(self.trace() if self.trace else self.sizes, float(self.sample.fit_intercept))
 
     @cached_property
     def deviance(self) -> Array:
@@ -75,9 +73,10 @@ class LinearPath:
 
     def fit(self, index: int | slice) -> LinearFit:
         sample, coef = self.sample, self.coef[index]
-        if self.condition > ILL_CONDITIONED and coef.ndim == 1:
-            support, coef = coef != 0, coef.copy()
-            coef[support] = np.linalg.lstsq(sample.Z[:, support], sample.response)[0]
+        if not isinstance(index, slice):
+            condition = self.condition[index] if isinstance(self.condition, np.ndarray) else self.condition
+            if condition > WELL_CONDITIONED:
+                coef = refined(sample, coef, condition)
         coef = coef / sample.scale
         return LinearFit(coef, sample.y_mean - coef @ sample.mean, sample.expansion)
 

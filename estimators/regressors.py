@@ -23,7 +23,7 @@ from sklearn.utils.validation import check_array
 
 from . import criteria
 from .arrays import Array
-from .base import PathEstimator, TunedEstimator, parameters
+from .base import FLOATS, PathEstimator, TunedEstimator, parameters
 from .method import method_options
 from .methods import best_subset, lasso, least_squares, stepwise, streamwise
 from .options import options_of
@@ -172,17 +172,17 @@ class Streamwise(_Tuned):
 
     def fit_stream(self, features: Iterable[Any], y: Any) -> Self:
         """Fit to columns that arrive one at a time, holding only those accepted. The cost rule needs `lam`."""
-        cost = None
-        if method_options(streamwise.streamwise)["rule"].checked("rule", self.rule) == "cost":
+        self._forget()
+        cost, options = None, method_options(streamwise.streamwise)
+        fit_intercept = options["fit_intercept"].checked("fit_intercept", self.fit_intercept)
+        if options["rule"].checked("rule", self.rule) == "cost":
             if self.lam is None:
                 raise ValueError("A stream is read once, so lam cannot be tuned. Set lam, or rule='alpha_investing'.")
             cost = options_of(criteria.fixed, 1)["lam"].checked("lam", self.lam)
-        y = check_array(y, ensure_2d=False, ensure_min_samples=2, dtype=[np.float64, np.float32], input_name="y")
-        self._fit = streamwise.consume(features, y, cost, self.fit_intercept)
+        y = check_array(y, ensure_2d=False, ensure_min_samples=2, input_name="y", **FLOATS)
+        self._fit = streamwise.consume(features, y, cost, fit_intercept)
         self.coef_, self.intercept_, self.lam_, self.status_ = self._fit.coef, self._fit.intercept, cost or 0.0, "ok"
         self.n_features_in_ = len(self.coef_)
-        for stale in ("feature_names_in_", "path_"):
-            self.__dict__.pop(stale, None)
         return self
 
 

@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 Result = TypeVar("Result")
 
 _ROW_CACHE = 2**24  # numbers kept of a wide sample's Gram matrix
-_SINGLE_PRECISION_NOISE = 1e-14
+_MOST_NOISE = 1e-10  # one coarsely stored column must not blunt the fit to all the others
+_DOUBLE, _SINGLE = 2.0**-52, 2.0**-23
 
 
 class Sample:
@@ -27,6 +28,9 @@ class Sample:
 
     Methods work on Z = (X − mean)/scale and, for regression, on `response` = y − y_mean. A constant column of X is
     a column of zeros in Z. `share` is the part of the whole data set that these rows are.
+
+    `noise` is the share of a column's variance that may be rounding, and `epsilons` the precisions of X and y. Both
+    are found from the arrays, unless these were made from others.
     """
 
     expansion: Expansion | None = None
@@ -41,30 +45,31 @@ class Sample:
         fit_intercept: bool = True,
         share: float = 1.0,
         noise: float = 0.0,
+        epsilons: tuple[float, float] | None = None,
     ) -> None:
-        if np.float32 in (X.dtype, y.dtype):
-            noise = _SINGLE_PRECISION_NOISE
+        self.epsilons = x_epsilon, y_epsilon = epsilons or (_epsilon(X), _epsilon(y))
         self.X: Array = np.ascontiguousarray(X, np.float64)
         self.y: Any = np.ascontiguousarray(y, np.int64 if classes else np.float64)
         self.n, self.p = self.X.shape
         if self.y.shape != (self.n,):
             raise BadData(f"X has {self.n} rows but y has shape {self.y.shape}. Give one response for each row.")
         self.classes, self.standardize, self.fit_intercept, self.share = classes, standardize, fit_intercept, share
-        self._origin, self._offset, spread, own_noise = _moments(self.X, fit_intercept, "X")
-        self.noise = min(max(noise, own_noise), 1e-10)
+        self._origin, self._offset, spread, own_noise = _moments(self.X, fit_intercept, x_epsilon, "X")
+        self.noise = min(max(noise, own_noise, x_epsilon**2), _MOST_NOISE)
         self.varies: Mask = spread > 0
+        self.n_varying = int(np.count_nonzero(self.varies))
         self.mean: Array = self._origin + self._offset
         self.scale: Array = np.where(self.varies, spread, 1.0) if standardize else np.ones(self.p)
         self.spread: Array = spread / self.scale
         self.y_mean = 0.0
         if not classes:
-            origin, offset, y_spread, _ = _moments(self.y.reshape(-1, 1), fit_intercept, "y")
+            origin, offset, y_spread, _ = _moments(self.y.reshape(-1, 1), fit_intercept, y_epsilon, "y")
             self.y_mean = float(origin[0] + offset[0])
             self.response: Array = (self.y - origin[0]) - offset[0] if y_spread[0] else np.zeros(self.n)
 
     def like(self, X: Array, y: Any, share: float) -> Sample:
         """Other rows or columns, treated as these are."""
-        return Sample(X, y, self.classes, self.standardize, self.fit_intercept, share, self.noise)
+        return Sample(X, y, self.classes, self.standardize, self.fit_intercept, share, self.noise, self.epsilons)
 
     def shared(self, compute: Callable[..., Result], *arguments: Any) -> Result:
         """`compute(self, *arguments)`, done once for all the methods that ask."""
@@ -113,14 +118,15 @@ class Sample:
         return self._gram(base, slot, Z, Z[:0], np.zeros(p), np.ones(p), diagonal, xy, yy)
 
     def _gram(self, *arrays_and_yy: Any) -> Gram:
-        floor = self.n * (4e-16 * self.y_mean) ** 2 + 4 * self.noise * arrays_and_yy[-1]
+        epsilon = max(self.epsilons[1], 4e-16)
+        floor = self.n * (epsilon * self.y_mean) ** 2 + 4 * max(self.noise, epsilon**2) * arrays_and_yy[-1]
         return Gram._make((*arrays_and_yy, self.rank, self.tolerance, floor))
 
     def without(self, rows: Indices) -> Sample:
         """The sample less some rows. For regression its moments come from these by subtraction."""
         if not self.classes:
             whole = self.gram
-            *parts, lost = kernels.downdate(
+            held, moments, yy, y_shift, lost = kernels.downdate(
                 whole.Z,
                 self.response,
                 rows,
@@ -133,7 +139,7 @@ class Sample:
                 self.standardize,
             )
             if not lost:
-                return _Remainder(self, rows, *parts)  # type: ignore[arg-type]
+                return _Remainder(self, rows, held, moments, yy, y_shift)
         keep = _others(self.n, rows)
         return self.like(self.X[keep], self.y[keep], 1 - len(rows) / self.n)
 
@@ -145,7 +151,8 @@ class _Remainder(Sample):
         self._whole, self._rows, self._held, self._moments, self._yy = whole, rows, held, moments, yy
         self.n, self.p, self.classes, self.noise = whole.n - len(rows), whole.p, 0, whole.noise
         self.standardize, self.fit_intercept, self.share = whole.standardize, whole.fit_intercept, self.n / whole.n
-        self.varies, self.mean, self.scale = whole.varies, moments[4], moments[5]
+        self.varies, self.n_varying, self.epsilons = whole.varies, whole.n_varying, whole.epsilons
+        self.mean, self.scale = moments[4], moments[5]
         self.y_mean, self._y_shift = whole.y_mean + y_shift, y_shift
 
     @cached_property
@@ -185,7 +192,13 @@ class _Remainder(Sample):
 
 
 def _standardised(sample: Sample) -> Sample:
-    return Sample(sample.X, sample.y, sample.classes, True, sample.fit_intercept, sample.share, sample.noise)
+    return Sample(
+        sample.X, sample.y, sample.classes, True, sample.fit_intercept, sample.share, sample.noise, sample.epsilons
+    )
+
+
+def _epsilon(values: Any) -> float:
+    return _SINGLE if values.dtype == np.float32 else _DOUBLE
 
 
 def _others(n: int, rows: Indices) -> Mask:
@@ -194,13 +207,17 @@ def _others(n: int, rows: Indices) -> Mask:
     return keep
 
 
-def _moments(values: Array, centre: bool, name: str) -> tuple[Array, Array, Array, float]:
-    origin, offset, spread, noise, unusable = kernels.column_moments(values, centre)
-    if unusable >= 0:
-        column, where = values[:, unusable], f" of column {unusable}" * (name == "X")
-        if np.isfinite(column).all():
-            raise BadData(f"The values{where} of {name} are too large or too small to square. Change their units.")
-        row = int(np.argmin(np.isfinite(column)))
-        what = "NaN" if np.isnan(column[row]) else "infinity"
+def require_finite(values: Array, name: str, where: str = "") -> None:
+    if not (finite := np.isfinite(values)).all():
+        row = int(finite.argmin())
+        what = "NaN" if np.isnan(values[row]) else "infinity"
         raise BadData(f"{name} contains {what} in row {row}{where}. Drop such rows or impute the values.")
+
+
+def _moments(values: Array, centre: bool, epsilon: float, name: str) -> tuple[Array, Array, Array, float]:
+    origin, offset, spread, noise, unusable = kernels.column_moments(values, centre, epsilon)
+    if unusable >= 0:
+        where = f" of column {unusable}" * (name == "X")
+        require_finite(values[:, unusable], name, where)
+        raise BadData(f"The values{where} of {name} are too large or too small to square. Change their units.")
     return origin, offset, spread, noise

@@ -8,7 +8,7 @@ and none has fewer variables than it fixes, so it is pruned if the best model of
 import numpy as np
 
 from ..arrays import Array, Indices, Mask
-from .jit import kernel, span, step
+from .jit import integer, kernel, span, step
 
 
 @step
@@ -76,7 +76,7 @@ def branch_and_bound(
     for j in range(len(base)):
         fixed[0] += base[j]
 
-    depth, nodes = np.int64(0), 0
+    depth, nodes = integer(0), 0
     while nodes <= budget:
         # Step down to the child that drops variable turn[depth].
         nodes += 1

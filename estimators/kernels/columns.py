@@ -1,28 +1,26 @@
 """Centring and scaling columns, for a whole sample and for its folds."""
 
-import numba
 import numpy as np
 
 from ..arrays import Array, Indices
 from . import blas
-from .jit import kernel
+from .jit import kernel, strict_step
 
-_EPSILON = float(np.finfo(np.float64).eps)
 _CHUNK = 256
 
 
-@numba.njit(no_cpython_wrapper=True, _nrt=False)
+@strict_step
 def _centred(value: float, origin: float, offset: float) -> float:
     """Compiled strictly: regrouping would round the small offset into the large origin."""
     return (value - origin) - offset
 
 
 @kernel
-def column_moments(X: Array, centre: bool) -> tuple[Array, Array, Array, float, int]:
+def column_moments(X: Array, centre: bool, epsilon: float) -> tuple[Array, Array, Array, float, int]:
     """Each column's mean, as origin + offset, and its SD with divisor n, which is 0 if the column is constant.
 
     Also the largest share of any column's variance that is rounding noise, and a column that cannot be used
-    (not finite, or too large or small to square), or −1.
+    (not finite, or too large or small to square), or −1. `epsilon` is the precision that X was stored in.
     """
     n, p = X.shape
     origin, offset, spread, reach = np.zeros(p), np.zeros(p), np.zeros(p), np.zeros(p)
@@ -42,7 +40,7 @@ def column_moments(X: Array, centre: bool) -> tuple[Array, Array, Array, float, 
         if not (reach[j] == 0.0 or 1e-140 < reach[j] < 1e140):
             unusable = j
         spread[j] = np.sqrt(max(spread[j] / n - offset[j] ** 2, 0.0))
-        rounding = _EPSILON * abs(origin[j])
+        rounding = epsilon * abs(origin[j])
         if largest <= 4 * rounding * np.sqrt(n):
             spread[j] = 0.0
         elif spread[j] > 0.0:

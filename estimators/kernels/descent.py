@@ -20,7 +20,7 @@ def descend(gram: Gram, lam: float, coef: Array, overlap: Array, sweeps: int) ->
             gram_row(gram, j, row)
             for c in range(p):
                 overlap[c] -= coef[j] * row[c]
-    dust = DUST * gram.yy + gram.floor
+    dust = DUST * gram.yy
     for _ in range(sweeps):
         moved = False
         for j in range(p):
@@ -28,7 +28,7 @@ def descend(gram: Gram, lam: float, coef: Array, overlap: Array, sweeps: int) ->
             if squares > 0.0:
                 alone = overlap[j] + squares * coef[j]
                 new = np.copysign(max(abs(alone) - lam / 2, 0.0), alone) / squares
-                new = new if new**2 * squares > dust else 0.0
+                new = new if new**2 * squares > dust + gram.floor else 0.0
                 change = new - coef[j]
                 if change**2 * squares > dust or (new == 0.0 and change != 0.0):
                     moved, coef[j] = True, new

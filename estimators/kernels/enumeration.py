@@ -5,7 +5,7 @@ import numpy as np
 from ..arrays import Array, Mask
 from ..gram import Gram
 from .factor import gram_row, is_real, subtract_products
-from .jit import kernel, span
+from .jit import integer, kernel, span
 
 
 @kernel
@@ -16,7 +16,7 @@ def enumerate_subsets(gram: Gram, best: Array, supports: Mask) -> None:
     rss, chosen = np.empty(cap), np.empty(cap, np.int64)
     for c in range(p):
         overlap[0, c], remainder[0, c] = gram.xy[c], gram.diagonal[c]
-    depth, first, rss[0] = np.int64(0), np.int64(0), gram.yy
+    depth, first, rss[0] = integer(0), integer(0), gram.yy
     while depth >= 0:
         # chosen[:depth] are in the model: try each later variable as the last one.
         e, d = overlap[depth], remainder[depth]

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..arrays import Array, Indices
 from ..gram import DUST, Gram
-from .jit import kernel, routine, span, step
+from .jit import integer, kernel, routine, span, step
 
 
 class Factor(NamedTuple):
@@ -82,7 +82,7 @@ def subtract_products(out: Array, M: Array, rows: int, j: int, start: int) -> No
 @step
 def gram_row(gram: Gram, j: int, out: Array) -> None:
     p = len(out)
-    start = np.int64(0)
+    start = integer(0)
     if gram.slot[j] >= 0:
         known = gram.base[gram.slot[j]]
         for c in range(p):

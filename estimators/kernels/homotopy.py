@@ -10,7 +10,7 @@ import numpy as np
 from ..arrays import Array, Indices
 from ..gram import DUST, Gram
 from .factor import Factor, back_substitute, enter, helps, leave, new_factor, write_coef
-from .jit import kernel, span, step
+from .jit import integer, kernel, span, step
 
 
 @step
@@ -41,11 +41,11 @@ def _next_event(
     if room:
         for c in span(k, len(order)):
             closing = bound[c] - np.copysign(1.0, overlap[c]) * slope[c]
-            if abs(overlap[c]) >= best * (1 - 1e-11) * closing and helps(gram, fit, np.int64(c)):
+            if abs(overlap[c]) >= best * (1 - 1e-11) * closing and helps(gram, fit, integer(c)):
                 when = abs(overlap[c]) / closing if closing > 0.0 else now
                 when = _comes_first(when, order[c], now, best, chosen)
                 if when > 0.0:
-                    best, at, chosen = when, np.int64(c), order[c]
+                    best, at, chosen = when, integer(c), order[c]
     return best, at
 
 
@@ -89,11 +89,12 @@ def _expel(fit: Factor, k: int, at: int, bound: Array, slope: Array, direction: 
 @kernel
 def homotopy(
     gram: Gram, grid: Array, weights: Array, ridge: float, drops: bool, refit: bool
-) -> tuple[Array, Array, Array, Indices, bool]:
+) -> tuple[Array, Array, Array, Indices, float, bool]:
     """Solutions at the falling penalties `grid`. Without `drops` no variable leaves: least angle regression.
 
     Returns the coefficients; with `refit`, least squares on each support; the knots passed; each knot's event
-    (j + 1 where variable j enters, −(j + 1) where it leaves); and whether the end was reached.
+    (j + 1 where variable j enters, −(j + 1) where it leaves); the condition met; and whether the end was
+    reached.
     """
     p = len(gram.xy)
     largest = p if ridge > 0.0 else min(p, gram.rank)
@@ -106,7 +107,7 @@ def homotopy(
     for j in range(p):
         bound[j] = weights[j]
 
-    k, g, count, now = np.int64(0), 0, 0, np.inf
+    k, g, count, now = integer(0), 0, 0, np.inf
     for count in range(len(knots)):
         now, at = _next_event(gram, fit, k, now, bound, slope, direction, drops, k < largest)
         while g < len(grid) and grid[g] >= 2 * now:
@@ -128,4 +129,4 @@ def homotopy(
             events[count] = -fit.order[at] - 1
             _expel(fit, k, at, bound, slope, direction)
             k -= 1
-    return coef, refits, knots[:count], events[:count], g == len(grid)
+    return coef, refits, knots[:count], events[:count], fit.condition[0], g == len(grid)

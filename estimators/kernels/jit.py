@@ -14,9 +14,13 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Sums may be regrouped, which lets loops vectorise; NaN and infinity keep their meaning.
 _OPTIONS: dict[str, Any] = {"nogil": True, "fastmath": {"reassoc", "contract"}, "error_model": "numpy"}
+_njit: Callable[..., Any] = numba.njit  # its stubs leave out the options that save compilation
 _FOLDER = Path(__file__).parent
 _SOURCES = [*sorted(_FOLDER.glob("*.py")), _FOLDER.parent / "gram.py"]
 _DIGEST = hashlib.sha256(b"".join(path.read_bytes() for path in _SOURCES)).hexdigest()[:16]
+
+integer = cast(Callable[[int], int], np.int64)
+"""A plain signed integer. Passed a literal or an unsigned one, a routine would be compiled a second time."""
 
 
 class _Cache(caching.FunctionCache):
@@ -42,7 +46,7 @@ class _Cache(caching.FunctionCache):
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls."""
-    compiled: Any = numba.njit(no_cfunc_wrapper=True, **_OPTIONS)(function)
+    compiled: Any = _njit(no_cfunc_wrapper=True, **_OPTIONS)(function)
     with contextlib.suppress(RuntimeError):  # nowhere to write: compile in every process
         compiled._cache = _Cache(function)
     return cast(Function, compiled)
@@ -50,12 +54,17 @@ def kernel(function: Function) -> Function:
 
 def routine(function: Function) -> Function:
     """Compile a function that only kernels call."""
-    return cast(Function, numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS)(function))
+    return cast(Function, _njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS)(function))
 
 
 def step(function: Function) -> Function:
     """Compile a routine that allocates nothing, and so need not count references to its arrays."""
-    return cast(Function, numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=False, **_OPTIONS)(function))
+    return cast(Function, _njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=False, **_OPTIONS)(function))
+
+
+def strict_step(function: Function) -> Function:
+    """Compile a step whose arithmetic is done in the order written."""
+    return cast(Function, _njit(no_cpython_wrapper=True, _nrt=False)(function))
 
 
 @step

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..arrays import Array, Indices
 from . import blas
-from .jit import routine, step
+from .jit import integer, routine, step
 
 _CHUNK = 256
 
@@ -141,7 +141,7 @@ def fill_hessian(model: Likelihood, stride: int, H: Array) -> None:
     for a in range(len(H)):
         for b in range(a + 1):
             H[a, b] = 0.0
-    filled = np.int64(0)
+    filled = integer(0)
     for i in range(0, n, stride):
         probability = model.probability[i]
         if K == 2:

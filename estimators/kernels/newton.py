@@ -10,7 +10,7 @@ import numpy as np
 
 from ..arrays import Array, Indices
 from . import blas
-from .jit import kernel, routine, step
+from .jit import integer, kernel, routine, step
 from .likelihood import Likelihood, class_score, evaluate, fill_hessian, fill_scores, new_likelihood
 
 _MEMORY = 16
@@ -85,7 +85,8 @@ def _minimise(
     stride = max(n // (24 * d), 1)
     patience = min(1 + int(d / 24 + (K > 2) * K * d / (24 * (K - 1)) / 2 + d * d / (24 * n)), _MEMORY - 1)
     value, separated = _objective(model, curve, lam, w, gradient)
-    pairs, usable = np.int64(0), age <= patience and _factorise(model, curve, lam)
+    pairs, usable = integer(0), age <= patience and _factorise(model, curve, lam)
+    sampling = stride > 1
     for _ in range(100 * patience):
         if separated and lam == 0.0:
             return SEPARATED, age
@@ -105,13 +106,18 @@ def _minimise(
             length, size = max(length, abs(move[j]) * units[j]), max(size, abs(w[j]) * units[j])
         _add(w, 1.0, move)
         if length <= tolerance * (1.0 + size):
-            return CONVERGED, age
+            return CONVERGED, age + 1
 
         slope, share, change = _dot(gradient, move), 1.0, curve.changes[pairs]
         for j in range(d):
             change[j] = -gradient[j]
         start, slack = value, 1e-14 * (n + abs(value))
         value, separated = _objective(model, curve, lam, w, gradient)
+        if sampling and not value <= start + slack:  # the Hessian may have missed rows that matter: use them all
+            _add(w, -1.0, move)
+            value, separated = _objective(model, curve, lam, w, gradient)
+            stride, sampling, usable = 1, False, False
+            continue
         while not value <= start + 1e-4 * share * slope + slack and share > 1e-12:
             share /= 2
             _add(w, -share, move)
@@ -147,7 +153,7 @@ def newton_path(
     model, curve = new_likelihood(Z, y, basis, constant), _new_curvature(C, p)
     d = len(curve.H)
     out, outcomes, work = np.zeros((len(grid), d)), np.empty(len(grid), np.int64), np.empty((3, d))
-    units, age = work[2], np.int64(_MEMORY)
+    units, age = work[2], integer(_MEMORY)
     for j in range(d):
         units[j] = spread[j % (p + 1)] if curve.penalised[j] else 1.0
     for g in range(len(grid)):
@@ -172,7 +178,7 @@ def inspect_optimum(Z: Array, y: Indices, basis: Array, constant: float, w: Arra
     model, curve = new_likelihood(Z, y, basis, constant), _new_curvature(basis.shape[1], Z.shape[1])
     move = np.empty(len(w))
     evaluate(model, w, move)
-    fill_hessian(model, np.int64(1), curve.H)
+    fill_hessian(model, integer(1), curve.H)
     if not _factorise(model, curve, 0.0):
         return curve.L, False
     blas.cholesky_solve(curve.L, move)
@@ -199,7 +205,7 @@ def effective_parameters(Z: Array, y: Indices, basis: Array, constant: float, gr
     gradient, traces = np.empty(w.shape[1]), np.empty(len(grid))
     for g in range(len(grid)):
         evaluate(model, w[g], gradient)
-        fill_hessian(model, np.int64(1), curve.H)
+        fill_hessian(model, integer(1), curve.H)
         _factorise(model, curve, grid[g])
         blas.invert_lower(model.cells, curve.L)
         traces[g] = len(gradient) - (1.0 - constant) * basis.shape[1]

@@ -5,7 +5,7 @@ import numpy as np
 from ..arrays import Array, Indices, Mask
 from ..gram import Gram
 from .factor import best_outsider, clear, enter, is_independent, new_factor, position, write_coef
-from .jit import kernel, span
+from .jit import integer, kernel, span
 
 
 @kernel
@@ -18,7 +18,7 @@ def forward_path(gram: Gram, sizes: Indices, sequence: Indices) -> tuple[Array, 
     capacity = min(sizes[-1], p, gram.rank)
     fit = new_factor(gram, capacity, 0.0)
     coef = np.zeros((len(sizes), p))
-    k, steps = np.int64(0), 0
+    k, steps = integer(0), 0
     for g in range(len(sizes)):
         while steps < sizes[g] and k < capacity and (len(sequence) == 0 or steps < len(sequence)):
             at = position(fit, k, sequence[steps]) if len(sequence) else best_outsider(gram, fit, k)
@@ -41,7 +41,7 @@ def fit_supports(gram: Gram, supports: Mask) -> tuple[Array, float]:
     coef = np.zeros((points, p))
     for g in range(points):
         clear(gram, fit, 0.0)
-        k = np.int64(0)
+        k = integer(0)
         for j in range(p):  # a variable is still at its own position when its turn comes
             if supports[g, j] and k < capacity and is_independent(gram, fit, j):
                 enter(gram, fit, k, j)

@@ -5,7 +5,7 @@ import numpy as np
 from ..arrays import Array, Indices
 from ..gram import Gram
 from .factor import Factor, clear, enter, helps, is_independent, new_factor, position, write_coef
-from .jit import kernel
+from .jit import integer, kernel
 
 
 @kernel
@@ -16,11 +16,11 @@ def streamwise_path(gram: Gram, costs: Array, sequence: Indices, kept: int, limi
     """
     fit = new_factor(gram, limit, 0.0)
     coef = np.zeros((len(costs), len(gram.xy)))
-    k, refused = np.int64(0), np.inf
+    k, refused = integer(0), np.inf
     for g in range(len(costs)):
         if refused > costs[g]:  # otherwise this pass would repeat the last
             clear(gram, fit, 0.0)
-            k, refused = np.int64(0), 0.0
+            k, refused = integer(0), 0.0
             for turn in range(len(sequence)):
                 if k == limit:
                     break

@@ -5,7 +5,7 @@ import numpy as np
 from ..arrays import Array, Indices
 from ..gram import Gram
 from .factor import Factor, best_outsider, enter, is_real, leave, new_factor, write_coef
-from .jit import kernel, routine, span, step
+from .jit import integer, kernel, routine, span, step
 
 
 @step
@@ -72,7 +72,7 @@ def _search(gram: Gram, fit: Factor, sizes: Indices, coef: Array) -> None:
     table, inverse, slot = np.empty((capacity, p)), np.empty(capacity), np.empty(capacity, np.int64)
     for i in range(capacity):
         slot[i] = i
-    k = np.int64(0)
+    k = integer(0)
     for g in range(len(sizes)):
         while k < min(sizes[g], capacity):
             at = best_outsider(gram, fit, k)

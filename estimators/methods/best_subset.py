@@ -85,7 +85,8 @@ def _bound(sample: Sample, live: Indices, best: Array, supports: Mask, budget: i
             weak = int(inflation.argmax())
         if weak < 0:
             z = root @ xy
-            budget -= kernels.branch_and_bound(inverse, z @ root, yy - z @ z, free, forced, best, supports, budget)
+            rss = yy - float(z @ z)
+            budget -= kernels.branch_and_bound(inverse, z @ root, rss, free, forced, best, supports, budget)
             continue
         budget -= _SPLIT_NODES
         rest = np.arange(len(free)) != weak
@@ -102,5 +103,5 @@ def _distinct(G: Array, tolerance: float, n: int) -> Mask:
     """The columns that have something left, and are not multiples of an earlier one."""
     squares = G.diagonal()
     left = squares > tolerance * n
-    repeats = np.tril(G**2 >= (1 - tolerance) * np.outer(squares, squares), -1)
+    repeats = np.tril(np.square(G) >= (1 - tolerance) * np.outer(squares, squares), -1)
     return left & ~repeats[:, left].any(axis=1)

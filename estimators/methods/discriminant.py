@@ -26,6 +26,8 @@ Shrinkage = Annotated[
 
 _SHRINKAGES = 1 / (1 + np.append(0.0, np.geomspace(0.03, 1e3, 24)))
 _ADVICE = "Set shrinkage to a number above 0, or to 'tuned'"
+_SWAMPED = "{} has no usable inverse: the shrinkage is lost beside its largest variances. Raise it, or standardize."
+_WIDEST_RANGE = 1e10  # of the variances from one eigendecomposition
 
 
 class SingularCovariance(Singular):
@@ -61,36 +63,38 @@ def _precision(
 ) -> Precision:
     """The inverse covariance at each shrinkage, from the scatter matrix or, for wide data, from the residuals."""
     whose = "The pooled covariance" if label is None else "The covariance of class {}"
-    if grid[-1] == 0 and freedom < max(np.count_nonzero(sample.varies), 1):
+    if grid[-1] == 0 and freedom < max(sample.n_varying, 1):
         why = f"it has {freedom} degrees of freedom for {sample.p} columns"
         raise SingularCovariance(f"{whose} has no inverse: {why}. {_ADVICE}, or add rows.", label)
     freedom = max(freedom, 1)
     if scatter is not None and len(grid) == 1:
         shrinkage = float(grid[0])
-        tolerance = 0.0 if shrinkage else sample.tolerance
+        tolerance = 1e-13 if shrinkage else sample.tolerance
         root, log_determinant, column = kernels.whitener(
             scatter, (1 - shrinkage) / freedom, shrinkage, sample.spread, tolerance
         )
+        if column >= 0 and shrinkage:
+            raise SingularCovariance(_SWAMPED.format(whose), label)
         if column >= 0:
             where = "within the classes" if label is None else "in that class"
             why = f"{where}, column {column} is constant or a combination of earlier columns"
             raise SingularCovariance(f"{whose} has no inverse: {why}. {_ADVICE}, or drop the column.", label)
         return Precision(root, np.ones((1, sample.p)), np.zeros(1), np.array([log_determinant]))
-    if scatter is not None:
-        values, vectors = np.linalg.eigh(scatter)
-        variances = np.outer(1 - grid, np.maximum(values, 0) / freedom) + grid[:, None]
-        log_determinant = np.log(variances).sum(axis=1)
-        return Precision(vectors.T, 1 / variances, np.zeros(len(grid)), log_determinant)
-    rows = residuals()  # Woodbury's identity, on the rows' own eigenvectors
-    values, vectors = np.linalg.eigh(rows @ rows.T)
+    rows = residuals() if scatter is None else scatter
+    values, vectors = np.linalg.eigh(rows @ rows.T if scatter is None else scatter)
     share = (1 - grid[:, None]) / freedom
     variances = share * np.maximum(values, 0) + grid[:, None]
-    log_determinant = np.log(variances).sum(axis=1) + (sample.p - len(values)) * np.log(grid)
+    if variances[-1, -1] > _WIDEST_RANGE * variances[-1, 0]:
+        raise SingularCovariance(_SWAMPED.format(whose), label)
+    log_determinant = np.log(variances).sum(axis=1)
+    if scatter is not None:
+        return Precision(vectors.T, 1 / variances, np.zeros(len(grid)), log_determinant)
+    log_determinant += (sample.p - len(values)) * np.log(grid)  # Woodbury's identity, on the rows' own eigenvectors
     return Precision(vectors.T @ rows, -share / (variances * grid[:, None]), 1 / grid, log_determinant)
 
 
 def _is_tall(sample: Sample, grid: Array) -> bool:
-    return sample.p <= sample.n or (grid[-1] == 0 and np.count_nonzero(sample.varies) <= sample.n)
+    return sample.p <= sample.n or (grid[-1] == 0 and sample.n_varying <= sample.n)
 
 
 @method(axis=_axis, task="classes")

@@ -14,6 +14,7 @@ from ..arrays import Array
 from ..errors import NotConverged
 from ..method import GridSize, method
 from ..paths import LinearPath
+from ..refinement import WELL_CONDITIONED
 from ..sample import Sample
 from .grids import down_to_noise
 from .least_squares import full_model
@@ -28,14 +29,18 @@ def _follow(
     mixes: Array | None = None,
 ) -> LinearPath:
     weights = np.ones(sample.p) if weights is None else weights
-    coef, refits, knots, events, complete = kernels.homotopy(sample.gram, grid, weights, l2, drops, mixes is not None)
+    refit = mixes is not None
+    coef, refits, knots, events, worst, complete = kernels.homotopy(sample.gram, grid, weights, l2, drops, refit)
     if not complete:
         raise NotConverged(
             f"The path has too many variables or knots to follow to lam={grid[-1]:g}. Raise the penalty."
         )
     if mixes is not None:
         coef = np.matmul(np.column_stack([mixes, 1 - mixes]), np.stack([coef, refits], axis=1)).reshape(-1, sample.p)
-    return LinearPath(sample, grid, coef, None, None, knots, events)
+    condition: float | Array = 1.0
+    if worst > WELL_CONDITIONED and not l2 and (refit or grid[-1] == 0):
+        condition = np.where(np.outer(grid, 1.0 if mixes is None else mixes).ravel() == 0, worst, 1.0)
+    return LinearPath(sample, grid, coef, None, None, knots, events, condition)
 
 
 def _on_grid(
@@ -46,8 +51,9 @@ def _on_grid(
     gram = sample.gram
     top = 2 * np.abs(gram.xy if weights is None else gram.xy / weights).max()
     shortest = np.sqrt(gram.diagonal.min(initial=np.inf, where=sample.varies))
-    noise = 2 * shortest / (1.0 if weights is None else np.median(weights))
-    return down_to_noise(solve, top, 1e-4 if sample.n > sample.p else 1e-2, count, lambda sd: noise * sd)
+    typical = 1.0 if weights is None or not top else np.median(weights[np.isfinite(weights)])
+    noise = 2 * shortest / typical if top else 0.0
+    return down_to_noise(solve, top, 1e-4 if sample.n > sample.n_varying else 1e-2, count, lambda sd: noise * sd)
 
 
 @method()
@@ -115,7 +121,7 @@ def adaptive_lasso(
     gamma: Annotated[float, Field(gt=0, le=4, description="the power of the weights")] = 1.0,
     n_lams: GridSize = 100,
 ) -> LinearPath:
-    """RSS + λ·Σ|w_j|/|pilot_j|^γ. The pilot is least squares if n ≥ 2p, else ridge with λ = n; each fold has its own."""
+    """RSS + λ·Σ|w_j|/|pilot_j|^γ. Each fold has its own pilot: least squares if n ≥ 2p, else ridge at λ = n."""
     with np.errstate(divide="ignore", over="ignore"):
         weights = np.abs(_pilot(sample)) ** -gamma
     return _on_grid(partial(_follow, sample, weights=weights), sample, grid, n_lams, weights)
@@ -123,7 +129,7 @@ def adaptive_lasso(
 
 def _pilot(sample: Sample) -> Array:
     unit = sample.standardised
-    if round(sample.n / sample.share) >= 2 * np.count_nonzero(sample.varies):
+    if round(sample.n / sample.share) >= 2 * sample.n_varying:
         coef = unit.shared(full_model)[0].coef[0]
     else:
         outer = unit.Z @ unit.Z.T + unit.n * np.eye(unit.n)
@@ -136,6 +142,9 @@ def _descend(sample: Sample, grid: Array) -> LinearPath:
     gram, coef, overlap = sample.gram, np.zeros(sample.p), np.empty(sample.p)
     path = np.empty((len(grid), sample.p))
     for point, lam in enumerate(grid):
+        if lam == 0:  # least squares, to which descent has no sparse route
+            path[point] = _follow(sample, grid[point:]).fit(0).coef * sample.scale
+            continue
         for _ in range(2000):
             if kernels.descend(gram, lam, coef, overlap, 20):
                 break

@@ -6,7 +6,8 @@ from .. import kernels
 from ..arrays import Array
 from ..gram import DUST
 from ..method import GridSize, method
-from ..paths import ILL_CONDITIONED, LinearPath
+from ..paths import LinearPath
+from ..refinement import ILL_CONDITIONED
 from ..sample import Sample
 from ..spectrum import Spectrum, spectrum
 from .grids import geometric
@@ -16,11 +17,11 @@ NO_GRID = np.zeros(1)
 
 def full_model(sample: Sample) -> tuple[LinearPath, int]:
     """Least squares on all columns, and its rank. Where it is not unique, the solution of least norm."""
-    live = np.count_nonzero(sample.varies)
+    live = sample.n_varying
     if live <= sample.rank:
         coef, entered, condition = kernels.forward_path(sample.gram, np.array([sample.p]), np.arange(sample.p))
         if len(entered) == live and condition < ILL_CONDITIONED:
-            return LinearPath(sample, NO_GRID, coef), int(live)
+            return LinearPath(sample, NO_GRID, coef), live
     directions = sample.shared(spectrum)
     coef = (directions.pull / directions.values) @ directions.basis
     coef[np.abs(coef) <= np.sqrt(DUST) * np.abs(coef).max()] = 0.0

@@ -97,7 +97,8 @@ def logistic(sample: Sample, grid: Array | None = None, *, n_lams: GridSize = 40
         return ClassPath(sample, grid, _only(sample, model.present, len(grid)))
     w, outcomes = model.solve(grid, 1e-10 if sample.share == 1 else 1e-5)
     if outcomes.any():
-        raise NotConverged(f"Newton's method stalled at lam={grid[outcomes.argmax()]:g}. Raise the penalty.")
+        advice = "Raise the penalty" + ("." if sample.standardize else ", or standardize.")
+        raise NotConverged(f"Newton's method stalled at lam={grid[outcomes.argmax()]:g}. {advice}")
     return ClassPath(sample, grid, model.fits(w), lambda: kernels.effective_parameters(*model.data, grid, w))
 
 
@@ -139,7 +140,8 @@ def _maximise(model: _Model) -> tuple[_Model, Array, Array] | None:
     if outcomes[0] == _SEPARATED:
         return None
     root, proven = kernels.inspect_optimum(*model.data, w[0])
-    if proven and outcomes[0] == _CONVERGED:
+    # An overlap as slight as the data's rounding shows as a variance of about its reciprocal.
+    if proven and outcomes[0] == _CONVERGED and np.vdot(root, root) * model.sample.noise**0.5 < 1e-4:
         return model, w, root
     if model.rotation is None:  # collinear columns may be all that is wrong
         return _maximise(_Model.of(model.sample, rotate=True))
@@ -153,7 +155,11 @@ def _maximise(model: _Model) -> tuple[_Model, Array, Array] | None:
 
 
 def is_separated(model: _Model) -> bool:
-    """Whether some direction puts every row on its own class's side, and one strictly: a linear programme."""
+    """Whether some direction puts every row on its own class's side, and one strictly: a linear programme.
+
+    The columns are made orthonormal, so such a direction has a margin near 1. A row that only the data's rounding
+    puts on the wrong side counts as on the boundary.
+    """
     Z, y, contrasts, constant = model.data
     rows = np.column_stack([Z / model.spread, np.full(len(y), constant)])
     distinct = np.unique(np.column_stack([y, rows]), axis=0)
@@ -161,7 +167,8 @@ def is_separated(model: _Model) -> bool:
     own, rival = np.nonzero(y[:, None] != np.arange(len(contrasts)))
     margins = ((contrasts[y[own]] - contrasts[rival])[:, :, None] * rows[own, None, :]).reshape(len(own), -1)
     tight = {"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10}
-    result = scipy.optimize.linprog(-margins.sum(axis=0), -margins, np.zeros(len(own)), bounds=(-1, 1), options=tight)
+    slack = np.full(len(own), min(model.sample.noise**0.5 * np.sum(1 / model.spread), 1e-4))
+    result = scipy.optimize.linprog(-margins.sum(axis=0), -margins, slack, bounds=(-1, 1), options=tight)
     if not result.success:
         raise NotConverged(f"Could not decide whether the classes are separated ({result.message}). Set lam > 0.")
-    return bool((margins @ result.x).max() > 1e-6)
+    return bool((margins @ result.x).max() > 0.1)

@@ -55,7 +55,7 @@ def backward(
 ) -> LinearPath:
     """From the full model, drop the variable that raises the RSS least."""
     sample = _candidates(sample, degree)
-    _backward_reach(sample.n, int(np.count_nonzero(sample.varies)), {"degree": 1})
+    _backward_reach(sample.n, sample.n_varying, {"degree": 1})
     gram = sample.gram
     order = kernels.forward_path(gram, np.array([sample.p]), np.arange(sample.p))[1].copy()
     left = len(order)

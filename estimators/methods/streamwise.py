@@ -15,7 +15,7 @@ from ..errors import BadData
 from ..fits import LinearFit
 from ..method import GridSize, method
 from ..paths import LinearPath
-from ..sample import Sample
+from ..sample import Sample, require_finite
 from .grids import down_to_noise
 from .least_squares import NO_GRID
 
@@ -107,6 +107,8 @@ def consume(features: Iterable[Any], y: Array, cost: float | None, fit_intercept
     while batch := [np.array(column) for column in itertools.islice(stream, max(min(_BATCH // len(y), 256), 1))]:
         if odd := [(seen + j, column.shape) for j, column in enumerate(batch) if column.shape != y.shape]:
             raise BadData(f"Feature {odd[0][0]} has shape {odd[0][1]}, but y has {len(y)} values. Give one for each.")
+        for j, column in enumerate(batch, seen):
+            require_finite(column, "X", f" of column {j}")
         columns = np.column_stack([held.astype(np.result_type(*batch)) if not len(numbers) else held, *batch])
         sample, sequence = Sample(columns, y, fit_intercept=fit_intercept), np.arange(columns.shape[1])
         if cost is None:
