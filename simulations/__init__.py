@@ -1,0 +1,5 @@
+"""Designs: each draws data sets, knows their truth, and scores a fit against it."""
+
+from .design import Data
+
+__all__ = ["Data"]

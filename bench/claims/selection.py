@@ -1,0 +1,78 @@
+"""Which cells a check is about. This needs only the plan, so a check that selects nothing is refused before any work."""
+
+from __future__ import annotations
+
+import itertools
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Any
+
+from ..errors import InputError, unknown
+from ..plan import Cell, Plan, Setting, matches, shown
+from .claim import Check, Selector
+
+
+@dataclass(frozen=True)
+class Side:
+    setting: Setting
+    cell: Cell
+    measure: str
+
+    @property
+    def keys(self) -> dict[str, Any]:
+        return self.setting.keys(self.cell)
+
+
+def comparisons(check: Check, plan: Plan) -> list[tuple[Side, Side | None]]:
+    """Each cell that the check tests, with the cell that it is set against."""
+    sides = _select(plan, check.at | check.of, check.measure)
+    if check.along is not None:
+        return [
+            (later, earlier) for run in _runs(sides, check.along, plan) for earlier, later in itertools.pairwise(run)
+        ]
+    if check.against is None:
+        return [(side, None) for side in sides]
+    others = _select(plan, check.at | check.against, check.measure)
+    return [(side, _partner(side, others, check)) for side in sides]
+
+
+def _select(plan: Plan, selector: Selector, measure: str) -> list[Side]:
+    wanted = {key: value for key, value in selector.items() if key != "measure"}
+    every = [Side(setting, cell, selector.get("measure", measure)) for setting, cell in plan.cells()]
+    if found := [side for side in every if matches(side.keys, wanted)]:
+        return found
+    known = {key for side in every for key in side.keys}
+    if stray := sorted(wanted.keys() - known):
+        raise unknown("key", stray[0], known)
+    raise InputError(f"No cell of its study has {_words(wanted)}.")
+
+
+def _words(selector: Selector) -> str:
+    return " ".join(f"{key}={shown(value)}" for key, value in selector.items())
+
+
+def _partner(side: Side, others: list[Side], check: Check) -> Side:
+    """The one that differs from it in the fewest keys; in its own setting if there is one there."""
+    keys = side.keys
+
+    def distance(other: Side) -> tuple[bool, int]:
+        return other.setting is not side.setting, sum(keys.get(key) != value for key, value in other.keys.items())
+
+    nearest = sorted((other for other in others if other != side), key=distance)
+    if not nearest or (len(nearest) > 1 and distance(nearest[0]) == distance(nearest[1])):
+        raise InputError(f"`against: {_words(check.against or {})}` should select one other cell for each cell tested.")
+    return nearest[0]
+
+
+def _runs(sides: list[Side], along: str, plan: Plan) -> list[list[Side]]:
+    """The cells in order of a key, separately for each value of the other keys that are not tied to it."""
+    sides = [side for side in sides if isinstance(side.keys.get(along), int | float)]
+    steps = len({side.keys[along] for side in sides})
+    names = [key for key in ("design", "estimator", "criterion", *plan.swept) if key != along]
+    free = [key for key in names if len({(side.keys[along], shown(side.keys.get(key))) for side in sides}) > steps]
+    runs: dict[Any, list[Side]] = defaultdict(list)
+    for side in sorted(sides, key=lambda side: side.keys[along]):
+        runs[tuple(shown(side.keys.get(key)) for key in free)].append(side)
+    if not runs or min(map(len, runs.values())) < 2:
+        raise InputError(f"A trend along {along} needs at least two numeric values of it.")
+    return list(runs.values())

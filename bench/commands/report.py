@@ -1,0 +1,42 @@
+"""`shrinklab report`."""
+
+import shlex
+from argparse import Namespace
+
+from ...reports.results import Layout
+from .. import history
+from ..config.planning import with_layout
+from ..console import say
+from ..errors import InputError
+from ..plan import Plan
+from ..store import Store
+from ..sweep import report_sweep
+from .printing import print_sweep
+from .shared import layout_of
+
+
+def main(options: Namespace) -> int:
+    store = Store(options.out, say)
+    stored = history.find(store, options.name)
+    if options.list:
+        _list_plans(store, [stored.plan.name] if options.name else store.names())
+    elif isinstance(stored.plan, Plan):
+        print_sweep(report_sweep(store, stored, with_layout(stored.plan, layout_of(options))), options)
+    elif layout_of(options) != Layout():
+        raise InputError("--rows, --columns, --measures and --digits lay out a sweep's table; claims have their own.")
+    else:
+        from ..claims.reproduction import report_chapter
+        from .reproduce import print_chapter
+
+        print_chapter(report_chapter(store, stored, stored.plan), options)
+    return 0
+
+
+def _list_plans(store: Store, names: list[str]) -> None:
+    for name in names:
+        print(name)
+        for plan_id in filter(store.read_plan, reversed(store.history(name))):
+            plan = history.find(store, plan_id).plan
+            print(
+                f"  {plan_id}  shrinklab {shlex.join(['run' if isinstance(plan, Plan) else 'reproduce', *plan.arguments])}"
+            )

@@ -1,0 +1,77 @@
+"""Turning a part's target and values into the object that does the work."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from ...estimators.method import Method
+from ...simulations.design import Design
+from ...simulations.from_function import FunctionDesign
+from ..plugins import Sources, locate
+
+
+@dataclass
+class Workshop:
+    """What running a plan takes beyond the plan itself. It is never stored. Parts are known by their digests."""
+
+    designs: dict[str, Design] = field(default_factory=dict)
+    values: dict[str, dict[str, Any]] = field(default_factory=dict)
+    sources: Sources = field(default_factory=dict)
+    secrets: set[str] = field(default_factory=set)
+    timeout: float | None = None
+
+
+def build_design(target: str, values: Mapping[str, Any]) -> Design:
+    code = locate(target)
+    if inspect.isclass(code) and issubclass(code, Design):
+        return code(**values)
+    return FunctionDesign(target, code, values)
+
+
+def build_estimator(target: str, values: Mapping[str, Any]) -> Any:
+    """One of our path methods, or a scikit-learn estimator."""
+    code = locate(target)
+    if hasattr(code, "traits"):
+        return Method.of(code, **values)
+    parameters = inspect.signature(code).parameters
+    takes_any = any(parameter.kind == parameter.VAR_KEYWORD for parameter in parameters.values())
+    given = {key: _instantiated(value) for key, value in values.items()}
+    positional = given.pop("_args_", ())
+    later = {key: given.pop(key) for key in list(given) if "__" in key or not (takes_any or key in parameters)}
+    model = code(*positional, **given)
+    if not (hasattr(model, "fit") and hasattr(model, "predict")):
+        raise ValueError(f"{target} gives neither an object with fit and predict nor a function marked with @method.")
+    if later:
+        model.set_params(**later)
+    for inner in (model, *_parameters(model).values()):
+        if hasattr(inner, "_parameter_constraints") and not inspect.isclass(inner):
+            inner._validate_params()
+    return model
+
+
+def _parameters(model: Any) -> dict[str, Any]:
+    return model.get_params() if hasattr(model, "get_params") else {}
+
+
+def _instantiated(value: Any) -> Any:
+    """Hydra builds whatever has a `_target_` of its own, such as a pipeline's steps."""
+    if isinstance(value, list):
+        return [_instantiated(inner) for inner in value]
+    if not isinstance(value, dict):
+        return value
+    from hydra.utils import instantiate
+
+    return instantiate(value, _convert_="all")
+
+
+def task_of(built: Any) -> str:
+    if isinstance(built, Method):
+        return built.function.traits.task
+    from sklearn.base import BaseEstimator, is_classifier
+
+    declared = is_classifier(built) if isinstance(built, BaseEstimator) else False
+    older = getattr(built, "_estimator_type", None) == "classifier" or hasattr(built, "predict_proba")
+    return "classes" if declared or older else "regression"

@@ -1,0 +1,129 @@
+"""From a study to a plan that is known to be valid."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ...reports.layout import check_layout
+from ...reports.results import Layout
+from ..compute.building import Workshop
+from ..errors import InputError, unknown
+from ..measures import expected_measures
+from ..plan import Plan, Precision, Setting, matches, shown
+from ..versions import versions
+from .expansion import Expansion
+from .library import Library
+from .limits import check_memory
+from .study import PARTS, Study, read_study
+
+FIRST_CHECKPOINT = 50
+"""An SE from fewer replications is too unsteady to stop on."""
+
+
+def plan_sweep(arguments: Sequence[str], library: Library) -> tuple[Plan, Workshop]:
+    expansion = Expansion(read_study(arguments, library), library)
+    return plan_study(expansion, arguments), expansion.workshop
+
+
+def plan_study(expansion: Expansion, arguments: Sequence[str], shared_overrides: bool = False) -> Plan:
+    """With `shared_overrides`, an override that this study has no use for may be meant for another."""
+    study = expansion.study
+    expansion.count()
+    layers = [*study.base, *(row.axes for row in (*study.cases, *study.methods))]
+    for key in expansion.unused(
+        [key for layer in layers + [study.overrides] * (not shared_overrides) for key in layer]
+    ):
+        raise expansion.not_a_key(key)
+    settings = expansion.settings()
+    left_out = "; ".join(expansion.left_out)
+    if not settings:
+        raise InputError(f"Nothing is left to run: {left_out or 'no estimator suits the design'}.")
+    expansion.workshop.timeout = study.setting("timeout")
+    measures = expected_measures(settings)
+    precision = _precision(study, measures)
+    if precision:
+        settings = [replace(s, reps=min(max(s.reps, FIRST_CHECKPOINT), precision.max_reps)) for s in settings]
+        for setting in settings:
+            check_memory(setting.design.name, *setting.shape, precision.max_reps)
+    rows, columns, shown_measures = (tuple(study.setting(f"table.{key}")) for key in ("rows", "columns", "measures"))
+    plan = Plan(
+        name=study.setting("name"),
+        settings=tuple(settings),
+        swept=_swept(study, settings),
+        arguments=tuple(arguments),
+        title=study.setting("title"),
+        description=study.setting("description"),
+        notes=(*expansion.notes, *[f"Left out: {left_out}."] * bool(left_out)),
+        precision=precision,
+        published=study.published,
+        versions=versions(),
+    )
+    if not study.overrides.keys() - {"name", "reps", "seed"}:
+        _check_published(plan)
+    return with_layout(plan, Layout(rows, columns, shown_measures, study.setting("table.digits")))
+
+
+def with_layout(plan: Plan, layout: Layout) -> Plan:
+    """The plan with those parts of a layout that were chosen."""
+    chosen = replace(plan.layout, **{key: value for key, value in vars(layout).items() if value not in ((), None)})
+    try:
+        check_layout(chosen, plan.swept, expected_measures(plan.settings) or chosen.measures)
+    except ValueError as error:
+        raise InputError(str(error)) from None
+    return replace(plan, layout=chosen)
+
+
+def _precision(study: Study, measures: Sequence[str] | None) -> Precision | None:
+    measure, se, cap = (study.setting(f"precision.{key}") for key in ("measure", "se", "max_reps"))
+    if measure is None and se is None:
+        return None
+    if measure is None or se is None:
+        raise InputError(
+            "Give both precision.measure and precision.se, as in precision.measure=risk precision.se=0.01."
+        )
+    if measures is not None and measure not in measures:
+        raise unknown("precision.measure", measure, measures)
+    return Precision(measure, se, cap)
+
+
+def _swept(study: Study, settings: Sequence[Setting]) -> tuple[str, ...]:
+    """The keys that were given and that tell cells apart. A row's label stands for the keys that the row fixes."""
+    rows = [*study.cases, *study.methods]
+    layers = [*((axes, "") for axes in study.base), *((row.axes, row.label) for row in rows), (study.overrides, "")]
+    candidates = {"case": False, "method": False}
+    for axes, label in layers:
+        for key, axis in axes.items():
+            if key == "seed" or ("." in key and key.partition(".")[0] in PARTS[:3]):
+                is_row = any(axes is row.axes for row in rows)
+                if len(axis.values) > 1 or (is_row and not label):
+                    candidates[key] = False
+    seen: dict[str, set[str]] = {key: set() for key in candidates}
+    for setting in settings:
+        for cell in setting.cells:
+            keys = setting.keys(cell)
+            for key, values in seen.items():
+                if len(values) < 2 and key in keys:
+                    values.add(shown(keys[key]))
+    fixed_lists = {key for key, values in seen.items() if len(values) < 2 and key not in ("case", "method")}
+    swept = [key for key, values in seen.items() if values and key not in fixed_lists]
+    return tuple(_with_tiebreaks(swept, settings))
+
+
+def _with_tiebreaks(swept: list[str], settings: Sequence[Setting]) -> list[str]:
+    """Add keys until no two cells have the same row, as when two rows of a study share a label."""
+    rows: dict[tuple[str, ...], dict[str, object]] = {}
+    for setting in settings:
+        for cell in setting.cells:
+            keys = setting.keys(cell)
+            row = tuple(shown(keys.get(key)) for key in (*PARTS[:3], *swept))
+            other = rows.setdefault(row, keys)
+            if differing := [key for key in {**keys, **other} if shown(keys.get(key)) != shown(other.get(key))]:
+                return _with_tiebreaks([*swept, differing[0]], settings)
+    return swept
+
+
+def _check_published(plan: Plan) -> None:
+    for reference in plan.published:
+        if not any(matches(setting.keys(cell), reference.where) for setting, cell in plan.cells()):
+            raise InputError(f"The published value for {reference.where} matches no cell of the study.")

@@ -1,0 +1,144 @@
+"""Users' own modules: read once, then imported from memory here and in every worker.
+
+So the code that runs is the code that was hashed, even if its file is edited meanwhile, and workers need no disk.
+"""
+
+from __future__ import annotations
+
+import ast
+import contextlib
+import importlib
+import importlib.abc
+import importlib.util
+import site
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from importlib.machinery import ModuleSpec
+from pathlib import Path
+from typing import Any
+
+from .plan import digest
+
+
+@dataclass(frozen=True)
+class Source:
+    path: str
+    code: bytes
+
+
+Sources = dict[str, Source]
+
+
+class _Importer(importlib.abc.MetaPathFinder, importlib.abc.SourceLoader):
+    def __init__(self) -> None:
+        self.sources: Sources = {}
+        self.displaced: dict[str, Any] = {}
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        if name not in self.sources:
+            return None
+        return importlib.util.spec_from_file_location(name, self.sources[name].path, loader=self)
+
+    def get_filename(self, name: str) -> str:
+        return self.sources[name].path
+
+    def get_data(self, path: str) -> bytes:
+        known = [source.code for source in self.sources.values() if source.path == path]
+        return known[0] if known else Path(path).read_bytes()
+
+
+_importer = _Importer()
+
+
+def serve(sources: Mapping[str, Source]) -> None:
+    """From now on, import these modules from memory."""
+    if any(_importer.sources.get(name, source) != source for name, source in sources.items()):
+        forget()
+    for name in sources.keys() - _importer.sources.keys():
+        _importer.displaced[name] = sys.modules.pop(name, None)
+    _importer.sources |= sources
+    if _importer not in sys.meta_path:
+        sys.meta_path.insert(0, _importer)
+
+
+def forget() -> None:
+    """Leave the process's imports as they were before `serve`."""
+    for name, module in _importer.displaced.items():
+        sys.modules.pop(name, None)
+        if module is not None:
+            sys.modules[name] = module
+    _importer.sources, _importer.displaced = {}, {}
+    with contextlib.suppress(ValueError):
+        sys.meta_path.remove(_importer)
+
+
+def locate(target: str) -> Any:
+    """The object with this dotted name."""
+    module, _, name = target.rpartition(".")
+    try:
+        owner = importlib.import_module(module)
+    except ModuleNotFoundError as error:
+        if "." not in module or error.name != module:
+            raise
+        owner = locate(module)
+    return getattr(owner, name)
+
+
+def gather(targets: Iterable[str], roots: Sequence[Path]) -> tuple[Sources, str]:
+    """The modules under `roots` that the targets need, and a digest of those and of the other code they import."""
+    sources: Sources = {}
+    others: dict[str, Any] = {}
+    waiting = [target for target in targets if not target.startswith("shrinklab.")]
+    while waiting:
+        name = waiting.pop()
+        top = name.partition(".")[0]
+        if top in sys.stdlib_module_names or top in ("shrinklab", "__main__", ""):
+            continue
+        found = next((chain for root in roots if (chain := _modules(name, root))), None)
+        if found is None and top not in others:
+            others[top] = _installed(top)
+        for module, source in (found or {}).items():
+            if module not in sources:
+                sources[module] = source
+                waiting += _imports(module, source)
+    return sources, digest({name: source.code.hex() for name, source in sources.items()}, others)
+
+
+def _modules(name: str, root: Path) -> Sources:
+    """The modules that importing a dotted name runs: its packages, down to the last that is a file."""
+    chain: Sources = {}
+    last, words = 0, name.split(".")
+    for depth in range(1, len(words) + 1):
+        stem = root.joinpath(*words[:depth])
+        path = next((file for file in (stem / "__init__.py", stem.with_suffix(".py")) if file.is_file()), None)
+        if path is None and not stem.is_dir():
+            break
+        chain[".".join(words[:depth])] = Source(str(path or stem / "__init__.py"), path.read_bytes() if path else b"")
+        last = depth if path else last
+    return dict(list(chain.items())[:last])
+
+
+def _imports(module: str, source: Source) -> Iterator[str]:
+    package = module if source.path.endswith("__init__.py") else module.rpartition(".")[0]
+    for node in ast.walk(ast.parse(source.code, source.path)):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            with contextlib.suppress(ImportError):
+                base = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
+                yield from (f"{base}.{alias.name}" for alias in node.names)
+
+
+def _installed(top: str) -> Any:
+    """What identifies a package that is not the study's own: the content of its Python files, or its release."""
+    spec = importlib.util.find_spec(top)
+    if spec is None:
+        return None
+    places = [Path(place) for place in spec.submodule_search_locations or [spec.origin or ""]]
+    released = [*site.getsitepackages(), site.getusersitepackages()]
+    if all(any(place.is_relative_to(folder) for folder in released) for place in places):
+        with contextlib.suppress(Exception):
+            return str(importlib.import_module(top).__version__)
+    files = [file for place in places for file in (sorted(place.rglob("*.py")) if place.is_dir() else [place])]
+    return digest([file.read_bytes().hex() for file in files if file.is_file()])

@@ -1,0 +1,78 @@
+"""A dry run: the cells, what the store has of them, and how long the rest would take. Nothing is written."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..reports.document import Table
+from ..reports.terminal import print_table
+from .compute.building import Workshop
+from .console import say
+from .plan import Plan, shown
+from .running.block import Task
+from .running.engine import Work, job_for, run_task
+from .session import Venue
+from .store import Store
+
+_PROBED = 40  # designs timed; the others are taken to cost the same for each fit
+_LOGGING_SECONDS = 0.02
+
+
+def preview(plans: Sequence[Plan], workshop: Workshop, venue: Venue) -> None:
+    store, works, cells = Store(venue.out, say), [], 0
+    for plan in plans:
+        keys, rows = ("design", "estimator", "criterion", *plan.swept), []
+        for setting in plan.settings:
+            work = Work(len(works), setting, store)
+            works.append((work.fits_lacking, setting))
+            for cell in setting.cells:
+                own, lacking = setting.keys(cell), int(np.sum(work.lacking.get(cell.key, 0)))
+                rows.append((*(shown(own.get(key, "")) for key in keys), setting.reps, setting.reps - lacking, lacking))
+        title = f"{plan.title or plan.name}: {len(rows):,} cells"
+        print_table(Table("plan", title, (*keys, "reps", "stored", "to compute"), tuple(rows), keys=len(keys)))
+        print()
+        cells += len(rows)
+    lacking_settings = [(fits, setting) for fits, setting in works if fits]
+    total = sum(fits for fits, _ in lacking_settings)
+    if not total:
+        print("Everything is in the store; there is nothing to compute.")
+        return
+    probed = lacking_settings[:: -(-len(lacking_settings) // _PROBED)]
+    with venue.pool([setting for _, setting in probed]) as pool:
+        tasks = [_probe(Work(0, setting, store), workshop) for _, setting in probed]
+        timed = [(task, seconds) for task, seconds in pool.each(_seconds_a_fit, tasks)]
+        weights = {id(task): fits for task, (fits, _) in zip(tasks, probed, strict=True)}
+        seconds = (
+            total * np.average([s for _, s in timed], weights=[weights[id(task)] for task, _ in timed]) / pool.workers
+        )
+        print(
+            f"{total:,} fits to compute. Estimated time: {_duration(seconds)} on {pool.workers} workers, from a short trial,"
+        )
+    print(f"and about {_duration(4 + cells * _LOGGING_SECONDS)} for MLflow and the report.")
+    if any(plan.precision for plan in plans):
+        print("That is to the first checkpoint; each doubling towards the target SE takes as long again.")
+
+
+def _probe(work: Work, workshop: Workshop) -> Task:
+    """The last replications that are lacking, of the cells that lack them."""
+    reps = work.waiting[0][-20:].tolist()
+    wanted = {key: frozenset(reps) for key in work.lacking if key in work.cell_keys}
+    guarded = workshop.timeout is not None or bool(workshop.sources)
+    return Task(job_for(work.setting, workshop), reps, wanted, 0.2, guarded)
+
+
+def _seconds_a_fit(task: Task) -> float:
+    block = run_task(task)
+    if block.done == 1 and any(
+        np.isnan(records.columns.get("seconds", [np.nan])).any() for records in block.results.values()
+    ):
+        block = run_task(task)  # that was mostly imports and compilation
+    return block.seconds_each / len(task.wanted)
+
+
+def _duration(seconds: float) -> str:
+    if seconds < 90:
+        return f"{max(seconds, 1):.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"

@@ -1,0 +1,46 @@
+"""Keeping worker processes single-threaded, quiet on stdout, and no longer-lived than their parent."""
+
+import contextlib
+import ctypes
+import os
+import signal
+import sys
+import threading
+import time
+
+ONE_THREAD = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "BLIS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
+"""With more, BLAS sums in another order, and results would depend on the machine's core count in their last bits."""
+
+_PR_SET_PDEATHSIG = 1
+
+
+def follow_parent(parent: int) -> None:
+    """End this process when its parent ends, however that happens."""
+    if sys.platform == "linux":  # the kernel can do it even while a fit holds the interpreter's lock
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def start_worker(parent: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    signal.pthread_sigmask(signal.SIG_SETMASK, [])
+    follow_parent(parent)
+    with contextlib.suppress(OSError):
+        os.dup2(2, 1)  # what a plug-in prints must not mix with the tables
+
+
+def use_one_thread() -> None:
+    """For a process that was not started with ONE_THREAD."""
+    import scipy.linalg  # noqa: F401  (it brings a second BLAS, which must be loaded to be limited)
+    from threadpoolctl import threadpool_limits
+
+    os.environ.update(ONE_THREAD)
+    threadpool_limits(1)

@@ -1,0 +1,3 @@
+_target_: shrinklab.estimators.criteria.cv
+label: CV
+help: Least cross-validated loss.

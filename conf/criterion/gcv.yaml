@@ -1,0 +1,3 @@
+_target_: shrinklab.estimators.criteria.gcv
+label: GCV
+help: Generalised cross-validation.

@@ -1,0 +1,3 @@
+_target_: shrinklab.estimators.criteria.loo
+label: Leave-one-out
+help: Cross-validation with one row to a fold.

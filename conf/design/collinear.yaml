@@ -1,0 +1,8 @@
+_target_: shrinklab.simulations.regression.Collinear
+label: Collinear
+help: Neighbouring features strongly correlated (AR), which unsettles least squares.
+n: 100
+p: 20
+rho: 0.9
+beta: spaced
+strength: 0.5

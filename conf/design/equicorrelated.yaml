@@ -1,0 +1,7 @@
+_target_: shrinklab.simulations.regression.Equicorrelated
+label: Equicorrelated
+help: Every pair of features equally correlated.
+n: 100
+p: 20
+rho: 0.5
+strength: 0.5

@@ -1,0 +1,6 @@
+_target_: shrinklab.simulations.mixtures.GaussianClasses
+label: Gaussian classes
+help: Gaussian classes with one covariance, just as LDA assumes.
+n: 100
+p: 5
+delta: 2.0

@@ -1,0 +1,6 @@
+_target_: shrinklab.simulations.regression.Independent
+label: Independent
+help: Independent Gaussian features and a sparse truth.
+n: 100
+p: 20
+strength: 0.5

@@ -1,0 +1,5 @@
+_target_: shrinklab.simulations.two_classes.LogisticModel
+label: Logistic model
+help: Gaussian features, with labels drawn from a logistic model.
+n: 400
+p: 10

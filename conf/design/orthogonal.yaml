@@ -1,0 +1,6 @@
+_target_: shrinklab.simulations.regression.Orthogonal
+label: Orthogonal
+help: Columns exactly orthogonal in every sample, where each penalty has a closed form.
+n: 100
+p: 20
+strength: 0.5

@@ -1,0 +1,7 @@
+_target_: shrinklab.simulations.two_classes.Separable
+label: Separable
+help: A hard margin between the classes, so the logistic MLE never exists.
+n: 100
+p: 5
+delta: 2.0
+margin: 0.5

@@ -1,0 +1,3 @@
+_target_: shrinklab.simulations.table.OwnTable
+label: Own table
+help: Your CSV or Parquet file, by repeated train/test splits or with a simulated y.

@@ -1,0 +1,7 @@
+_target_: shrinklab.simulations.regression.Collinear
+label: Wide (p > n)
+help: More features than rows, few of them true.
+n: 100
+p: 200
+rho: 0.3
+beta: spaced

@@ -1,0 +1,3 @@
+_target_: shrinklab.estimators.methods.stepwise.backward
+label: Backward stepwise
+help: Drop the least useful feature, refit, repeat.

@@ -1,0 +1,3 @@
+_target_: shrinklab.estimators.methods.discriminant.indicator_regression
+label: Indicator regression
+help: Least squares on class indicators, which can mask a middle class.

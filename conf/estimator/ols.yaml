@@ -1,0 +1,3 @@
+_target_: shrinklab.estimators.methods.least_squares.ols
+label: OLS
+help: Least squares on all features.

@@ -1,0 +1,3 @@
+_target_: shrinklab.estimators.methods.stepwise.swap_subset
+label: Swap subset (approximate)
+help: A local search for good subsets, for p in the thousands. Approximate.
