@@ -45,6 +45,8 @@ class Check:
     direction: Literal["rises", "falls"] | None = None
     log: bool | None = None
     """Take logarithms in each replication first, for a measure with heavy tails."""
+    group: str = ""
+    """In a control, tests of different groups are separate controls, none of which may pass."""
 
     def __post_init__(self) -> None:
         own = _FIELDS[self.test]
@@ -56,6 +58,8 @@ class Check:
         optional = {"above", "below", "log", *["against"] * (self.test == "close")}
         if missing := [name for name in own if name not in given | optional]:
             raise ValueError(f"a {self.test} test needs '{missing[0]}'")
+        if self.within is not None and self.within <= 0:
+            raise ValueError("'within' should be above 0")
 
 
 Checks = Annotated[tuple[Check, ...], BeforeValidator(lambda checks: [checks] if isinstance(checks, dict) else checks)]

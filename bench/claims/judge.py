@@ -23,6 +23,8 @@ Z = 4.0
 FEWEST_REPS = 10
 MOST_FAILURES = 0.01
 
+_STRONGEST_FIRST: tuple[Verdict, ...] = ("supported", "inconclusive", "contradicted")
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -54,7 +56,10 @@ class Judgement:
 
     @property
     def control_verdict(self) -> Verdict | None:
-        return overall(self.control) if self.control else None
+        """Of several controls, that of the one which comes nearest to passing."""
+        groups = {finding.check.group for finding in self.control}
+        verdicts = {overall(finding for finding in self.control if finding.check.group == group) for group in groups}
+        return next((verdict for verdict in _STRONGEST_FIRST if verdict in verdicts), None)
 
     @property
     def counter_verdict(self) -> Verdict | None:
@@ -87,6 +92,8 @@ def _finding(check: Check, side: Side, other: Side | None, store: Store) -> Find
         withheld = f"more than {MOST_FAILURES:.0%} of the fits failed or are missing"
     elif effect.count < FEWEST_REPS:
         withheld = f"fewer than {FEWEST_REPS} replications have this measure"
+    elif not math.isfinite(effect.mean + effect.se):
+        withheld = "the effect or its standard error is not a finite number"
     elif given and (given.mean - centre) * (effect.mean - centre) < 0:
         withheld = "its sign changes where the MLE exists"
     else:

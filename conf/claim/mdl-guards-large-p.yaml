@@ -1,0 +1,47 @@
+number: 42
+section: "3.4"
+title: MDL keeps noise out as p grows
+statement: >-
+  Charging for the name of each feature as well as its coefficient keeps false features out as p grows, so long as the
+  noise variance is known.
+status: conditional
+holds: When σ is known, or is estimated with a cap on the model's size.
+fails: >-
+  When p exceeds n and each model estimates σ from its own residuals. The n·ln RSS term then falls without limit near
+  saturation, and outweighs any fixed cost for a feature.
+study:
+  reps: 400
+  design: independent
+  design.n: 100
+  design.p: [10, 90, 1000]
+  design.beta: [1, 1, 1]
+  design.strength: 1
+  estimator: forward
+  methods:
+    - {label: "MDL, σ known", criterion: mdl, criterion.sigma: known}
+    - {label: "BIC, σ known", criterion: bic, criterion.sigma: known}
+    - {label: "MDL, σ estimated", criterion: mdl, criterion.sigma: profile, criterion.max_df: 99}
+    - {label: "MDL, σ estimated, size capped", criterion: mdl, criterion.sigma: profile}
+rule:
+  - &few
+    says: With σ known, MDL averages fewer than 0.2 false positives at every p.
+    test: bound
+    measure: false_positives
+    of: {method: "MDL, σ known"}
+    below: 0.2
+control:
+  - <<: *few
+    says: With σ known, BIC averages fewer than 0.2 false positives at every p.
+    of: {method: "BIC, σ known"}
+counter:
+  - says: At p = 1000, with σ estimated and no cap on the size, MDL averages more than 50 false positives.
+    test: bound
+    measure: false_positives
+    of: {method: "MDL, σ estimated", design.p: 1000}
+    above: 50
+show:
+  measures: [false_positives, exact_recovery]
+  rows: [measure, method]
+  columns: [design.p]
+  plots:
+    - {measure: exact_recovery, along: design.p}

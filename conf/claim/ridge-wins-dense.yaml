@@ -1,0 +1,52 @@
+number: 16
+section: "3.2"
+title: Ridge wins when many effects are small
+statement: Ridge predicts better than the lasso when most features have an effect and those effects are of similar size.
+status: conditional
+holds: When a large share of the features have effects of about the same size.
+fails: When few features matter, and also when all of them do but a few dominate, as with β_j ∝ 1/j.
+study:
+  reps: 200
+  design: independent
+  design.n: 100
+  design.p: 50
+  design.norm2: 2
+  together:
+    - {label: Equal effects, design.s: [3, 10, 20, 30, 50]}
+    - {label: Effects falling as 1/j, design.beta: harmonic, design.s: 50}
+  estimator: [ridge, lasso]
+  estimator.n_lams: 50
+  criterion: cv
+  criterion.folds: 5
+rule:
+  - &ridge
+    says: With 50 equal effects, ridge has a lower risk than the lasso.
+    test: difference
+    measure: risk
+    at: {case: Equal effects, design.s: 50}
+    of: {estimator: lasso}
+    against: {estimator: ridge}
+    above: 0
+control:
+  - <<: *ridge
+    says: With 3 equal effects, ridge has a lower risk than the lasso.
+    at: {design.s: 3}
+    group: sparse
+  - <<: *ridge
+    says: With 50 effects that fall as 1/j, ridge has a lower risk than the lasso.
+    at: {design.beta: harmonic}
+    group: unequal
+counter:
+  - says: With 50 effects that fall as 1/j, none of them zero, the lasso has a lower risk than ridge.
+    test: difference
+    measure: risk
+    at: {design.beta: harmonic}
+    of: {estimator: lasso}
+    against: {estimator: ridge}
+    below: 0
+show:
+  measures: [risk]
+  rows: [case, design.s]
+  columns: [estimator]
+  plots:
+    - {measure: risk, along: design.s}

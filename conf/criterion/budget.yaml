@@ -1,0 +1,3 @@
+_target_: shrinklab.estimators.budget.budget
+label: Budget
+help: The penalty that holds the coefficients' norm to a fraction of that of least squares.
