@@ -72,8 +72,8 @@ class Mirror:
     def complete(self, view: View, report: Path) -> None:
         self._delete([run.id for runs in self._earlier.values() for run in runs[1:]])
         runs = [run for _, run in sorted(self._current.items())]
-        if runs:
-            for file in REPORT_FILES:
+        for file in REPORT_FILES:
+            if runs and (report / file).exists():
                 self._attach_report(runs, report / file)
         written = self._client.get_experiment(self._experiment_id).tags.get(NOTE_TAG, "")
         tags = {

@@ -1,5 +1,6 @@
 """MLflow's web application, served from this process so that no way of ending it leaves a server behind."""
 
+import logging
 import os
 import socket
 import warnings
@@ -13,26 +14,30 @@ _LEAN = {
     "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false",
     "MLFLOW_ENABLE_AI_GATEWAY": "false",
     "MLFLOW_MODEL_CATALOG_URI": "",
-    "MLFLOW_LOGGING_LEVEL": "ERROR",
     # A connection per request follows a database that is replaced while the UI is open.
     "MLFLOW_SQLALCHEMYSTORE_POOLCLASS": "NullPool",
 }
 
 
 def configure() -> None:
-    """Switch off what a viewer does not need, which must happen before MLflow is imported."""
+    """Switch off what a viewer does not need."""
     os.environ.update(_LEAN)
     warnings.filterwarnings("ignore", module="mlflow")
 
 
 def run(destination: Destination, listener: socket.socket, on_ready: Callable[[], None]) -> None:
     """Serve on `listener` until Ctrl-C, which is raised as usual, or SIGTERM."""
+    from mlflow.server.assistant.api import assistant_router
     from mlflow.server.constants import ARTIFACT_ROOT_ENV_VAR, BACKEND_STORE_URI_ENV_VAR
     from mlflow.server.handlers import initialize_backend_stores
 
+    logging.getLogger("mlflow").setLevel(logging.ERROR)
+    # MLflow keeps an engine per URI, so another spelling gets one with the pool class above.
+    uri = f"{destination.uri}?timeout=20" if destination.is_local else destination.uri
     artifacts = destination.database.artifacts.as_uri()
-    os.environ.update({BACKEND_STORE_URI_ENV_VAR: destination.uri, ARTIFACT_ROOT_ENV_VAR: artifacts})
-    initialize_backend_stores(destination.uri, destination.uri, artifacts)
+    os.environ.update({BACKEND_STORE_URI_ENV_VAR: uri, ARTIFACT_ROOT_ENV_VAR: artifacts})
+    initialize_backend_stores(uri, uri, artifacts)
+    assistant_router.routes.clear()  # It can run commands for any local caller, and has no off switch.
 
     class Server(uvicorn.Server):
         async def startup(self, sockets: list[socket.socket] | None = None) -> None:

@@ -16,7 +16,7 @@ _NOTE_OPENING = "[Compare the runs]"
 _LONGEST_TAG = 20_000
 _RATES = ("exact_recovery", "accuracy")
 _HIGHER_IS_BETTER = ("accuracy", "exact_recovery", "sign_recovery", "path_recovery", "pve", "coverage")
-_PATH_SERIES = {"path_risk": "Risk", "path_bias2": "Bias²", "path_variance": "Variance"}
+_PATH_SERIES = ("path_risk", "path_bias2", "path_variance")
 _PATH_AXES = {
     "path_lam": ("λ", "log"),
     "path_size": ("model size", "linear"),
@@ -86,9 +86,7 @@ def _sections(view: View, measures: list[str], logged: Set[str]) -> dict[str, li
     }
     for axis, (label, scale) in _PATH_AXES.items():
         sections[f"Along the path, by {label}"] = [
-            _line(axis, scale, series, f"{title} against {label}")
-            for series, title in _PATH_SERIES.items()
-            if {axis, series} <= logged
+            _line(axis, scale, series) for series in _PATH_SERIES if {axis, series} <= logged
         ]
     swept = [key for key in view.params if key in logged]
     sections["Across the sweep"] = [_scatter(key, measure) for key in swept for measure in measures[:1]]
@@ -103,10 +101,9 @@ def _scatter(x: str, y: str) -> Chart:
     }
 
 
-def _line(x: str, x_scale: str, y: str, title: str) -> Chart:
+def _line(x: str, x_scale: str, y: str) -> Chart:
     return {
         "type": "LINE",
-        "displayName": title,
         "metricKey": y,
         "xAxisKey": "metric",
         "selectedXAxisMetricKey": x,
