@@ -28,6 +28,7 @@ _SHRINKAGES = 1 / (1 + np.append(0.0, np.geomspace(0.03, 1e3, 24)))
 _ADVICE = "Set shrinkage to a number above 0, or to 'tuned'"
 _SWAMPED = "{} has no usable inverse: the shrinkage is lost beside its largest variances. Raise it, or standardize."
 _WIDEST_RANGE = 1e10  # of the variances from one eigendecomposition
+_LEAST_PIVOT = 1e-13  # as a share of its column's variance
 
 
 class SingularCovariance(Singular):
@@ -69,7 +70,7 @@ def _precision(
     freedom = max(freedom, 1)
     if scatter is not None and len(grid) == 1:
         shrinkage = float(grid[0])
-        tolerance = 1e-13 if shrinkage else sample.tolerance
+        tolerance = _LEAST_PIVOT if shrinkage else sample.tolerance
         root, log_determinant, column = kernels.whitener(
             scatter, (1 - shrinkage) / freedom, shrinkage, sample.spread, tolerance
         )

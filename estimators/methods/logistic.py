@@ -95,7 +95,8 @@ def logistic(sample: Sample, grid: Array | None = None, *, n_lams: GridSize = 40
     model = _Model.of(sample)
     if len(model.present) == 1:
         return ClassPath(sample, grid, _only(sample, model.present, len(grid)))
-    w, outcomes = model.solve(grid, 1e-10 if sample.share == 1 else 1e-5)
+    # A fold needs only its scores, whose error grows as the root of the number of columns.
+    w, outcomes = model.solve(grid, 1e-10 if sample.share == 1 else 3e-5 / model.Z.shape[1] ** 0.5)
     if outcomes.any():
         advice = "Raise the penalty" + ("." if sample.standardize else ", or standardize.")
         raise NotConverged(f"Newton's method stalled at lam={grid[outcomes.argmax()]:g}. {advice}")
