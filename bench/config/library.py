@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -59,18 +60,17 @@ class Library:
     def _composed(self, group: str, name: str) -> dict[str, Any]:
         from hydra._internal.config_loader_impl import ConfigLoaderImpl
         from hydra._internal.utils import create_config_search_path
-        from hydra.errors import HydraException
         from hydra.types import RunMode
         from omegaconf import OmegaConf
-        from omegaconf.errors import OmegaConfBaseException
 
         # Hydra's own `compose` keeps its search path in a global, which a caller's Hydra app may be using.
         search = create_config_search_path(None)
-        for folder in self.folders:
-            search.append("shrinklab", f"file://{folder}")
+        for folder in reversed(self.folders):
+            search.prepend("shrinklab", f"file://{folder}")
         try:
-            config = ConfigLoaderImpl(search).load_configuration(f"{group}/{name}", [], RunMode.RUN)
-        except (HydraException, OmegaConfBaseException, ValueError, RecursionError) as error:
+            with warnings.catch_warnings(action="ignore"):  # of a missing `_self_`: a file's own keys always win
+                config = ConfigLoaderImpl(search).load_configuration(f"{group}/{name}", [], RunMode.RUN)
+        except Exception as error:  # Hydra, OmegaConf and the YAML parser each have their own
             reason = str(error).strip().partition("\n")[0]
             raise InputError(
                 f"{self.path(group, name)} has a defaults list that cannot be composed: {reason}"

@@ -55,6 +55,8 @@ def parse_values(key: str, text: str) -> Axis:
     from hydra.core.override_parser.types import ChoiceSweep, Glob, IntervalSweep, RangeSweep
     from hydra.errors import HydraException
 
+    if re.search(r"\$\{[^}]*\$\{", text) and text.startswith("${"):  # Hydra would cut it at the inner brace
+        return Axis([text])
     call = re.match(r"\s*(\w+)\(.*\)\s*$", text)
     if call and call[1] not in _FUNCTIONS and key != "design.target":
         raise InputError(f"{key}={text}: {unknown('function', call[1], _FUNCTIONS)}")

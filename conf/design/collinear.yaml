@@ -5,4 +5,3 @@ n: 100
 p: 20
 rho: 0.9
 beta: spaced
-strength: 0.5

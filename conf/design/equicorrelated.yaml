@@ -4,4 +4,3 @@ help: Every pair of features equally correlated.
 n: 100
 p: 20
 rho: 0.5
-strength: 0.5

@@ -3,5 +3,4 @@ label: Grouped
 help: A tightly correlated group of true features, of which the lasso keeps only some.
 n: 100
 p: 20
-rho: 0.99
-strength: 0.6
+rho: 0.999

@@ -3,4 +3,3 @@ label: Independent
 help: Independent Gaussian features and a sparse truth.
 n: 100
 p: 20
-strength: 0.5

@@ -3,4 +3,3 @@ label: Orthogonal
 help: Columns exactly orthogonal in every sample, where each penalty has a closed form.
 n: 100
 p: 20
-strength: 0.5

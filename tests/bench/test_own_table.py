@@ -1,0 +1,67 @@
+"""`design=table`, from the file to the summary."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+from shrinklab.bench.errors import InputError
+from shrinklab.bench.statistics import estimates
+from support import plan, shrinklab, simulate, summary
+
+TABLE = ["design=table", "design.path=data.csv", "design.target=price"]
+
+
+@pytest.fixture(autouse=True)
+def frame(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(
+        {"area": rng.normal(80, 20, 120), "noise": rng.normal(size=120), "town": rng.choice(["a", "b"], 120)}
+    )
+    frame["price"] = 0.1 * frame.area + 3 * (frame.town == "b") + rng.normal(size=120)
+    frame.to_csv("data.csv", index=False)
+    return frame
+
+
+def test_splits_give_test_error_selection_frequency_and_a_corrected_se(tmp_path, frame):
+    pd.concat([frame, frame[:2].assign(area=np.nan)]).to_csv("data.csv", index=False)
+    words = [*TABLE, "estimator=forward", "criterion=bic,oracle", "reps=30"]
+    done = shrinklab(tmp_path, "run", *words)
+    assert "2 " in next(line for line in done.stderr.splitlines() if "missing" in line) and "oracle" in done.stderr
+    [row], errors = summary(tmp_path).to_dict("records"), simulate(*words)[0][1]["test_mse"]
+    assert row["test_mse"] == pytest.approx(1, abs=0.35) and "risk" not in row
+    assert row["test_mse_se"] == pytest.approx(stats.sem(errors) * (1 + 30 * 30 / 90) ** 0.5)
+    selection = pd.read_csv(tmp_path / "results/reports/sweep/selection.csv").set_index("feature").frequency
+    assert selection["area"] == selection["town=b"] == 1 and selection["noise"] < 0.5
+
+
+def test_results_follow_the_values_and_not_the_file(frame):
+    def key(*words):
+        return plan(*words, "estimator=ols").settings[0].cells[0].key
+
+    clean = key(*TABLE)
+    frame.to_parquet("same.parquet")
+    frame.to_csv("european.csv", index=False, sep=";", decimal=",", encoding="utf-8-sig", lineterminator="\r\n")
+    assert key("design.path=same.parquet", "design.target=Price") == clean
+    assert key("design.path=european.csv", "design.target=price", "design.decimal=,") == clean
+    with pytest.raises(InputError, match=r"design\.decimal"):
+        key("design.path=european.csv", "design.target=price")
+    frame.assign(noise=frame.noise.shift(fill_value=0.0)).to_csv("data.csv", index=False)
+    assert key(*TABLE) != clean
+
+
+def test_a_simulated_y_on_the_real_x_brings_back_bias_and_variance():
+    found = estimates(simulate(*TABLE, "design.beta=[0.1,0,3]", "design.sigma=2", "estimator=ols", "reps=600")[0][1])
+    assert (
+        abs(found["variance"].mean - 4 * 4 / 120) < 4 * found["variance"].se
+        and abs(found["bias2"].mean) < 4 * found["bias2"].se
+    )
+    assert found["false_positives"].mean == 1
+    with pytest.raises(InputError, match=r"design\.beta"):
+        plan(*TABLE, "design.snr=2")
+
+
+def test_a_text_target_means_classes():
+    [(_, records)] = simulate("design.path=data.csv", "design.target=town", "estimator=lda", "reps=20")
+    assert estimates(records)["accuracy"].mean == pytest.approx(stats.norm.cdf(1.5), abs=0.06)
+    np.testing.assert_allclose(records["accuracy"], 1 - records["test_error"])

@@ -1,0 +1,117 @@
+"""Helpers shared by the tests."""
+
+import contextlib
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+from unittest import mock
+
+import pandas as pd
+import psutil
+from shrinklab.bench import plugins
+from shrinklab.bench.config.library import Library
+from shrinklab.bench.config.planning import plan_sweep
+from shrinklab.bench.records import Records
+from shrinklab.bench.running.block import Task, units
+from shrinklab.bench.running.engine import job_for, run_task
+
+ROOT = Path(__file__).parent.parent
+BIN = Path(sys.executable).parent
+NO_MLFLOW = {"MLFLOW_TRACKING_URI": "http://127.0.0.1:9"}  # a closed port on loopback: saves MLflow's slow import
+
+
+def write(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+
+
+def environment(extra=None):
+    base = {
+        key: value for key, value in os.environ.items() if key not in ("MLFLOW_TRACKING_URI", "PYTHONDONTWRITEBYTECODE")
+    }
+    return base | {"PATH": f"{BIN}{os.pathsep}{base['PATH']}", "COLUMNS": "200"} | (extra or {})
+
+
+def start(folder, *words, env=NO_MLFLOW, **how):
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "stdin": subprocess.DEVNULL}
+    command = [str(BIN / "shrinklab"), *map(str, words)]
+    return subprocess.Popen(
+        command, cwd=folder, env=environment(env), text=True, start_new_session=True, **pipes, **how
+    )
+
+
+def finish(process, status=0):
+    try:
+        out, err = process.communicate(timeout=600)
+    finally:
+        process.kill()
+    assert process.returncode == status, f"exit {process.returncode}\n{out}\n{err}"
+    return subprocess.CompletedProcess(process.args, status, out, err)
+
+
+def shrinklab(folder, *words, status=0, **how):
+    """Run the real command. MLflow is unreachable unless `env` is given."""
+    return finish(start(folder, *words, **how), status)
+
+
+def summary(folder, name="sweep", out="results"):
+    """summary.csv, without the timings."""
+    table = pd.read_csv(folder / out / "reports" / name / "summary.csv")
+    return table.drop(columns=["seconds", "seconds_se"], errors="ignore")
+
+
+def wait_until(condition, seconds=240):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.01)
+
+
+def survivors(process):
+    """The live processes that a command started. Each command leads a session of its own."""
+    found = []
+    for other in psutil.process_iter():
+        with contextlib.suppress(psutil.Error, OSError):
+            if os.getsid(other.pid) == process.pid and other.status() != psutil.STATUS_ZOMBIE:
+                found.append(other)
+    return found
+
+
+def stored_files(folder, out="results"):
+    return len(list((folder / out).glob("store/cells/*/*/*.parquet")))
+
+
+def plan(*words):
+    try:
+        return plan_sweep(words, Library())[0]
+    finally:
+        plugins.forget()
+
+
+def simulate(*words):
+    """Each cell's keys and records, computed in this process and stored nowhere."""
+    try:
+        planned, workshop = plan_sweep(("curves=false", *words), Library())
+        cells = []
+        for setting in planned.settings:
+            reps = range(setting.reps)
+            wanted = dict.fromkeys(units(setting), frozenset(reps))
+            results = run_task(Task(job_for(setting, workshop), reps, wanted, float("inf"), False)).results
+            cells += [(setting.keys(cell), Records.joined([results[cell.key]])) for cell in setting.cells]
+        return cells
+    finally:
+        plugins.forget()
+
+
+def mlflow_runs(out, name="sweep"):
+    """The live runs of an experiment."""
+    from shrinklab.bench.tracking.destination import Destination
+
+    with mock.patch.dict(os.environ, {"MLFLOW_TRACKING_URI": ""}):
+        destination = Destination(out)
+    destination.configure()
+    with destination.client(print) as client:
+        return client.search_runs([client.get_experiment_by_name(name).experiment_id], max_results=5000)

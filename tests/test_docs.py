@@ -1,0 +1,39 @@
+"""The manual's pages, followed as printed in an empty folder."""
+
+import re
+import subprocess
+
+import pytest
+from support import ROOT, environment, summary
+
+BLOCK = re.compile(r"(?:Save this as `([^`]+)`:\n\n)?```(\w+)\n(.*?)```", re.DOTALL)
+
+
+def follow(page, folder):
+    script = ["set -e"]
+    for path, language, text in BLOCK.findall((ROOT / "docs" / page).read_text()):
+        if path:
+            script.append(f"mkdir -p $(dirname {path}); cat > {path} <<'END'\n{text}END")
+        elif language == "sh":
+            script.append(text)
+    done = subprocess.run(
+        ["bash", "-c", "\n".join(script)], cwd=folder, env=environment(), capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    return done
+
+
+def test_the_tutorial_ends_with_a_latex_table_of_their_method_and_ours(tmp_path):
+    done = follow("tutorial.md", tmp_path)
+    table = done.stdout[done.stdout.index("\\begin{tab") :]
+    assert all(f"{risk:.3f}" in table for risk in summary(tmp_path / "robust", "first").risk)
+    assert all(label in table for label in ("Huber", "Bayesian ridge", "Lasso", "Screening"))
+    assert re.findall(r"Computed ([\d,]+)", done.stderr) == ["1,200", "300"]
+
+
+@pytest.mark.parametrize(
+    ("page", "name", "column"), [("extending.md", "mine", "worst"), ("configuration.md", "growing", "design.p")]
+)
+def test_a_pages_examples_run(tmp_path, page, name, column):
+    follow(page, tmp_path)
+    assert summary(tmp_path, name)[column].notna().all()
