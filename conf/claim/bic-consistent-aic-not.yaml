@@ -10,7 +10,7 @@ study:
   design: independent
   design.p: 10
   together:
-    - {label: 3 clear effects, design.beta: [1, 1, 1], design.strength: 1, design.n: [50, 500, 5000]}
+    - {label: 3 clear effects, design.beta: first, design.s: 3, design.strength: 1, design.n: [50, 500, 5000]}
     - {label: 10 faint effects, design.beta: dense, design.strength: 0.25, design.n: 100}
   estimator: best_subset
   criterion: [aic, bic]
@@ -33,6 +33,9 @@ rule:
 control:
   - <<: *bic
     says: With ten faint effects and n = 100, BIC finds exactly the true subset in over 90% of samples.
+    at: {case: 10 faint effects}
+  - <<: *aic
+    says: With ten faint effects and n = 100, AIC finds exactly the true subset in under half of the samples.
     at: {case: 10 faint effects}
 show:
   measures: [exact_recovery, risk]

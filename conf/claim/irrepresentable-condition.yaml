@@ -9,9 +9,9 @@ study:
   design: irrepresentable
   design.n: [100, 1000, 10000]
   design.p: 3
-  design.beta: [2, 3]
+  design.beta: [[2, 3]]
   together:
-    - {label: Index 0 (opposite signs), design.rho: 0.6666666666666666, design.beta: [-2, 3]}
+    - {label: Index 0 (opposite signs), design.rho: 0.6666666666666666, design.beta: [[-2, 3]]}
     - {label: Index 2/3, design.rho: 0.3333333333333333, reps: 600}
     - {label: Index 1, design.rho: 0.5}
     - {label: Index 4/3, design.rho: 0.6666666666666666}

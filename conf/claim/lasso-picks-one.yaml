@@ -38,6 +38,9 @@ control:
   - <<: *one
     says: At ρ = 0.9, exactly one of the five members is kept in most samples.
     of: {design.rho: 0.9}
+  - <<: *arbitrary
+    says: At ρ = 0.9, the first member has the largest coefficient in about a fifth of the samples.
+    of: {design.rho: 0.9}
 counter:
   - says: At ρ = 0.9, more than four of the five members are kept on average.
     test: bound

@@ -6,7 +6,9 @@ statement: >-
   that feature too much weight.
 status: conditional
 holds: When the features differ greatly in strength and the sample is large.
-fails: When they are equally informative and the sample is small, even though the logistic model is exactly right.
+fails: >-
+  In small samples of equally informative features, and with rare features even in large ones, although the logistic
+  model is exactly right.
 study:
   reps: 400
   design: binary_features
@@ -14,9 +16,11 @@ study:
   design.p: 8
   together:
     # At n = 50 the dominant feature is often constant within the classes, and LDA is then undefined.
-    - {label: One dominant feature, design.rates0: [0.05, 0.3], design.rates1: [0.95, 0.7], design.n: [200, 2000]}
-    - {label: All rates 0.3 against 0.7, design.rates0: 0.3, design.rates1: 0.7}
+    - {label: One dominant feature, design.rates0: [[0.05, 0.3]], design.rates1: [[0.95, 0.7]], design.n: [200, 2000]}
+    - {label: All rates 0.3 against 0.7, design.rates0: 0.3, design.rates1: 0.7, design.n: 50, reps: 1000}
+    - {label: All rates 0.3 against 0.7, design.rates0: 0.3, design.rates1: 0.7, design.n: [200, 2000]}
     - {label: All rates 0.2 against 0.5, design.rates0: 0.2, design.rates1: 0.5}
+    - {label: All rates 0.05 against 0.3, design.rates0: 0.05, design.rates1: 0.3}
   estimator: [lda, logistic_mle]
 rule:
   - &robust

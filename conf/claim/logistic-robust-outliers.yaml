@@ -5,7 +5,7 @@ statement: >-
   Logistic regression errs less than LDA when the training data hold distant points on the correct side of the
   boundary.
 status: conditional
-holds: For distant outliers, above all those on the correct side, which the logistic loss all but ignores.
+holds: For distant clusters of outliers, above all on the correct side, which the logistic loss all but ignores.
 fails: For flipped labels and for outliers that lie along the boundary, where LDA does better.
 study:
   reps: 400
@@ -17,7 +17,9 @@ study:
     - {label: No outliers, design.share: 0}
     - {label: "5% far on the correct side", design.kind: far, reps: 1000}
     - {label: "2% far on the wrong side", design.kind: wrong_side, design.share: 0.02}
+    - {label: "5% far on the wrong side", design.kind: wrong_side}
     - {label: "5% near on the wrong side", design.kind: wrong_side, design.distance: 3}
+    - {label: "5% with ten times the noise", design.kind: noisy}
     - {label: "5% moved along the boundary", design.kind: sideways}
     - {label: "5% of labels flipped", design.kind: flipped, reps: 1000}
   estimator: [lda, logistic_mle]

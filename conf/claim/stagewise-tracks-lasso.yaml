@@ -6,7 +6,7 @@ statement: >-
   towards zero on the way.
 status: conditional
 holds: In samples where every lasso coefficient grows steadily along the path.
-fails: In samples where one turns back, as correlation makes likelier. No step is small enough to close that gap.
+fails: In samples where one turns back. No step is small enough to close that gap.
 study:
   reps: 500
   design: collinear

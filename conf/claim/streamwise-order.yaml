@@ -16,8 +16,8 @@ study:
     - {label: Exactly orthogonal, design: orthogonal}
   estimator: streamwise
   methods:
-    - {label: True features first, estimator.first: [2, 9, 16]}
-    - {label: True features last, estimator.last: [2, 9, 16]}
+    - {label: True features first, estimator.first: [[2, 9, 16]]}
+    - {label: True features last, estimator.last: [[2, 9, 16]]}
   criterion: fixed
   criterion.lam: 4.605170185988092  # σ²·ln n
 rule:

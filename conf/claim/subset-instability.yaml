@@ -13,7 +13,7 @@ study:
   design.p: 12
   together:
     - {label: "Correlated, all effects small", design: collinear, design.rho: 0.8, design.beta: dense, design.strength: 0.2}
-    - {label: "Independent, two large effects", design: independent, design.beta: [2, 2], design.strength: 1}
+    - {label: "Independent, two large effects", design: independent, design.beta: [[2, 2]], design.strength: 1}
   estimator: [best_subset, ridge, ols]
   estimator.n_lams: 50
   criterion: cv
