@@ -1,4 +1,4 @@
-"""Which cells a check is about. This needs only the plan, so a check that selects nothing is refused before any work."""
+"""Which cells a check is about. This needs only the plan, so a check that selects nothing is refused at once."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ def comparisons(check: Check, plan: Plan) -> list[tuple[Side, Side | None]]:
     if check.against is None:
         return [(side, None) for side in sides]
     others = _select(plan, check.at | check.against, check.measure)
-    return [(side, _partner(side, others, check)) for side in sides]
+    return [(side, _partner(side, others, check, plan)) for side in sides]
 
 
 def _select(plan: Plan, selector: Selector, measure: str) -> list[Side]:
@@ -47,16 +47,23 @@ def _select(plan: Plan, selector: Selector, measure: str) -> list[Side]:
     raise InputError(f"No cell of its study has {_words(wanted)}.")
 
 
+def _fields(plan: Plan) -> tuple[str, ...]:
+    """The keys that tell a plan's cells apart."""
+    return "design", "estimator", "criterion", *plan.swept
+
+
 def _words(selector: Selector) -> str:
     return " ".join(f"{key}={shown(value)}" for key, value in selector.items())
 
 
-def _partner(side: Side, others: list[Side], check: Check) -> Side:
-    """The one that differs from it in the fewest keys; in its own setting if there is one there."""
-    keys = side.keys
+def _partner(side: Side, others: list[Side], check: Check, plan: Plan) -> Side:
+    """The one that differs from it in the fewest of the keys that both have; in its own setting if there is one."""
+    keys = {key: value for key, value in side.keys.items() if key in _fields(plan)}
 
     def distance(other: Side) -> tuple[bool, int]:
-        return other.setting is not side.setting, sum(keys.get(key) != value for key, value in other.keys.items())
+        return other.setting is not side.setting, sum(
+            keys[key] != own for key, own in other.keys.items() if key in keys
+        )
 
     nearest = sorted((other for other in others if other != side), key=distance)
     if not nearest or (len(nearest) > 1 and distance(nearest[0]) == distance(nearest[1])):
@@ -68,7 +75,7 @@ def _runs(sides: list[Side], along: str, plan: Plan) -> list[list[Side]]:
     """The cells in order of a key, separately for each value of the other keys that are not tied to it."""
     sides = [side for side in sides if isinstance(side.keys.get(along), int | float)]
     steps = len({side.keys[along] for side in sides})
-    names = [key for key in ("design", "estimator", "criterion", *plan.swept) if key != along]
+    names = [key for key in _fields(plan) if key != along]
     free = [key for key in names if len({(side.keys[along], shown(side.keys.get(key))) for side in sides}) > steps]
     runs: dict[Any, list[Side]] = defaultdict(list)
     for side in sorted(sides, key=lambda side: side.keys[along]):
