@@ -7,8 +7,8 @@ statement: >-
 status: conditional
 holds: When the features differ greatly in strength and the sample is large.
 fails: >-
-  In small samples of equally informative features, and with rare features even in large ones, although the logistic
-  model is exactly right.
+  Often when they are equally informative, although the logistic model is exactly right: in small samples of common
+  features, and in larger samples of rare ones.
 study:
   reps: 400
   design: binary_features

@@ -21,7 +21,7 @@ published:
     where: {design.norm2: 0, design.p: 100}
     measure: no_mle
     value: 0.5
-    source: Candès and Sur (2020), midpoint of the step
+    source: Theory
   - {<<: *threshold, where: {design.norm2: 1, design.p: 88}}
   - {<<: *threshold, where: {design.norm2: 4, design.p: 69}}
   - {<<: *threshold, where: {design.norm2: 5, design.p: 65}}
