@@ -10,7 +10,15 @@ from .text import plain, sentences
 PARTIAL = "†"
 PARTIAL_NOTE = f"{PARTIAL} From fewer replications than were asked for."
 
+_SUPPORTED = {"conditional": "supported in part", "misstated": "supported as corrected"}
+
 Row = tuple[Cell, ...]
+
+
+def badge_parts(badge: Badge) -> tuple[str, str]:
+    """The verdict and the status in words. Wording that does not hold as stated is never plainly supported."""
+    verdict = _SUPPORTED.get(badge.status, badge.verdict) if badge.verdict == "supported" else badge.verdict
+    return verdict, plain(badge.status) + ", unconfirmed" * (not badge.confirmed)
 
 
 def cell_parts(cell: Cell) -> tuple[str, str]:
@@ -24,7 +32,8 @@ def cell_parts(cell: Cell) -> tuple[str, str]:
         case None:
             return MISSING, ""
         case Badge():
-            return plain(f"{cell.verdict} ({cell.status})" if cell.status else cell.verdict), ""
+            verdict, status = badge_parts(cell)
+            return f"{verdict} ({status})" if status else verdict, ""
         case Link():
             return plain(cell.text), ""
         case float():
@@ -65,7 +74,10 @@ def row_runs(table: Table, rows: Sequence[Row]) -> list[tuple[str, list[Row]]]:
 
     def heading(row: Row) -> str:
         shared = zip(table.columns[: table.grouped], row, strict=False)
-        return " · ".join(f"{plain(name)}: {cell_text(cell)}" for name, cell in shared if cell is not None)
+        named = (
+            f"{plain(name)}: " * (not table.listing) + cell_text(cell) for name, cell in shared if cell is not None
+        )
+        return " · ".join(named)
 
     return [(title, list(run)) for title, run in groupby(rows, heading)]
 

@@ -98,14 +98,40 @@ class Cells:
         return len(self.split(rows, fields)) == len(self.split(rows, [*fields, other]))
 
     def telling(self, rows: Rows, fields: Iterable[str]) -> list[str]:
-        """The fields worth naming: those that differ among the rows, and the design, estimator or method."""
-        return [
+        """The fields worth naming: those that differ among the rows, and the design, estimator or method.
+
+        Where labels tell the settings apart, they stand for the design.
+        """
+        named = [
             field
             for field in fields
             if field in ("design", "estimator", "method")
             or len({self.text[field][row] for row in rows} - {""}) > 1
             or not self.decides(["design", "estimator"], field, rows)
         ]
+        labelled = "case" in named and all(self.text["case"]) and self.decides(["case"], "design", rows)
+        return [field for field in named if field != "design" or not labelled]
+
+    def levels(self, field: str, rows: Rows) -> list[str]:
+        """A field's values in order of appearance. Numbers are sorted, unless they were given in falling order."""
+        values = {self.text[field][row]: self.raw[field][row] for row in rows}
+        if not all(map(_is_number, values.values())):
+            return list(values)
+        rising = sorted(values, key=values.__getitem__)
+        return list(values) if list(values) == rising[::-1] else rising
+
+    def distinguishing(self) -> list[str]:
+        """The fewest fields that tell the cells apart, with the labels that a study gave preferred."""
+        kept: list[str] = []
+        for family in (self.settings, self.methods):
+            own = [field for field in family if all(self.text[field]) and field in ("case", "method")]
+            for field in family:
+                own += [field] * (not self.decides(own, field, self.rows))
+            for field in own[::-1]:
+                rest = [other for other in own if other != field]
+                own = rest if field not in ("case", "method") and self.decides(rest, field, self.rows) else own
+            kept += [field for field in own if len(set(self.text[field])) > 1]
+        return kept
 
     def name(self, row: int, fields: Iterable[str]) -> str:
         """As in "Collinear, n = 50" or "Lasso, BIC"."""

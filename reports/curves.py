@@ -1,6 +1,8 @@
-"""The figure of bias², variance and risk along each path."""
+"""Figures of bias², variance and risk: along each path, and against a swept key."""
 
 import math
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from . import charting
 from .arrange import PARTIAL
@@ -8,7 +10,8 @@ from .cells import Cells
 from .document import GREY, Axis, Dash, Figure, Line, Panel
 from .labels import key_label, measure_label, method_colour
 from .results import Curve
-from .text import counted, sentences
+from .text import counted, lowered, sentences
+from .trends import companions, key_scale
 
 _STROKES: dict[str, tuple[Dash, float]] = {
     "risk": ("solid", 2.0),
@@ -34,23 +37,66 @@ def curves_figure(cells: Cells) -> Figure | None:
     reps = {curve.reps for curve in shown}
     caption = sentences(
         f"Bands are ±2 SE, over {'up to ' * (len(reps) > 1)}{counted(max(reps), 'replication')}.",
-        f"An axis stops at {_HEADROOM} times the least risk." * any(panel.y.limits[1] is not None for panel in panels),
+        f"A linear axis stops at {_HEADROOM} times the least risk."
+        * any(panel.y.limits[1] is not None for panel in panels),
         charting.partial_note(cells, (curve.row for curve in shown)),
         f"Shows {len(shown)} of {len(curves):,} paths." * (len(shown) < len(curves)),
     )
     return Figure("paths", "Bias², variance and risk along each path", panels, caption)
 
 
-def _panel(curve: Curve, title: str, estimator: str) -> Panel:
-    column = {name: tuple(values.astype(float).tolist()) for name, values in curve.table.items()}
+def tradeoff_figure(cells: Cells, key: str) -> Figure | None:
+    """The same three against a swept key, in a panel for each method and setting."""
+    values = cells.raw[key]
+    rows = [row for row in cells.having("bias2", cells.rows) if values[row] is not None and math.isfinite(values[row])]
+    moving = [key, *companions(cells, rows, key)]
+    fields = cells.telling(rows, [field for field in cells.methods + cells.settings if field not in moving])
+    groups = [sorted(group, key=values.__getitem__) for group in cells.split(rows, fields) if len(group) > 1]
+    shown = charting.spread(groups, charting.MOST_PANELS)
+    if not shown or "risk" not in cells.mean:
+        return None
+    top = 1.08 * max(cells.mean["risk"][row] for group in shown for row in group)
+    x_axis, places = key_scale(key, (values[row] for row in rows))
+    y_axis = Axis("Squared error", limits=(-0.03 * top, top))
+    named = [field for field in fields if field == "estimator" or len(cells.split(rows, [field])) > 1]
+    panels = []
+    for group in shown:
+        column = {"value": tuple(places[values[row]] for row in group)}
+        for measure in _STROKES:
+            column[measure] = tuple(cells.mean[measure][row] for row in group)
+            column[f"{measure}_se"] = tuple(cells.se[measure][row] for row in group)
+        lines = _lines(column, cells.raw["estimator"][group[0]], marker="o")
+        panels.append(Panel(lines, x_axis, y_axis, cells.name(group[0], named)))
+    caption = sentences(
+        "Bands are ±2 SE.", charting.partial_note(cells, rows), charting.cap_note(len(shown), len(groups), "panels")
+    )
+    return Figure("tradeoff", f"Bias², variance and risk against {lowered(key_label(key))}", tuple(panels), caption)
+
+
+def _lines(column: Mapping[Any, tuple[float, ...]], estimator: str, marker: str = "") -> tuple[Line, ...]:
     lines = []
     for measure, (dash, width) in _STROKES.items():
         data = column["value"], column[measure], column[f"{measure}_se"]
-        lines.append(Line(*data, colour=method_colour(estimator), dash=dash, width=width))
+        lines.append(Line(*data, colour=method_colour(estimator), dash=dash, marker=marker, width=width))
         lines.append(Line((), (), label=measure_label(measure), colour=GREY, dash=dash, width=width))
-    risks = [risk for risk in column["risk"] if not math.isnan(risk)]
-    top = _HEADROOM * min(risks) if 0 < _HEADROOM * min(risks) < max(risks) else None
+    return tuple(lines)
+
+
+def _risk_axis(risks: Sequence[float]) -> Axis:
+    """Cut off above the valley; or logarithmic, if that would hide most of the path."""
+    top = _HEADROOM * min(risks)
+    if not 0 < top < max(risks):
+        return Axis("Squared error")
+    if sum(risk > top for risk in risks) > len(risks) / 2:
+        return Axis("Squared error (log scale)", log=True, limits=(min(risks) / 10, None))
+    return Axis("Squared error", limits=(-0.03 * top, top))
+
+
+def _panel(curve: Curve, title: str, estimator: str) -> Panel:
+    column = {name: tuple(values.astype(float).tolist()) for name, values in curve.table.items()}
     log = curve.axis == "lam"
     few_steps = curve.axis in ("size", "steps") and len(column["value"]) <= 6
     x = Axis(key_label(curve.axis) + " (log scale)" * log, log=log, ticks=column["value"] if few_steps else ())
-    return Panel(tuple(lines), x, Axis("Squared error", limits=(top and -0.03 * top, top)), title)
+    return Panel(
+        _lines(column, estimator), x, _risk_axis([risk for risk in column["risk"] if not math.isnan(risk)]), title
+    )

@@ -24,6 +24,7 @@ Number = Annotated[
     ),
 ]
 Floats = tuple[Number, ...]
+Verdict = Literal["supported", "contradicted", "inconclusive"]
 Dash = Literal["solid", "dashed", "dotted", "dashdot", "longdash"]
 
 
@@ -45,17 +46,22 @@ class Estimate:
 class Badge:
     """A verdict, with the status of the wording that it judges. A cell or a block."""
 
-    verdict: Literal["supported", "contradicted", "inconclusive"]
+    verdict: Verdict
     status: str = ""
+    confirmed: bool = True
+    """False if the status rests on a case that the results do not establish."""
+    note: str = ""
+    """Follows a badge that is a block."""
     kind: Literal["badge"] = "badge"
 
 
 @dataclass(frozen=True)
 class Link:
-    """A cell that leads to the section with this anchor."""
+    """A cell that leads to the section with this anchor, if there is one."""
 
     text: str
     anchor: str
+    hint: str = ""
 
 
 Cell = str | Estimate | Badge | Link | int | Number | None
@@ -75,6 +81,8 @@ class Table:
     spans: tuple[str, ...] = ()
     """An upper heading for each column, or none. Equal neighbours share one."""
     caption: str = ""
+    listing: bool = False
+    """Each row is a sentence with its values. Headings omit their column's name, and a narrow page stacks the cells."""
     kind: Literal["table"] = "table"
 
 
@@ -201,7 +209,7 @@ class Figure:
 @dataclass(frozen=True)
 class Paragraph:
     text: str
-    tone: Literal["plain", "lead", "note", "warning"] = "plain"
+    tone: Literal["plain", "lead", "statement", "note", "warning"] = "plain"
     kind: Literal["paragraph"] = "paragraph"
 
 
@@ -213,6 +221,49 @@ class Command:
 
 
 @dataclass(frozen=True)
+class Count:
+    badge: Badge
+    meaning: str
+    links: tuple[Link, ...]
+    """To each of the things counted."""
+
+
+@dataclass(frozen=True)
+class Tally:
+    counts: tuple[Count, ...]
+    kind: Literal["tally"] = "tally"
+
+
+@dataclass(frozen=True)
+class Side:
+    label: str
+    text: str
+    evidence: tuple[tuple[str, str], ...] = ()
+    """What was measured, and its value."""
+    tone: Literal["holds", "fails", "open"] = "open"
+
+
+@dataclass(frozen=True)
+class Card:
+    """The sides of a question, next to each other."""
+
+    sides: tuple[Side, ...]
+    link: Link | None = None
+    badge: Badge | None = None
+    text: str = ""
+    kind: Literal["card"] = "card"
+
+
+@dataclass(frozen=True)
+class Details:
+    """Blocks that the page keeps folded under their summary."""
+
+    summary: str
+    blocks: tuple[Block, ...]
+    kind: Literal["details"] = "details"
+
+
+@dataclass(frozen=True)
 class Section:
     anchor: str
     title: str
@@ -220,7 +271,7 @@ class Section:
     kind: Literal["section"] = "section"
 
 
-Block = Paragraph | Command | Badge | Table | Figure | Section
+Block = Paragraph | Command | Badge | Tally | Card | Table | Figure | Details | Section
 
 
 @dataclass(frozen=True)
@@ -236,5 +287,5 @@ def walk(blocks: Iterable[Block]) -> Iterator[Block]:
     """Every block in reading order, those inside sections included."""
     for block in blocks:
         yield block
-        if isinstance(block, Section):
+        if isinstance(block, Section | Details):
             yield from walk(block.blocks)

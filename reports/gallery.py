@@ -30,7 +30,8 @@ def measure_figures(cells: Cells, rows: Rows, chosen: Sequence[str]) -> list[Blo
     room = max(_PANEL_BUDGET // (_FEWEST_PANELS * max(len(keys), 1)), 1)
     blocks: list[Block] = []
     for key in keys:
-        trends = {measure: trend_figure(cells, rows, measure, key, most) for measure in measures[:room]}
+        drawn = [name for name in measures[:room] if name in (*chosen, *published) or _moves(cells, rows, name, key)]
+        trends = {measure: trend_figure(cells, rows, measure, key, most) for measure in drawn}
         blocks += _gather(trends, f"measures-by-{key}", f"{key_label(key)}: its effect on each measure")
     if blocks and measures[room:]:
         left_out = ", ".join(map(measure_label, measures[room:]))
@@ -42,6 +43,13 @@ def measure_figures(cells: Cells, rows: Rows, chosen: Sequence[str]) -> list[Blo
         measure: methods_figure(cells, rows, measure, most) for measure in measures if _differs(cells, rows, measure)
     }
     return _gather(contrasts, "measures-by-method", "Each measure, side by side")
+
+
+def _moves(cells: Cells, rows: Rows, measure: str, key: str) -> bool:
+    """False if every panel would hold one level line, as for the Bayes error against n."""
+    moving = [key, *companions(cells, rows, key)]
+    panels = cells.split(cells.having(measure, rows), [field for field in cells.settings if field not in moving])
+    return any(len({cells.mean[measure][row] for row in panel}) > 1 for panel in panels)
 
 
 def _differs(cells: Cells, rows: Rows, measure: str) -> bool:

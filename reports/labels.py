@@ -33,9 +33,34 @@ _MEASURES = {
     "seconds": "Seconds per fit",
 }
 
+# Those that a study asks for. Like a user's own, they are shown among the main measures.
+_ADDED = {
+    "has_zero": "Share with an exact zero",
+    "group_kept": "Group members kept",
+    "group_one_kept": "Share keeping just one",
+    "group_first_leads": "Share led by the first member",
+    "inflation": "Inflation of the slopes",
+    "pooled_variance": "Pooled variance (divisor n − K)",
+    "pooled_variance_n": "Pooled variance (divisor n)",
+    "risk_below": "Share with risk below the level",
+    "steps": "Steps to least squares",
+    "lasso_gap": "Gap from the lasso path",
+    "monotone": "Share of monotone paths",
+    "gap_if_monotone": "Gap on monotone paths",
+    "gap_otherwise": "Gap on other paths",
+    **{
+        f"{direction}_{part}": f"{name} in the {direction}est direction"
+        for direction in ("strong", "weak")
+        for part, name in (("mse", "MSE"), ("bias2", "Bias²"), ("variance", "Variance"))
+    },
+}
+
 HIDDEN_MEASURES = frozenset({"fold_overlap"})
 CLASS_MEASURES = frozenset({"accuracy", "bayes_error", "excess_error", "log_loss", "no_mle", "test_error"})
-RATES = frozenset({"exact_recovery", "sign_recovery", "path_recovery", "fdr", "no_mle", "capped"})
+RATES = frozenset(
+    {"exact_recovery", "sign_recovery", "path_recovery", "fdr", "no_mle", "capped"}
+    | {"has_zero", "group_one_kept", "group_first_leads", "risk_below", "monotone"}
+)
 """Measures that are drawn on the whole scale from 0 to 1."""
 
 BETTER: Mapping[str, int] = {
@@ -52,8 +77,8 @@ _MAIN_MIXED = ("test_mse", "test_error", "risk", "accuracy", "bias2", "variance"
 # By the key's last part: its meaning, and its symbol if it has one.
 _KEYS = {
     "n": ("Sample size", "n"),
-    "p": ("Features", "p"),
-    "s": ("True features", "s"),
+    "p": ("Number of features", "p"),
+    "s": ("Number of true features", "s"),
     "rho": ("Correlation", "ρ"),
     "beta": ("Coefficients", "β"),
     "sigma": ("Noise SD", "σ"),
@@ -70,6 +95,31 @@ _KEYS = {
     "lam": ("Penalty", "λ"),
     "size": ("Model size", ""),
     "l1_ratio": ("L1 share", ""),
+    "strength": ("Effect size", ""),
+    "norm2": ("Signal", "‖β‖²"),
+    "interaction": ("Interaction", ""),
+    "unit_norm": ("Unit-norm columns", ""),
+    "balanced": ("Fixed class sizes", ""),
+    "ratio": ("Covariance ratio", ""),
+    "share": ("Share contaminated", ""),
+    "kind": ("Contamination", ""),
+    "rates0": ("Rates in class 0", ""),
+    "rates1": ("Rates in class 1", ""),
+    "l2": ("L2 penalty", "λ₂"),
+    "gamma": ("Weight", "γ"),
+    "epsilon": ("Step size", "ε"),
+    "step": ("Step length", ""),
+    "degree": ("Degree of the terms", ""),
+    "n_lams": ("Penalties tried", ""),
+    "max_size": ("Largest model", ""),
+    "max_steps": ("Most steps", ""),
+    "max_df": ("Cap on df", ""),
+    "fit_intercept": ("Intercept", ""),
+    "first": ("Offered first", ""),
+    "last": ("Offered last", ""),
+    "fraction": ("Budget share", ""),
+    "power": ("Power of n in λ", ""),
+    "case": ("Setting", ""),
     "reps": ("Replications", ""),
     "n_failed": ("Failed fits", ""),
     "criterion.sigma": ("Noise estimate", ""),
@@ -124,7 +174,7 @@ def _key(key: str) -> tuple[str, str]:
 
 
 def measure_label(name: str) -> str:
-    return _MEASURES.get(name) or _tidy(name)
+    return _MEASURES.get(name) or _ADDED.get(name) or _tidy(name)
 
 
 def key_label(key: str) -> str:

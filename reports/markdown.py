@@ -5,7 +5,22 @@ from collections.abc import Iterable, Iterator, Mapping
 from urllib.parse import quote
 
 from . import arrange
-from .document import Badge, Block, Cell, Command, Document, Estimate, Figure, Link, Paragraph, Section, Table
+from .document import (
+    Badge,
+    Block,
+    Card,
+    Cell,
+    Command,
+    Details,
+    Document,
+    Estimate,
+    Figure,
+    Link,
+    Paragraph,
+    Section,
+    Table,
+    Tally,
+)
 from .text import plain, plain_lines, slug
 
 _SPECIAL = re.compile(r"[\\`*_\[\]<>|$&~#]")
@@ -45,7 +60,7 @@ def _paragraph(text: str) -> str:
 
 
 def _cell(cell: Cell) -> str:
-    if isinstance(cell, Link):
+    if isinstance(cell, Link) and cell.anchor:
         return f"[{escape(cell.text)}](#{quote(slug(cell.anchor))})"
     text = arrange.cell_text(cell)
     if isinstance(cell, Estimate):
@@ -60,6 +75,9 @@ def _blocks(blocks: Iterable[Block], stems: Mapping[int, str], level: int) -> It
                 yield f'<a id="{slug(block.anchor)}"></a>'
                 yield f"{'#' * min(level, 6)} {escape(block.title)}"
                 yield from _blocks(block.blocks, stems, level + 1)
+            case Details():
+                yield _paragraph(block.summary)
+                yield from _blocks(block.blocks, stems, level)
             case Paragraph():
                 yield "> " * (block.tone in ("note", "warning")) + _paragraph(block.text)
             case Command():
@@ -67,7 +85,21 @@ def _blocks(blocks: Iterable[Block], stems: Mapping[int, str], level: int) -> It
                 yield _paragraph(block.label)
                 yield f"{fence}sh\n{plain_lines(block.text)}\n{fence}"
             case Badge():
-                yield _bold(f"Verdict: {arrange.cell_text(block)}")
+                yield _bold(f"Verdict: {arrange.cell_text(block)}") + f" · {escape(block.note)}" * bool(block.note)
+            case Tally():
+                yield "\n".join(
+                    f"- **{len(count.links)} {_cell(count.badge)}.** {escape(count.meaning)} "
+                    + " ".join(map(_cell, count.links))
+                    for count in block.counts
+                )
+            case Card():
+                yield f"**{_cell(block.link)}**: {_cell(block.badge)}" if block.link else ""
+                yield _paragraph(block.text)
+                yield "\n".join(
+                    f"- {_bold(side.label + '.')} {escape(side.text)}"
+                    + "".join(f"\n  - {_paragraph(f'{what}: {value}')}" for what, value in side.evidence)
+                    for side in block.sides
+                )
             case Table():
                 yield table_markdown(block).rstrip()
             case Figure():

@@ -36,7 +36,7 @@ def document_html(document: Document, stems: Mapping[int, str], drawings: Mappin
     )
     environment.tests["estimate"] = lambda cell: isinstance(cell, Estimate)
     environment.globals.update(arrange=arrange, tail_widths=_tail_widths)
-    return environment.get_template("page.html").render(document=document)
+    return environment.get_template("page.html").render(document=document).lstrip()
 
 
 def _data_uri(tile: Tile) -> str:

@@ -1,7 +1,7 @@
 """The report of a sweep."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -47,7 +47,7 @@ def sweep_document(results: SweepResults, layout: Layout = DEFAULT_LAYOUT) -> Do
     check_layout(layout, results.swept, results.measures)
     cells = Cells(results)
     parts: dict[str, list[Block | None]] = {
-        "Failures": [*_failures(cells)],
+        "Failures": [*failure_blocks(cells)],
         "Results": [],
         "Published values": [tables.published_table(cells, layout.digits)] if results.published else [],
         "Figures": [],
@@ -61,13 +61,16 @@ def sweep_document(results: SweepResults, layout: Layout = DEFAULT_LAYOUT) -> Do
         parts["Figures"] += _for_task(task, "figures", measure_figures(cells, rows, layout.measures))
         parts["Other measures"] += _for_task(task, "other", _other_tables(cells, rows, layout))
     sections = [Section(title, title, tuple(filter(None, blocks))) for title, blocks in parts.items() if any(blocks)]
-    versions = [f"{name} {version}" for name, version in results.versions.items()]
     return Document(
         results.title or results.name,
         (*_opening(cells), *sections),
         subtitle=_extent(cells),
-        footer=" · ".join([f"Plan {results.plan_id}", *versions]),
+        footer=footer(results.plan_id, results.versions),
     )
+
+
+def footer(plan_id: str, versions: Mapping[str, str]) -> str:
+    return " · ".join([f"Plan {plan_id}", *(f"{name} {version}" for name, version in versions.items())])
 
 
 def _for_task(task: str, part: str, blocks: Sequence[Block]) -> Sequence[Block]:
@@ -95,7 +98,7 @@ def _opening(cells: Cells) -> Iterator[Block]:
     yield from (Paragraph(note, "note") for note in cells.results.notes)
 
 
-def _failures(cells: Cells) -> Iterator[Block]:
+def failure_blocks(cells: Cells) -> Iterator[Block]:
     failures = cells.results.failures
     for failure in failures[:_FAILURES_IN_FULL]:
         share = f"{failure.count:,} of {counted(failure.count + cells.fits[failure.row], 'fit')}"

@@ -26,7 +26,7 @@ def sweep_table(results: SweepResults, layout: Layout = DEFAULT_LAYOUT) -> Table
 def measure_table(cells: Cells, rows: Rows, layout: Layout, name: str, title: str) -> Table:
     measures = layout.measures or main_measures(cells.present(rows))
     down, across = _place_fields(cells, rows, layout, len(measures))
-    levels = {field: list(dict.fromkeys(cells.text[field][row] for row in rows)) for field in cells.text}
+    levels = {field: cells.levels(field, rows) for field in cells.text}
     ranks = {field: {text: rank for rank, text in enumerate(texts)} for field, texts in levels.items()}
     estimates = [cells.estimates(measure, rows, layout.digits) for measure in measures]
 
@@ -117,7 +117,8 @@ def _shortfall(cells: Cells, row: int) -> str | None:
 
 
 def _context(cells: Cells, rows: Rows, fields: Sequence[str]) -> str:
-    shared = cells.name(rows[0], fields) if rows else ""
+    names = {field: cells.name(rows[0], [field]) for field in fields if rows}
+    shared = ", ".join(name + " criterion" * (field == "criterion") for field, name in names.items() if name)
     return shared and f"Throughout: {shared}."
 
 

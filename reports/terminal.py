@@ -15,7 +15,8 @@ from .text import counted, plain
 
 MOST_ROWS = 60
 _GAP = 2
-_VERDICT_STYLES = {"supported": "green", "contradicted": "red", "inconclusive": "yellow"}
+_VERDICT_STYLES = {"contradicted": "bold red", "inconclusive": "bold"}
+_STATUS_STYLES = {"conditional": "yellow", "misstated": "magenta"}
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,11 @@ def _measure(heading: str, numeric: bool, cells: Sequence[Cell], longest_text: i
 
 def _cell(cell: Cell, column: _Column) -> Text:
     text, tail = _parts(cell)
-    style = _VERDICT_STYLES[cell.verdict] if isinstance(cell, Badge) else "bold green" * arrange.is_tied(cell)
+    style = "bold green" * arrange.is_tied(cell)
+    if isinstance(cell, Badge):
+        style = (
+            _STATUS_STYLES.get(cell.status, "green") if cell.verdict == "supported" else _VERDICT_STYLES[cell.verdict]
+        )
     return Text.assemble((text, style), (tail.ljust(column.tail), "dim"))
 
 

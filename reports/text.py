@@ -1,6 +1,7 @@
 """Small steps on text that every renderer shares."""
 
 import re
+from collections.abc import Sequence
 
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]+")
 
@@ -21,6 +22,15 @@ def slug(name: str) -> str:
 
 def sentences(*parts: str) -> str:
     return " ".join(filter(None, parts))
+
+
+def lowered(label: str) -> str:
+    """A label for the middle of a sentence. An abbreviation keeps its capitals."""
+    return label[0].lower() + label[1:] if label[1:2].islower() else label
+
+
+def listed(items: Sequence[str]) -> str:
+    return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)
 
 
 def counted(count: int, noun: str) -> str:

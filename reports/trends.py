@@ -1,7 +1,8 @@
 """Figures of a measure against a numeric swept key."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from . import charting
 from .arrange import PARTIAL
@@ -10,9 +11,11 @@ from .charting import MOST_PANELS, Look
 from .document import Annotation, Axis, Figure, Line, Panel, Reference, Series
 from .labels import key_label, measure_label
 from .results import SweepResults
-from .text import sentences
+from .rounding import distinct_texts
+from .text import lowered, sentences
 
 _MOST_LINES = 10
+_CROWDED = 0.04
 
 
 def key_figure(results: SweepResults, measure: str, key: str) -> Figure:
@@ -73,8 +76,7 @@ def trend_figure(cells: Cells, rows: Rows, measure: str, key: str, most_panels: 
         charting.cap_note(len(shown), len(groups), "panels"),
         charting.cap_note(2 * _MOST_LINES, max(map(len, shown)), "methods"),
     )
-    label = key_label(key)
-    title = f"{measure_label(measure)} against {label[0].lower() + label[1:] if label[1:2].islower() else label}"
+    title = f"{measure_label(measure)} against {lowered(key_label(key))}"
     return Figure(f"{measure}-by-{key}", title, tuple(panels), caption)
 
 
@@ -96,8 +98,10 @@ def _contents(
     mean, se = cells.mean[measure], cells.se[measure]
     series: list[Series] = []
     places: dict[int, float] = {}
+    axis, scale = key_scale(key, (value for line in lines for value in _placed(cells, line, key).values()))
     for line in lines:
-        placed, look, name = _placed(cells, line, key), looks[line[0]], cells.name(line[0], line_fields)
+        placed = {row: scale[value] for row, value in _placed(cells, line, key).items()}
+        look, name = looks[line[0]], cells.name(line[0], line_fields)
         places |= placed
         if placed:
             y, y_se = tuple(mean[row] for row in placed), tuple(se[row] for row in placed)
@@ -108,15 +112,25 @@ def _contents(
                 series.append(Reference("y", mean[row], name + PARTIAL * cells.partial[row], look.colour, look.dash))
     series += [Annotation(x, mean[row], PARTIAL, side="above") for row, x in places.items() if cells.partial[row]]
     series += charting.published_points(cells, measure, places, horizontal=False)
-    return tuple(series), _key_axis(key, sorted(set(places.values())))
+    return tuple(series), axis
 
 
-def _key_axis(key: str, values: Sequence[float]) -> Axis:
-    """Logarithmic when the values are spaced more like a geometric series than an arithmetic one."""
+def key_scale(key: str, numbers: Iterable[float]) -> tuple[Axis, dict[float, float]]:
+    """An axis for these values of a key, and the place of each on it.
+
+    It is logarithmic when they are spaced more like a geometric series than an arithmetic one. A few values that
+    would crowd together even so, such as 0.9, 0.99 and 0.999, are spread evenly.
+    """
+    values = sorted(set(numbers))
     if not values:
-        return Axis(key_label(key))
+        return Axis(key_label(key)), {}
     low, high = values[0], values[-1]
     middle = (values[len(values) // 2] + values[(len(values) - 1) // 2]) / 2
     log = 0 < 8 * low <= high and middle < (math.sqrt(low * high) + (low + high) / 2) / 2
     round_values = len(values) <= 8 and all(float(f"{value:.4g}") == value for value in values)
-    return Axis(key_label(key) + " (log scale)" * log, log=log, ticks=tuple(values) if round_values else ())
+    steps = [math.log(b / a) if log else b - a for a, b in pairwise(values)]
+    if round_values and len(values) > 3 and min(steps) < _CROWDED * sum(steps):
+        axis = Axis(f"{key_label(key)} (not to scale)", categories=tuple(distinct_texts(values)))
+        return axis, {value: float(place) for place, value in enumerate(values)}
+    axis = Axis(key_label(key) + " (log scale)" * log, log=log, ticks=tuple(values) if round_values else ())
+    return axis, {value: float(value) for value in values}

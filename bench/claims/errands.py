@@ -2,22 +2,85 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 
+from ...reports import document, labels
 from .. import identities
-from ..identities.outcome import Outcome
+from ..identities.identity import repeatable
+from ..identities.outcome import MeasuredTable, Outcome
 from ..plan import digest
+from ..store import Store
 from ..versions import source_digest, versions
+from . import class_exhibits, penalty_exhibits
 from .chapter import Errand
+
+_FIGURES = {
+    "shrink-select-table": penalty_exhibits.coefficient_paths,
+    "ridge-svd-shrinkage": penalty_exhibits.singular_values,
+    "lasso-corner-sparsity": penalty_exhibits.constraint_geometry,
+    "orthonormal-thresholds": penalty_exhibits.thresholding,
+    "separation-diverges": class_exhibits.separation,
+    "qda-quadratic": class_exhibits.decision_boundaries,
+}
+"""By the claim that each goes with."""
+
+TABLES = {
+    "shrink-select-table": "penalties",
+    "orthonormal-thresholds": "orthonormal",
+    "search-step-mechanics": "searches",
+    "qda-quadratic": "classifiers",
+}
+"""The chapter's comparison tables, by the claim that each goes with. One errand makes all four."""
+ALL_TABLES = "comparisons"
+
+_TYPES: dict[str, TypeAdapter[Any]] = {
+    "identity": TypeAdapter(Outcome),
+    "figure": TypeAdapter(document.Figure),
+    "tables": TypeAdapter(tuple[MeasuredTable, ...]),
+}
 
 
 def errands_for(identity_ids: Sequence[str], claim_ids: Sequence[str], seed: int) -> tuple[Errand, ...]:
-    code = versions(), source_digest(Path(identities.__file__).parent)
-    return tuple(Errand("identity", name, seed, digest(code, "identity", name, seed)) for name in identity_ids)
+    """The longest comes first, so that the workers finish together."""
+    code = versions(), source_digest(Path(identities.__file__).parent), Path(__file__).read_bytes()
+    drawing = [
+        Path(str(module.__file__)).read_bytes() for module in (penalty_exhibits, class_exhibits, document, labels)
+    ]
+    ids = [*identity_ids, *claim_ids]
+    wanted = [("tables", ALL_TABLES)] * any(name in TABLES for name in ids)
+    wanted += [("identity", name) for name in identity_ids] + [("figure", name) for name in ids if name in _FIGURES]
+    keys = {kind: digest(code, drawing * (kind == "figure")) for kind in _TYPES}
+    return tuple(Errand(kind, name, seed, digest(keys[kind], kind, name, seed)) for kind, name in wanted)
 
 
-def carry_out(errand: Errand) -> bytes:
-    return TypeAdapter(Outcome).dump_json(identities.check(errand.name, errand.seed))
+def _compute(errand: Errand) -> Any:
+    if errand.kind == "identity":
+        return identities.check(errand.name, errand.seed)
+    if errand.kind == "tables":
+        return identities.chapter_tables(errand.seed)
+    with repeatable(f"figure of {errand.name}", errand.seed) as rng:
+        return _FIGURES[errand.name](rng)
+
+
+def carry_out(errand: Errand) -> bytes | str:
+    """The document to store, or why there is none: one errand's failure should not cost the rest of the report."""
+    try:
+        found = _compute(errand)
+    except Exception as error:
+        return f"{type(error).__name__}: {error}"
+    return json.dumps(found, default=asdict).encode()  # pydantic's own JSON turns NaN into null
+
+
+def fetch(errand: Errand, store: Store) -> Any:
+    """What the errand made, or None if the store has nothing that this version can read."""
+    content = store.read_document(errand.key)
+    try:
+        return content and _TYPES[errand.kind].validate_python(json.loads(content))
+    except ValidationError:
+        return None

@@ -2,27 +2,33 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
+from ...reports.chapter import write_chapter_report
+from ...reports.chapter_results import ChapterResults
 from .. import history
 from ..compute.building import Workshop
 from ..console import Progress
 from ..history import Stored
-from ..report_folder import folder_of
-from ..session import Venue, open_session, read_summaries
+from ..plan import digest
+from ..report_folder import folder_of, update_report
+from ..session import Session, Venue, open_session, read_summaries
 from ..store import Store
 from ..summary import CellSummary
 from ..viewer import Viewer
-from .chapter import Chapter
+from .chapter import Chapter, Errand
 from .errands import carry_out
-from .judge import Judgement, judge
+from .evidence import chapter_results
 
 
 @dataclass(frozen=True)
 class Reproduced:
-    judgements: dict[str, Judgement]
+    results: ChapterResults
     folder: Path
+    failed: dict[Errand, str] = field(default_factory=dict)
+    """The errands that failed in this run, and why. The next run tries them again."""
 
 
 def run_chapter(chapter: Chapter, workshop: Workshop, venue: Venue) -> Reproduced:
@@ -34,13 +40,23 @@ def run_chapter(chapter: Chapter, workshop: Workshop, venue: Venue) -> Reproduce
             [{"claim": planned.id} for planned in chapter.claims],
         )
         summaries = [own for _, own in session.complete(plans, extras)] if plans else []
-        lacking = [errand for errand in chapter.errands if store.read_document(errand.key) is None]
-        with Progress("Checking identities", len(lacking)) as progress:
-            for errand, content in session.pool.each(carry_out, lacking):
-                store.save_document(errand.key, content)
-                progress.advance(computed=1)
+        failed = _run_errands(chapter, session)
         session.pool.close()
-        return _publish(store, stored, chapter, summaries, session.viewer, sync=True, force=False)
+        return replace(
+            _publish(store, stored, chapter, summaries, session.viewer, sync=True, force=False), failed=failed
+        )
+
+
+def _run_errands(chapter: Chapter, session: Session) -> dict[Errand, str]:
+    lacking, failed = [errand for errand in chapter.errands if session.store.read_document(errand.key) is None], {}
+    with Progress("Identities and exhibits", len(lacking)) as progress:
+        for errand, content in session.pool.each(carry_out, lacking):
+            if isinstance(content, bytes):
+                session.store.save_document(errand.key, content)
+            else:
+                failed[errand] = content
+            progress.advance(computed=1)
+    return failed
 
 
 def report_chapter(store: Store, stored: Stored, chapter: Chapter, force: bool = True) -> Reproduced:
@@ -60,8 +76,9 @@ def _publish(
     sync: bool,
     force: bool,
 ) -> Reproduced:
-    folder = folder_of(store, stored)
-    judgements = {planned.id: judge(planned.claim, planned.plan, store) for planned in chapter.claims}
+    results, folder = chapter_results(chapter, stored.id, summaries, store), folder_of(store, stored)
+    content = digest(viewer.state, stored.id, [claim.missing for claim in results.claims])
+    update_report(store, folder, content, partial(write_chapter_report, results), force)
     if sync and chapter.claims:
         viewer.finish(("claim", "design", "estimator", "criterion"), folder, stored.id)
-    return Reproduced(judgements, folder)
+    return Reproduced(results, folder)

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import shlex
 from argparse import Namespace
 from typing import TYPE_CHECKING
 
 from ..claims.planning import plan_chapter
 from ..config.library import Library
+from ..console import say
+from .shared import folder_flags, nearby
 
 if TYPE_CHECKING:
     from ..claims.reproduction import Reproduced
@@ -19,15 +22,37 @@ def main(options: Namespace) -> int:
     from ..claims.reproduction import run_chapter
     from ..preview import preview
     from ..session import Venue
+    from ..store import Store
 
     venue = Venue(options.out, options.jobs, options.scheduler)
-    if options.dry_run:
+    if not options.dry_run:
+        return print_chapter(run_chapter(chapter, workshop, venue), options)
+    if chapter.claims:
         preview([planned.plan for planned in chapter.claims], workshop, venue)
-        return 0
-    return print_chapter(run_chapter(chapter, workshop, venue), options)
+    if chapter.errands:
+        store = Store(venue.out, say)
+        lacking = sum(store.read_document(errand.key) is None for errand in chapter.errands)
+        print(f"Identities and exhibits: {lacking} of {len(chapter.errands)} to compute.")
+    return 0
 
 
 def print_chapter(reproduced: Reproduced, options: Namespace) -> int:
-    for name, judgement in reproduced.judgements.items():
-        print(f"{name}: {judgement.verdict}; control {judgement.control_verdict}")
-    return 0
+    """The verdicts, any failures, and what to type next. Returns 1 if a whole cell or an errand failed."""
+    from ...reports.chapter_verdicts import tally_line, terminal_table
+    from ...reports.terminal import print_table
+    from .printing import print_failures
+
+    results = reproduced.results
+    print_table(terminal_table(results.claims), everything=True)
+    status = print_failures(list(results.sweeps.values()), options)
+    for errand, message in reproduced.failed.items():
+        say(f"\nCould not compute the {errand.kind} {errand.name}. {message}")
+    print(f"\n{tally_line(results.claims)}")
+    print(f"\nReport: {nearby(reproduced.folder) / 'index.html'}")
+    if lacking := sum(bool(claim.missing) for claim in results.claims):
+        print(f"Next:   {results.command}{folder_flags(options, 'out', 'conf')}  # {lacking} of them lack results")
+    elif results.sweeps:
+        print(f"Next:   shrinklab ui {shlex.quote(results.name)}{folder_flags(options, 'out')}")
+    else:
+        print(f"Next:   shrinklab reproduce{folder_flags(options, 'out', 'conf')}")
+    return int(status or bool(reproduced.failed))

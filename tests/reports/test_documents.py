@@ -89,10 +89,10 @@ def test_figures_round_trip_inside_other_types():
 def test_each_format_carries_values_and_marks(written):
     assert written["tables/claims.csv"].decode().splitlines()[:2] == [
         "Claim,Verdict,Effect,Effect SE,Effect tied with best,Effect partial",
-        "Ridge wins,supported (conditional),-0.383,0.013,True,False",
+        "Ridge wins,supported in part (conditional),-0.383,0.013,True,False",
     ]
     markdown = written["report.md"].decode()
-    assert "| [Ridge wins](#ridge-wins) | supported (conditional) | **-0.383 (0.013)** |" in markdown
+    assert "| [Ridge wins](#ridge-wins) | supported in part (conditional) | **-0.383 (0.013)** |" in markdown
     assert "1\\. Not a list" in markdown
     assert rb"\textbf{$-$0.383 (0.013)}" in written["tables/claims.tex"]
     assert '<td class="n tied">−0.383 <small' in written["index.html"].decode()

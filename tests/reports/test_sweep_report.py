@@ -6,6 +6,7 @@ import pytest
 from shrinklab.reports.document import Annotation, Command, Figure, Line, Paragraph, Points, Reference, Table, walk
 from shrinklab.reports.labels import method_colour
 from shrinklab.reports.sweep import key_figure, sweep_document, sweep_table, write_sweep_report
+from shrinklab.reports.trends import key_scale
 
 from reports import made_up
 
@@ -72,7 +73,7 @@ def test_a_method_without_the_key_is_a_level_line():
 def test_named_methods_go_by_their_names():
     names = (BY_N.summary["estimator"] + " by " + BY_N.summary["criterion"]).tolist()
     results = with_columns(BY_N, method=names)
-    assert sweep_table(results).rows[1][:3] == ("Collinear (AR)", "400", "ridge by bic")
+    assert sweep_table(results).rows[1][:3] == ("Collinear (AR)", "50", "ridge by bic")
     assert [line.label for line in series(key_figure(results, "risk", "design.n").panels[0], Line)] == names[:4]
 
 
@@ -108,3 +109,17 @@ def test_a_large_grid_keeps_every_row_and_caps_its_panels():
     figures = blocks(results, Figure)
     assert sum(len(figure.panels) for figure in figures) <= 60
     assert "Shows 3 of 36 panels" in figures[0].caption
+
+
+@pytest.mark.parametrize(
+    ("values", "log", "places"),
+    [
+        ([1000, 10, 100], True, [10, 100, 1000]),
+        ([1, 2, 3, 4], False, [1, 2, 3, 4]),
+        ([0.5, 0.9, 0.99, 0.999], False, [0, 1, 2, 3]),
+    ],
+)
+def test_values_that_would_crowd_an_axis_are_spread_evenly(values, log, places):
+    axis, scale = key_scale("design.rho", values)
+    assert (axis.log, list(scale.values())) == (log, places)
+    assert ("not to scale" in axis.label) == (places != sorted(values))

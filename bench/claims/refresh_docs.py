@@ -1,0 +1,94 @@
+"""Writes the manual's page of verdicts from a stored run of every claim.
+
+python -m shrinklab.bench.claims.refresh_docs OUT DOCS
+"""
+
+import argparse
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+from ...reports import chapter_verdicts as verdicts
+from ...reports.chapter import chapter_document, headline
+from ...reports.chapter_results import ChapterResults
+from ...reports.document import Document, Figure, Link, Paragraph, Section, Table, walk
+from ...reports.figures import draw_figure
+from ...reports.folder import write_text
+from ...reports.markdown import document_markdown
+from .. import history
+from ..errors import InputError
+from ..session import read_summaries
+from ..store import Store
+from .chapter import Chapter
+from .evidence import chapter_results
+
+FIGURES = {
+    "logistic-robust-heavy-tails-paired": "heavy-tails",
+    "penalty-lowers-variance-tradeoff": "bias-variance",
+    "lda-qda-crossover-paired": "lda-qda",
+    "constraint-geometry": "constraint-geometry",
+}
+"""Their names in the report, and their files' stems in the manual."""
+
+_ORIGIN = "This page is generated from a run of every claim. To refresh it and its figures, run `make docs`.\n"
+
+
+def stored_chapter(out: Path) -> ChapterResults:
+    store = Store(out)
+    stored = history.find(store, "chapter")
+    if not isinstance(chapter := stored.plan, Chapter) or chapter.arguments:
+        raise InputError(f"The latest chapter in {out} is not a plain `shrinklab reproduce`. Run that first.")
+    results = chapter_results(chapter, stored.id, [read_summaries(own.plan, store) for own in chapter.claims], store)
+    if any(claim.missing for claim in results.claims):
+        raise InputError(f"The chapter in {out} is incomplete. Run `shrinklab reproduce` to its end first.")
+    return results
+
+
+def _table(results: ChapterResults) -> Table:
+    """With ids in place of links, since the page has no section for each claim."""
+    table = verdicts.verdict_table(results.claims)
+    rows = tuple(
+        (claim.section, claim.heading, claim.id, *(cell for cell in row[1:] if not isinstance(cell, Link)))
+        for claim, row in zip(results.claims, table.rows, strict=True)
+    )
+    return replace(table, title="", columns=(*table.columns[:2], "Id", *table.columns[2:]), rows=rows, keys=3)
+
+
+def write_docs(results: ChapterResults, docs: Path) -> None:
+    found = {
+        block.name: replace(block, title=f"{section.title}. {block.title}")
+        for section in walk(chapter_document(results).blocks)
+        if isinstance(section, Section)
+        for block in section.blocks
+        if isinstance(block, Figure)
+    }
+    figures = tuple(found[name] for name in FIGURES if name in found)
+    for figure in figures:
+        write_text(docs / "figures" / f"{FIGURES[figure.name]}.svg", draw_figure(figure).svg)
+    cards = tuple(
+        replace(card, link=card.link and replace(card.link, anchor="")) for card in verdicts.cards(results.claims)
+    )
+    blocks = (
+        Paragraph(headline(results)),
+        Section("every-verdict", "Every verdict", (_table(results),)),
+        Section("figures", "Figures", figures),
+        Section("both-sides", verdicts.FINDINGS, (Paragraph(verdicts.ABOUT_CARDS), *cards)),
+    )
+    page = document_markdown(Document("Verdicts", blocks), {id(figure): FIGURES[figure.name] for figure in figures})
+    title, _, rest = page.partition("\n\n")
+    write_text(docs / "verdicts.md", f"{title}\n\n{_ORIGIN}\n{rest}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Write DOCS/verdicts.md and DOCS/figures from the chapter in OUT.")
+    parser.add_argument("out", type=Path, metavar="OUT")
+    parser.add_argument("docs", type=Path, metavar="DOCS")
+    options = parser.parse_args()
+    try:
+        write_docs(stored_chapter(options.out), options.docs)
+    except InputError as error:
+        sys.exit(str(error))
+
+
+if __name__ == "__main__":
+    main()
