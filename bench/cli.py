@@ -89,10 +89,20 @@ COMMANDS = {
         "Show every option with its keys.",
         [_flag("words", nargs="*", metavar="GROUP [OPTION]", help="only this group, or one option in full"), _CONF],
     ),
+    "benchmark": (
+        "Time our fits and commands beside the peers that are installed.",
+        [
+            _flag("words", nargs="*", metavar="WORK", help="such as lasso, lda or commands (default: all)"),
+            _flag("--python", action="append", default=[], metavar="PATH", help="another interpreter that has peers"),
+            _flag("--seed", type=int, default=0, metavar="N", help="of the data"),
+        ],
+    ),
     "init": ("Write a small study to start from.", [_flag("folder", nargs="?", default=".", help="(default: here)")]),
 }
 
-_EPILOG = """commands:
+_EPILOG = """Simulation studies of regularised regression and linear classification.
+
+commands:
 {}
 
 example:
@@ -107,9 +117,7 @@ class _Parser(argparse.ArgumentParser):
 def _parse(arguments: Sequence[str]) -> tuple[str, argparse.Namespace]:
     if not arguments or arguments[0] in ("-h", "--help", "help"):
         lines = "\n".join(f"  {name:<11}{about}" for name, (about, _) in COMMANDS.items())
-        print(
-            "usage: shrinklab COMMAND [--help] ...\n\nSimulation studies of regularised regression and classification.\n"
-        )
+        print("usage: shrinklab COMMAND [--help] ...\n")
         print(_EPILOG.format(lines))
         raise SystemExit(0)
     if arguments[0] == "--version":

@@ -60,7 +60,8 @@ def differences(
         if len(references) > 1:
             options = "; ".join(describe(keys[row], plan.swept) for row in references[:4])
             raise InputError(
-                f"The reference matches several methods ({options}). Narrow it, as in lasso/cv or 'estimator=lasso criterion.lam=1'."
+                f"The reference matches several methods ({options}). "
+                "Narrow it, as in lasso/cv or 'estimator=lasso criterion.lam=1'."
             )
         for chosen in references:
             base = store.read(summaries[chosen].cell.key).first(setting.reps).succeeded

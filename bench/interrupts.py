@@ -1,28 +1,38 @@
 """Stopping at once. Nothing needs saving on the way out: every write is atomic, and each block is stored as it ends."""
 
-import contextlib
 import os
 import signal
 import sys
 import threading
 
 INTERRUPTED = 130
-_SIGNALS = {signal.SIGINT, signal.SIGTERM}
+_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+_leaving = threading.RLock()
 
 
 def exit_on_interrupt() -> None:
-    """A thread of its own takes Ctrl-C and SIGTERM, so they are never swallowed by an import or kept waiting by a solver."""
-    signal.pthread_sigmask(signal.SIG_BLOCK, _SIGNALS)
+    """A thread of its own acts on Ctrl-C and SIGTERM, so no import swallows them and no library delays them."""
+    heard, told = os.pipe()
+    os.set_blocking(told, False)
+    signal.set_wakeup_fd(told)
+    for number in _SIGNALS:
+        signal.signal(number, lambda *_: _exit())
     # joblib's helper outlives us to free semaphores, and need not say so.
-    os.environ["PYTHONWARNINGS"] = ",".join(filter(None, [os.environ.get("PYTHONWARNINGS"), "ignore:resource_tracker"]))
-    threading.Thread(target=_await_signal, daemon=True).start()
+    filters = [os.environ.get("PYTHONWARNINGS"), "ignore:resource_tracker"]
+    os.environ["PYTHONWARNINGS"] = ",".join(filter(None, filters))
+
+    def listen() -> None:
+        while os.read(heard, 1)[0] not in _SIGNALS:
+            pass
+        _exit()
+
+    threading.Thread(target=listen, daemon=True).start()
 
 
-def _await_signal() -> None:
-    signal.sigwait(_SIGNALS)
-    with contextlib.suppress(OSError):
+def _exit() -> None:
+    with _leaving:
         show_cursor = "\x1b[?25h\n" if sys.stderr.isatty() else ""
-        os.write(
-            2, f"{show_cursor}Interrupted. Finished work is stored; the same command carries on from here.\n".encode()
-        )
-    os._exit(INTERRUPTED)  # the workers follow their parent
+        try:
+            os.write(2, f"{show_cursor}Interrupted. Finished work is stored; the same command carries on.\n".encode())
+        finally:
+            os._exit(INTERRUPTED)  # the workers follow their parent

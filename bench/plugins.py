@@ -30,7 +30,7 @@ class Source:
 Sources = dict[str, Source]
 
 
-class _Importer(importlib.abc.MetaPathFinder, importlib.abc.SourceLoader):
+class _Importer(importlib.abc.MetaPathFinder, importlib.abc.SourceLoader):  # type: ignore[misc]
     def __init__(self) -> None:
         self.sources: Sources = {}
         self.displaced: dict[str, Any] = {}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from ..reports.document import Table
 from ..reports.terminal import print_table
 from .compute.building import Workshop
 from .console import say
-from .plan import Plan, shown
+from .plan import Plan, Setting, shown
 from .running.block import Task
 from .running.engine import Work, job_for, run_task
 from .session import Venue
@@ -21,9 +22,11 @@ _LOGGING_SECONDS = 0.02
 
 
 def preview(plans: Sequence[Plan], workshop: Workshop, venue: Venue) -> None:
-    store, works, cells = Store(venue.out, say), [], 0
+    store, cells = Store(venue.out, say), 0
+    works: list[tuple[int, Setting]] = []
     for plan in plans:
-        keys, rows = ("design", "estimator", "criterion", *plan.swept), []
+        keys = ("design", "estimator", "criterion", *plan.swept)
+        rows: list[tuple[Any, ...]] = []
         for setting in plan.settings:
             work = Work(len(works), setting, store)
             works.append((work.fits_lacking, setting))
@@ -47,9 +50,7 @@ def preview(plans: Sequence[Plan], workshop: Workshop, venue: Venue) -> None:
         seconds = (
             total * np.average([s for _, s in timed], weights=[weights[id(task)] for task, _ in timed]) / pool.workers
         )
-        print(
-            f"{total:,} fits to compute. Estimated time: {_duration(seconds)} on {pool.workers} workers, from a short trial,"
-        )
+        print(f"{total:,} fits to compute. Estimated time: {_duration(seconds)} on {pool.workers} workers, by a trial,")
     print(f"and about {_duration(4 + cells * _LOGGING_SECONDS)} for MLflow and the report.")
     if any(plan.precision for plan in plans):
         print("That is to the first checkpoint; each doubling towards the target SE takes as long again.")

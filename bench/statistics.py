@@ -19,7 +19,7 @@ _LAGS = 8
 class Estimate(NamedTuple):
     mean: float
     se: float
-    count: int
+    count: int  # type: ignore[assignment]
 
 
 def mean_of(values: Any, overlap: float = 0.0) -> Estimate:

@@ -38,7 +38,7 @@ def run_sweep(plan: Plan, workshop: Workshop, venue: Venue) -> Reported:
 
 
 def report_sweep(store: Store, stored: Stored, plan: Plan, force: bool = True) -> Reported:
-    """`plan` is the stored one, perhaps with another layout. MLflow is brought up to date too, unless a run is at it."""
+    """`plan` is the stored one, perhaps with another layout. MLflow is updated too, unless a run is at it."""
     with store.turn(plan.name, wait=False) as ours, Viewer(store.out, plan.name) as viewer:
         summaries = read_summaries(plan, store)
         viewer.add(plan, summaries)

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
-from typing import Annotated, Any, ClassVar, Protocol
+from typing import Annotated, Any, ClassVar, Protocol, TypeVar, dataclass_transform
 
 import numpy as np
 from numpy.random import Generator
@@ -18,8 +18,13 @@ Rows = Annotated[int, Field(ge=3, le=10**12, description="rows in a training set
 Columns = Annotated[int, Field(ge=1, le=10**12, description="features")]
 Correlation = Annotated[float, Field(gt=-1, lt=1, description="correlation between neighbouring features")]
 
-keys = dataclass(frozen=True, kw_only=True)
-"""A design's fields are its config keys."""
+Class = TypeVar("Class")
+
+
+@dataclass_transform(frozen_default=True, kw_only_default=True)
+def keys(design: type[Class]) -> type[Class]:
+    """A design's fields are its config keys."""
+    return dataclass(frozen=True, kw_only=True)(design)
 
 
 @dataclass(frozen=True)
@@ -31,7 +36,7 @@ class Data:
     beta: Any = None
     """The true slopes, if the mean of y (or the log-odds) is linear."""
     signal: Any = None
-    """The mean of y at each row, by default X·beta; for classes, the probabilities (rows × classes) or those of class 1."""
+    """The mean of y at each row, by default X·beta; for classes, each one's probability, or only class 1's."""
     sigma: float | None = None
     held_out: tuple[Array, Any] | None = None
 

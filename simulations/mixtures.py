@@ -28,8 +28,7 @@ class Labelled(Design):
     balanced: Annotated[bool, Field(description="fix the class sizes instead of drawing labels")] = False
 
     def __post_init__(self) -> None:
-        given = self.prior if isinstance(self.prior, list) else self.prior and [1 - self.prior, self.prior]
-        if given is not None and (len(given) != self.class_count or abs(sum(given) - 1) > 1e-9):
+        if len(self.priors) != self.class_count or abs(self.priors.sum() - 1) > 1e-9:
             raise ValueError(f"design.prior={self.prior} is not valid: give {self.class_count} shares that sum to 1.")
 
     @property

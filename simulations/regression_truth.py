@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections.abc import Callable
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -28,7 +29,7 @@ class RegressionTruth(Population):
     def _metric(self) -> Array:
         """R with ‖R(b, w, −1)‖² equal to the risk on the points."""
         X, signal = self.points
-        return np.linalg.qr(np.column_stack([np.ones(len(X)), X, signal]) / np.sqrt(len(X)), mode="r")
+        return np.asarray(np.linalg.qr(np.column_stack([np.ones(len(X)), X, signal]) / np.sqrt(len(X)), mode="r"))
 
     def linear_errors(self, slopes: Array, intercept: Array) -> Array:
         R = self._metric
@@ -71,7 +72,7 @@ class RegressionTruth(Population):
     def _signs(self) -> Array:
         return np.sign(np.asarray(self.beta)[self._support])
 
-    def _selection(self, size: int, right: int) -> Scores:
+    def _selection(self, size: Any, right: Any) -> Scores:
         missed = len(self._support) + len(self.products) - right
         return {
             "exact_recovery": float(size == right and not missed),

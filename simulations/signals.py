@@ -1,7 +1,7 @@
 """True coefficients, and the noise added to the signal they give."""
 
 from collections.abc import Callable
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from numpy.random import Generator
@@ -16,7 +16,7 @@ Beta = Annotated[
     Field(description="a list, padded with zeros, or first, spaced, falling, tapered, dense, alternating or harmonic"),
 ]
 
-_LEADING: dict[str, Callable[[int], Array]] = {
+_LEADING: dict[str, Callable[[int], Any]] = {
     "first": np.ones,
     "tapered": np.ones,
     "dense": np.ones,

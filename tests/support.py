@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import socket
 import subprocess
 import sys
 import time
@@ -19,7 +20,11 @@ from shrinklab.bench.running.engine import job_for, run_task
 
 ROOT = Path(__file__).parent.parent
 BIN = Path(sys.executable).parent
-NO_MLFLOW = {"MLFLOW_TRACKING_URI": "http://127.0.0.1:9"}  # a closed port on loopback: saves MLflow's slow import
+
+_reserved = socket.socket()  # bound and never listening, so it refuses every connection
+_reserved.bind(("127.0.0.1", 0))
+CLOSED = f"127.0.0.1:{_reserved.getsockname()[1]}"
+NO_MLFLOW = {"MLFLOW_TRACKING_URI": f"http://{CLOSED}"}  # saves MLflow's slow import
 
 
 def write(folder, files):
@@ -81,7 +86,7 @@ def survivors(process):
 
 
 def stored_files(folder, out="results"):
-    return len(list((folder / out).glob("store/cells/*/*/*.parquet")))
+    return set((folder / out).glob("store/cells/*/*/*.parquet"))
 
 
 def plan(*words):

@@ -37,6 +37,5 @@ def _list_plans(store: Store, names: list[str]) -> None:
         print(name)
         for plan_id in filter(store.read_plan, reversed(store.history(name))):
             plan = history.find(store, plan_id).plan
-            print(
-                f"  {plan_id}  shrinklab {shlex.join(['run' if isinstance(plan, Plan) else 'reproduce', *plan.arguments])}"
-            )
+            command = "run" if isinstance(plan, Plan) else "reproduce"
+            print(f"  {plan_id}  shrinklab {shlex.join([command, *plan.arguments])}")

@@ -65,7 +65,7 @@ class TimedTuning(Tuning):
         return value
 
     @property
-    def path(self) -> Path:  # type: ignore[override]
+    def path(self) -> Path:
         return self._share("path", lambda: self.path_at(None))
 
     def fold_losses(self, folds: int | Splits) -> Any:

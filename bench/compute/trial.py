@@ -32,6 +32,6 @@ class Trial:
 
     @property
     def coef(self) -> Array | None:
-        """The fitted slopes in the original units, or None if the fit is not linear. For two classes, of the log-odds."""
+        """The fitted slopes (for two classes, of the log-odds) in the original units; None if it is not linear."""
         slopes = self.fit.slopes
         return slopes[1] - slopes[0] if slopes is not None and self.population.classes == 2 else slopes

@@ -45,6 +45,8 @@ class Expansion:
     left_out: dict[str, None] = field(default_factory=dict)
     notes: dict[str, None] = field(default_factory=dict)
     in_use: dict[tuple[str, str], Recipe] = field(default_factory=dict)
+    sweeps: set[str] = field(default_factory=set)
+    """The keys that take several values in one row."""
     _made: dict[str, Any] = field(default_factory=dict)
 
     def rows(self) -> Iterator[tuple[Row, Row, Layers]]:
@@ -116,6 +118,9 @@ class Expansion:
                 for cell in self._cells(blank, design, layers, method.label):
                     cells[cell.key, cell.estimator.name, cell.criterion and cell.criterion.name, cell.label] = cell
                 found[name] = replace(blank, reps=max(blank.reps, earlier.reps)), cells
+        for _, _, layers in self.rows():
+            for recipe in (recipe for group in PARTS for recipe in self.chosen(group, layers)):
+                self.sweeps |= {f"{recipe.group}.{key}" for key, own in recipe.axes(layers).items() if len(own) > 1}
         for recipe in self.in_use.values():
             self.workshop.sources.update(recipe.sources)
         return [replace(setting, cells=tuple(cells.values())) for setting, cells in found.values() if cells]

@@ -50,37 +50,36 @@ class Library:
         """
         content = read_yaml(self.path(group, name))
         if "defaults" in content:
-            del content["defaults"]
-            return [_without(self._composed(group, name), content), content]
+            return [self._layer(group, *entry.split("/", 1)) for entry in self._defaults_list(group, name)]
         beneath = self.files(group)[name][1:]
         if beneath and "_target_" not in content and group not in ("study", "claim"):
             return [read_yaml(beneath[0]), content]
         return [content]
 
-    def _composed(self, group: str, name: str) -> dict[str, Any]:
+    def _layer(self, group: str, of_group: str, name: str) -> dict[str, Any]:
+        """A file of the same group is built on; one of another, as in `- /design: wide`, is chosen."""
+        if of_group != group:
+            return {of_group: name}
+        return {key: value for key, value in read_yaml(self.path(group, name)).items() if key != "defaults"}
+
+    def _defaults_list(self, group: str, name: str) -> list[str]:
+        """The `group/option` entries that Hydra composes a file from, in order."""
         from hydra._internal.config_loader_impl import ConfigLoaderImpl
         from hydra._internal.utils import create_config_search_path
         from hydra.types import RunMode
-        from omegaconf import OmegaConf
 
         # Hydra's own `compose` keeps its search path in a global, which a caller's Hydra app may be using.
         search = create_config_search_path(None)
         for folder in reversed(self.folders):
             search.prepend("shrinklab", f"file://{folder}")
         try:
-            with warnings.catch_warnings(action="ignore"):  # of a missing `_self_`: a file's own keys always win
-                config = ConfigLoaderImpl(search).load_configuration(f"{group}/{name}", [], RunMode.RUN)
+            with warnings.catch_warnings(action="ignore"):  # of a missing `_self_`, which then comes last
+                found = ConfigLoaderImpl(search).compute_defaults_list(f"{group}/{name}", [], RunMode.RUN)
         except Exception as error:  # Hydra, OmegaConf and the YAML parser each have their own
             reason = str(error).strip().partition("\n")[0]
-            raise InputError(
-                f"{self.path(group, name)} has a defaults list that cannot be composed: {reason}"
-            ) from None
-        whole: Any = OmegaConf.to_container(config)
-        del whole["hydra"]
-        return whole[group] if list(whole) == [group] and isinstance(whole[group], dict) else whole
-
-
-def _without(composed: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
-    """What was inherited. Nested mappings were merged, so those are taken over from the composition."""
-    own |= {key: composed[key] for key, value in own.items() if isinstance(value, dict) and key in composed}
-    return {key: value for key, value in composed.items() if key not in own}
+            raise InputError(f"{self.path(group, name)}: its defaults cannot be composed. {reason}") from None
+        entries = [str(entry.config_path).strip("/").removesuffix(".yaml") for entry in found.defaults]
+        entries = [entry for entry in entries if not entry.startswith("hydra/")]
+        if stray := [entry for entry in entries if entry.partition("/")[0] not in GROUPS]:
+            raise InputError(f"{self.path(group, name)}: '{stray[0]}' in its defaults is not an option of a group.")
+        return entries

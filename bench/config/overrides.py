@@ -103,7 +103,7 @@ def _unquoted(value: Any) -> Any:
     return value.text if isinstance(value, QuotedString) else None if value == "None" else value
 
 
-def _range(key: str, *numbers: float) -> Sequence[Any]:
+def _range(key: str, *numbers: Any) -> Sequence[Any]:
     """In decimal arithmetic, so that range(0.1,0.4,0.1) is 0.1, 0.2 and 0.3 exactly."""
     if not all(abs(number) < 1e300 for number in numbers) or numbers[2] == 0:
         raise InputError(f"{key}: a range needs finite ends and a step that is not zero.")

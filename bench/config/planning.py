@@ -50,7 +50,7 @@ def plan_study(expansion: Expansion, arguments: Sequence[str], shared_overrides:
     plan = Plan(
         name=study.setting("name"),
         settings=tuple(settings),
-        swept=_swept(study, settings),
+        swept=_swept(expansion, settings),
         arguments=tuple(arguments),
         title=study.setting("title"),
         description=study.setting("description"),
@@ -87,26 +87,21 @@ def _precision(study: Study, measures: Sequence[str] | None) -> Precision | None
     return Precision(measure, se, cap)
 
 
-def _swept(study: Study, settings: Sequence[Setting]) -> tuple[str, ...]:
+def _swept(expansion: Expansion, settings: Sequence[Setting]) -> tuple[str, ...]:
     """The keys that were given and that tell cells apart. A row's label stands for the keys that the row fixes."""
+    study = expansion.study
     rows = [*study.cases, *study.methods]
-    layers = [*((axes, "") for axes in study.base), *((row.axes, row.label) for row in rows), (study.overrides, "")]
-    candidates = {"case": False, "method": False}
-    for axes, label in layers:
-        for key, axis in axes.items():
-            if key == "seed" or ("." in key and key.partition(".")[0] in PARTS[:3]):
-                is_row = any(axes is row.axes for row in rows)
-                if len(axis.values) > 1 or (is_row and not label):
-                    candidates[key] = False
-    seen: dict[str, set[str]] = {key: set() for key in candidates}
+    varied = expansion.sweeps | {key for row in rows if not row.label for key in row.axes} | {"seed"}
+    given = (key for axes in (*study.base, *(row.axes for row in rows), study.overrides) for key in axes)
+    seen: dict[str, set[str]] = {"case": set(), "method": set()}
+    seen |= {key: set() for key in given if key in varied and key not in PARTS}
     for setting in settings:
         for cell in setting.cells:
             keys = setting.keys(cell)
             for key, values in seen.items():
                 if len(values) < 2 and key in keys:
                     values.add(shown(keys[key]))
-    fixed_lists = {key for key, values in seen.items() if len(values) < 2 and key not in ("case", "method")}
-    swept = [key for key, values in seen.items() if values and key not in fixed_lists]
+    swept = [key for key, values in seen.items() if len(values) > (key not in ("case", "method"))]
     return tuple(_with_tiebreaks(swept, settings))
 
 

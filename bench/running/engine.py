@@ -89,7 +89,7 @@ class Work:
 
 
 class Engine:
-    """`advance` is told of fits as they are found `stored`, `computed` or added to the `total`; `busy`, of each block."""
+    """`advance` hears of fits found `stored`, `computed` or added to the `total`; `busy`, of each block sent."""
 
     def __init__(
         self, store: Store, workshop: Workshop, pool: Pool, advance: Callable[..., None], busy: Callable[[], None]

@@ -12,7 +12,7 @@ from typing import Any, Self
 from ..errors import InputError, RunError
 from ..tracking.text import public_address
 from ..versions import computing_code
-from .processes import ONE_THREAD, start_worker, use_one_thread
+from .processes import ONE_THREAD, shielded, start_worker, use_one_thread
 
 FRUITLESS_RESTARTS = 8
 DYING = "Workers keep dying before they can fit anything. Is the machine out of memory? Try --jobs 1."
@@ -41,7 +41,8 @@ class Pool:
                     self._workers, initializer=start_worker, initargs=(os.getpid(),), env=ONE_THREAD
                 )
             try:
-                return self._executor.submit(function, *arguments)
+                with shielded():
+                    return self._executor.submit(function, *arguments)
             except BrokenExecutor:
                 self.close()
 

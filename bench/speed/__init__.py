@@ -1,0 +1,1 @@
+"""`shrinklab benchmark`: our fits and commands, timed beside the peers that are installed."""

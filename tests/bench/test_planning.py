@@ -76,7 +76,13 @@ def test_the_noise_key_given_wins_over_the_others(tmp_path):
     assert (column(overridden, "design.sigma"), column(overridden, "design.snr")) == ([3], [None])
 
 
-STUDY = "design: independent\nestimator: [ridge, lasso]\nreps: 10\ntogether:\n  - {design.n: 50, design.p: 10}\n  - {design.n: 100, design.p: 40}\n"
+STUDY = """design: independent
+estimator: [ridge, lasso]
+reps: 10
+together:
+  - {design.n: 50, design.p: 10}
+  - {design.n: 100, design.p: 40}
+"""
 
 
 @pytest.mark.parametrize(
@@ -87,7 +93,8 @@ STUDY = "design: independent\nestimator: [ridge, lasso]\nreps: 10\ntogether:\n  
         "# @package _global_\n---\n\n" + STUDY.replace("\n", "  \n\n"),
         STUDY.replace("[ridge, lasso]", "ridge, lasso").replace("reps: 10", "reps: 010"),
         STUDY.replace("design: independent", "design:\n  name: independent").replace("n: 100", "n: 1e2"),
-        "design: 'independent'\nestimator:\n- ridge\n- lasso\nreps: '10'\ntogether:\n  design.n: [50, 100]\n  design.p: [10, 40]",
+        "design: 'independent'\nestimator:\n- ridge\n- lasso\nreps: '10'\n"
+        "together:\n  design.n: [50, 100]\n  design.p: [10, 40]",
     ],
 )
 def test_a_study_saved_another_way_gives_the_same_plan(tmp_path, text):
@@ -124,20 +131,23 @@ def test_users_files_add_to_ours_and_win(tmp_path):
     files = {
         "design/wide.yaml": "p: 77",
         "design/mine.yaml": "defaults: [collinear, _self_]\nsnr: 4",
-        "study/a.yaml": "design.n: 33",
+        "study/a.yaml": "defaults: [{/estimator: ols}]\ndesign.n: 33\nseed: 0, 1",
     }
-    write(tmp_path / "conf", files | {"study/b.yaml": "defaults: [a]\ndesign: [wide, mine]\nestimator: ols"})
+    write(tmp_path / "conf", files | {"study/b.yaml": "defaults: [a]\ndesign: [wide, mine]"})
     planned = plan("study=b")
+    assert column(planned, "seed") == [0, 1, 0, 1] and set(column(planned, "estimator")) == {"ols"}
+    planned = plan("study=b", "seed=0")
     assert [setting.shape for setting in planned.settings] == [(33, 77), (33, 20)]
     assert (column(planned, "design.rho"), column(planned, "design.snr"), planned.name) == ([0.3, 0.9], [None, 4], "b")
 
 
 def test_labels_stand_for_the_keys_they_fix(tmp_path):
-    rows = "methods:\n- {label: Small, criterion.lam: 1}\n- {label: Large, criterion.lam: 9}"
+    rows = "methods:\n- {label: Small, criterion.lam: 1, design.beta: [1, 2]}\n"
+    rows += "- {label: Large, criterion.lam: 9, design.beta: [2, 1]}"
     write(tmp_path, {"conf/study/s.yaml": f"estimator: ridge\ncriterion: fixed\n{rows}"})
     assert plan("study=s").swept == ("method",)
     write(tmp_path, {"conf/study/s.yaml": f"estimator: ridge\ncriterion: fixed\n{rows.replace('Large', 'Small')}"})
-    assert plan("study=s").swept == ("method", "criterion.lam")
+    assert plan("study=s").swept == ("method", "design.beta")
 
 
 @pytest.mark.parametrize(
@@ -185,24 +195,29 @@ def test_bad_input_exits_2_with_one_message_and_writes_nothing(tmp_path, capsys,
     assert not list(tmp_path.iterdir())
 
 
-KEYS = """design estimator criterion measure reps seed name curves timeout study design.n design.p design.s design.rho design.beta
-    design.snr design.sigma design.prior design.classes design.nu design.rates0 design.path design.norm2 design.groups
-    estimator.max_size estimator.degree estimator.first estimator.shrinkage estimator.standardize criterion.lam
-    criterion.size criterion.folds criterion.sigma precision.measure precision.se table.rows table.digits together methods
-    published defaults label design. .n design.n.x 設計""".split()
-VALUES = """0 1 2 7 -1 0.5 1e400 1e-320 99999999999999999999 nan inf true null None abc 嶺 '' ' [] [1,2] [0.5,0.5] [[1]] [a,b] [ {} {a:1}
-    1,2 1,,2 a,b 3,[1] range(3,6) range(1,2,0) range(a) range(0.5) logrange(1,9,3) logrange(0,1,2) logrange(a,b,c) glob(*) glob(l*) interval(0,1)
-    choice() sort(1,a) shuffle(range(3,5)) int(x) tag(a,1,2) ${design.n} ${nowhere} ${ ${mul:a,b} ${oc.env:UNSET_VARIABLE} ??? risk tuned known dense
-    wide grouped separable binary_features table logistic_model irrepresentable best_subset streamwise forward lda fixed oracle none
-    ../x <b> % *a !!set""".split()
+KEYS = """
+design estimator criterion measure reps seed name curves timeout study design.n design.p design.s design.rho
+design.beta design.snr design.sigma design.prior design.classes design.nu design.rates0 design.path design.norm2
+design.groups estimator.max_size estimator.degree estimator.first estimator.shrinkage estimator.standardize
+criterion.lam criterion.size criterion.folds criterion.sigma precision.measure precision.se table.rows table.digits
+together methods published defaults label design. .n design.n.x 設計
+"""
+VALUES = """
+0 1 2 7 -1 0.5 1e400 1e-320 99999999999999999999 nan inf true null None abc 嶺 '' ' [] [1,2] [0.5,0.5] [[1]] [a,b] [
+{} {a:1} 1,2 1,,2 a,b 3,[1] range(3,6) range(1,2,0) range(a) range(0.5) logrange(1,9,3) logrange(0,1,2)
+logrange(a,b,c) glob(*) glob(l*) interval(0,1) choice() sort(1,a) shuffle(range(3,5)) int(x) tag(a,1,2) ${design.n}
+${nowhere} ${ ${mul:a,b} ${oc.env:UNSET_VARIABLE} ??? risk tuned known dense wide grouped separable binary_features
+table logistic_model irrepresentable best_subset streamwise forward lda fixed oracle none ../x <b> % *a !!set
+"""
 
 
 @pytest.mark.parametrize("seed", range(4))
 def test_random_input_gives_a_plan_or_a_message(tmp_path, seed):
+    keys, values = KEYS.split(), VALUES.split()
     rng, outcomes = random.Random(seed), []
     for _ in range(200):
-        pairs = [(rng.choice(KEYS), rng.choice(VALUES)) for _ in range(rng.choice([1, 1, 1, 2, 3]))]
-        pairs = [(key, rng.choice(VALUES[:6]) if "." in key and rng.random() < 0.6 else value) for key, value in pairs]
+        pairs = [(rng.choice(keys), rng.choice(values)) for _ in range(rng.choice([1, 1, 1, 2, 3]))]
+        pairs = [(key, rng.choice(values[:6]) if "." in key and rng.random() < 0.6 else value) for key, value in pairs]
         context = rng.choice(
             [[], ["design=glob(*)"], ["design=grouped,outliers", "estimator=glob(*)", "criterion=fixed,cv,bic"]]
         )

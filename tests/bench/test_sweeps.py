@@ -252,7 +252,8 @@ def test_names_stay_text_and_inside_the_output_folder(tmp_path):
     write(
         tmp_path,
         {
-            "work/conf/estimator/odd.yaml": "_target_: shrinklab.estimators.methods.least_squares.ols\nlabel: '=1+<i>|_%'"
+            "work/conf/estimator/odd.yaml": "_target_: shrinklab.estimators.methods.least_squares.ols\n"
+            "label: '=1+<i>|_%'"
         },
     )
     shrinklab(tmp_path / "work", "run", f"name={name}", "estimator=odd,lasso", "reps=3", env={})

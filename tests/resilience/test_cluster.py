@@ -1,0 +1,78 @@
+"""A real Dask scheduler and workers on loopback. The workers run in a folder that holds none of the user's files."""
+
+import json
+import subprocess
+
+import numpy as np
+import pandas as pd
+import pytest
+from support import BIN, CLOSED, environment, finish, shrinklab, start, stored_files, summary, wait_until, write
+
+SLOW = """
+import os, time
+from sklearn.linear_model import Ridge
+
+class Slow(Ridge):
+    def fit(self, X, y):
+        time.sleep(0.02)
+        print("fitted in", os.getcwd(), flush=True)
+        return super().fit(X, y)
+"""
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    folder, processes = tmp_path / "elsewhere", []
+    folder.mkdir()
+
+    def launch(log, *words):
+        with (folder / log).open("w") as file:
+            command = [
+                BIN / "dask",
+                *words,
+                "--host",
+                "127.0.0.1",
+                "--no-dashboard",
+                "--dashboard-address",
+                "127.0.0.1:0",
+            ]
+            processes.append(subprocess.Popen(command, cwd=folder, env=environment(), stdout=file, stderr=file))
+
+    try:
+        launch("scheduler.log", "scheduler", "--port", "0", "--scheduler-file", "address.json")
+        wait_until(lambda: (folder / "address.json").exists() and (folder / "address.json").read_text().endswith("}"))
+        address = json.loads((folder / "address.json").read_text())["address"]
+        for log in ("first.log", "second.log"):
+            launch(log, "worker", address, "--nthreads", "1", "--no-nanny")
+        yield address, folder, processes[1:]
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
+def test_a_cluster_that_loses_a_worker_gives_the_local_results(tmp_path, cluster):
+    address, elsewhere, workers = cluster
+    study = tmp_path / "study"
+    write(study, {"slow.py": SLOW, "conf/estimator/slow.yaml": "_target_: slow.Slow"})
+    pd.DataFrame(np.random.default_rng(0).normal(size=(80, 4)), columns=list("abcy")).to_csv(
+        study / "data.csv", index=False
+    )
+    words = ["run", "design=collinear,table", "design.n=200", "design.p=100", "design.path=data.csv", "design.target=y"]
+    words += ["estimator=slow,ridge,lasso", "criterion=bic", "reps=200"]
+
+    process = start(study, *words, "--scheduler", address, "--out", "remote")
+    wait_until(lambda: stored_files(study, "remote") and "fitted in" in (elsewhere / "first.log").read_text())
+    workers[0].kill()
+    assert process.poll() is None
+    assert (
+        "fitted in" not in finish(process).stderr and f"fitted in {elsewhere}" in (elsewhere / "second.log").read_text()
+    )
+
+    shrinklab(study, *words)
+    pd.testing.assert_frame_equal(summary(study, out="remote"), summary(study), check_exact=True)
+
+
+def test_a_scheduler_that_does_not_answer_is_bad_input(tmp_path):
+    assert CLOSED in shrinklab(tmp_path, "run", "--scheduler", f"tcp://{CLOSED}", status=2).stderr
+    assert not list(tmp_path.iterdir())
