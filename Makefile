@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PACKAGES := bench conf estimators reports simulations
 
-.PHONY: reproduce test lint types setup
+.PHONY: reproduce test lint types soak docs setup
 
 reproduce: setup
 	$(BIN)/shrinklab reproduce
@@ -19,6 +19,13 @@ types: setup
 	mkdir -p build/types/shrinklab
 	for package in $(PACKAGES); do ln -sfn ../../../$$package build/types/shrinklab/$$package; done
 	MYPYPATH=build/types $(BIN)/mypy $(addprefix -p shrinklab.,$(PACKAGES))
+
+soak: setup
+	PYTHONPATH=tests $(BIN)/python tests/resilience/soak.py
+
+docs: setup
+	$(BIN)/shrinklab reproduce --out build/results
+	$(BIN)/python -m shrinklab.bench.claims.refresh_docs build/results docs
 
 setup: .venv/installed
 

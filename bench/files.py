@@ -20,3 +20,8 @@ def file_name(name: str) -> str:
     """A user's name as one harmless path component. Different names never share one."""
     safe = re.sub(r"[^\w\-. ]", "_", name).strip(". ")[:60]
     return name if safe == name and name else f"{safe}-{hashlib.sha256(name.encode()).hexdigest()[:8]}"
+
+
+def encodable(text: str) -> str:
+    """Without lone surrogates and NULs, which UTF-8 and databases refuse."""
+    return text.encode(errors="backslashreplace").decode().replace("\0", "\\0")

@@ -1,12 +1,40 @@
-"""Keeping credentials out of messages that are printed or stored."""
+"""Keeping credentials out of whatever is printed, stored or logged."""
 
+import os
+import re
 from collections.abc import Iterable
+from urllib.parse import unquote
 
-from .tracking.text import Mask
+from .files import encodable
+
+_CREDENTIAL_VARIABLE = re.compile(r"TOKEN|SECRET|PASSW|CREDENTIAL|(API|ACCESS|PRIVATE)_?KEY", re.IGNORECASE)
+_URI_PASSWORD = re.compile(r"://[^:/]*:(.+)@")
+_SHORTEST_CREDENTIAL = 6  # Masking shorter values would garble ordinary text.
 
 
-def scrubbed(text: str, secrets: Iterable[str] = ()) -> str:
-    """The text without these values, and without the environment's passwords and tokens."""
-    for secret in sorted(secrets, key=len, reverse=True):
-        text = text.replace(secret, "***") if len(secret) > 3 else text
-    return Mask()(text)
+def public_address(uri: str) -> str:
+    """`uri` without its user, password, query and fragment."""
+    return re.split(r"[?#]", re.sub(r"^([\w+]+://)?.*@", r"\1", uri))[0].rstrip("/")
+
+
+class Mask:
+    """Hides the environment's passwords and tokens, and the `known` values that a config read from it."""
+
+    def __init__(self, known: Iterable[str] = ()) -> None:
+        found = set()
+        for variable, value in os.environ.items():
+            if _CREDENTIAL_VARIABLE.search(variable):
+                found.add(value)
+            if password := _URI_PASSWORD.search(value):
+                found |= {password[1], unquote(password[1])}
+        credentials = {value for value in found if len(value) >= _SHORTEST_CREDENTIAL and not value.isdigit()}
+        self._credentials = sorted(credentials.union(value for value in known if len(value) > 3), key=len, reverse=True)
+
+    def __call__(self, text: str) -> str:
+        for credential in self._credentials:
+            text = text.replace(credential, "***")
+        return encodable(text)
+
+
+def scrubbed(text: str, known: Iterable[str] = ()) -> str:
+    return Mask(known)(text)

@@ -10,7 +10,7 @@ from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ThreadPo
 from typing import Any, Self
 
 from ..errors import InputError, RunError
-from ..tracking.text import public_address
+from ..secrets import public_address
 from ..versions import computing_code
 from .processes import ONE_THREAD, shielded, start_worker, use_one_thread
 

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 from ..errors import RunError
 from ..files import file_name
+from ..secrets import Mask, public_address
 from .database import Database
-from .text import Mask, public_address
 
 if TYPE_CHECKING:
     from mlflow import MlflowClient

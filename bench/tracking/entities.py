@@ -6,8 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from mlflow.entities import Metric, Param
 
+from ..secrets import Mask
 from .records import CellRecord
-from .text import Mask, safe_key, shorten
+from .text import safe_key, shorten
 
 IDENTITY_TAG = "shrinklab.identity"
 DIGEST_TAG = "shrinklab.digest"

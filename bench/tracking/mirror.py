@@ -12,10 +12,11 @@ from mlflow import MlflowClient
 from mlflow.entities import Experiment, Run
 
 from ..files import write_atomically
+from ..secrets import Mask
 from .destination import Destination, every_page
 from .entities import DIGEST_TAG, IDENTITY_TAG, run_metrics, run_params, run_tags
 from .records import CellRecord, View
-from .text import Mask, shorten
+from .text import shorten
 from .view import NOTE_TAG, VIEW_TAG, note, saved_view
 
 CONFIG_FILE = "config.yaml"

@@ -12,6 +12,7 @@ from playwright.sync_api import expect, sync_playwright
 from shrinklab.bench.errors import InputError
 from shrinklab.bench.tracking import ui
 from shrinklab.bench.tracking.ui import serve
+from support import shrinklab, start
 from tracking.support import COLOURS, cell, cells, finished, free_port, outline, printed_links, start_ui, sync
 
 QUIET_BROWSER = [
@@ -48,14 +49,18 @@ def page():
 def started():
     processes = []
 
-    def start(out):
+    def launch(out):
         processes.append(start_ui(out))
         return processes[-1]
 
-    yield start
+    yield launch
     for process in processes:
         process.kill()
         process.communicate()
+
+
+def chart(page, title):
+    return page.get_by_test_id("experiment-view-compare-runs-card").filter(has=page.get_by_title(title, exact=True))
 
 
 def test_the_links_open_the_comparison(out, started, page, tmp_path):
@@ -76,16 +81,12 @@ def test_the_links_open_the_comparison(out, started, page, tmp_path):
 
     page.goto("about:blank")
     page.goto(charts)
-
-    def chart(title):
-        return page.get_by_test_id("experiment-view-compare-runs-card").filter(has=page.get_by_title(title, exact=True))
-
-    expect(chart("bias2 vs. variance").locator(".scatterlayer .point")).to_have_count(12)
-    bars = chart("exact_recovery").locator(".barlayer .point path")
+    expect(chart(page, "bias2 vs. variance").locator(".scatterlayer .point")).to_have_count(12)
+    bars = chart(page, "exact_recovery").locator(".barlayer .point path")
     expect(bars).to_have_count(12)
     fills = bars.evaluate_all("bars => bars.map(bar => bar.style.fill)")
     assert set(fills) == {f"rgb{tuple(bytes.fromhex(colour[1:]))}" for colour in COLOURS.values()}
-    by_lam, by_size = chart("path_risk").first, chart("path_risk").last
+    by_lam, by_size = chart(page, "path_risk").first, chart(page, "path_risk").last
     expect(by_lam.locator(".scatterlayer .js-line")).to_have_count(2 * 8)  # A raw and a smoothed line per run.
     expect(by_size.locator(".scatterlayer .js-line")).to_have_count(2 * 4)
     best = cell(9).curve
@@ -105,6 +106,27 @@ def test_the_links_open_the_comparison(out, started, page, tmp_path):
     assert sync(out, cells(1), name="afresh") is None
     found = page.request.get(urljoin(table, "/ajax-api/2.0/mlflow/experiments/get?experiment_id=1"))
     assert found.json()["experiment"]["name"] == "afresh"
+
+
+def test_the_command_opens_a_real_sweep(page, tmp_path):
+    shrinklab(tmp_path, "run", "design.n=50,100", "estimator=ridge,lasso", "reps=10", env={})
+    process = start(tmp_path, "ui", env={})
+    try:
+        table, charts = printed_links(process)
+        page.goto(table)
+        headers = page.locator(".ag-header-row").get_by_role("columnheader")
+        for column in ("estimator", "design.n", "risk", "risk_se", "bias2", "variance", "exact_recovery"):
+            expect(headers.get_by_text(column, exact=True)).to_be_visible()
+        page.screenshot(path=tmp_path / "table.png")
+        page.goto("about:blank")
+        page.goto(charts)
+        expect(chart(page, "bias2 vs. variance").locator(".scatterlayer .point")).to_have_count(4)
+        expect(chart(page, "exact_recovery").first.locator(".barlayer .point")).to_have_count(4)
+        expect(chart(page, "path_risk").locator(".scatterlayer .js-line")).to_have_count(2 * 4)
+        page.screenshot(path=tmp_path / "charts.png")
+    finally:
+        process.kill()
+        process.communicate()
 
 
 @pytest.mark.parametrize(("stop", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, -15), (signal.SIGKILL, -9)])
