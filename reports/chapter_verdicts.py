@@ -25,8 +25,8 @@ SECTIONS = {
 KINDS = {"identity": "Identity", "monte_carlo": "Monte Carlo"}
 FINDINGS = "What holds and what does not"
 ABOUT_CARDS = (
-    "These claims are not simply supported as worded. Each is given in the form that was tested, then with what this run "
-    "measured. A gap is the relative discrepancy between two routes to one answer."
+    "These claims are not simply supported as worded. Each is given in the form that was tested, then with what this "
+    "run measured. A gap is the relative discrepancy between two routes to one answer."
 )
 
 _MEANINGS = {
@@ -112,10 +112,13 @@ def cards(claims: Claims) -> list[Card]:
     ]
 
 
+def _control(claim: ClaimResult) -> str | None:
+    return "unknown" if claim.missing and claim.control == "inconclusive" else claim.control and RESULTS[claim.control]
+
+
 def verdict_table(claims: Claims) -> Table:
     rows = tuple(
-        (section_title(c.section), Link(c.heading, c.anchor), c.badge, KINDS[c.kind], c.control and RESULTS[c.control])
-        for c in claims
+        (section_title(c.section), Link(c.heading, c.anchor), c.badge, KINDS[c.kind], _control(c)) for c in claims
     )
     columns = ("Section", "Claim", "Verdict (status of the wording)", "Kind", "Control")
     caption = "A control is the same test where the claim should not hold, so it must not be met."
@@ -124,7 +127,7 @@ def verdict_table(claims: Claims) -> Table:
 
 def terminal_table(claims: Claims) -> Table:
     """Narrower, and with the ids that a user types."""
-    rows = tuple((section_title(c.section), c.id, c.badge, c.control and RESULTS[c.control]) for c in claims)
+    rows = tuple((section_title(c.section), c.id, c.badge, _control(c)) for c in claims)
     table = verdict_table(claims)
     return replace(table, columns=(*table.columns[:3], "Control"), rows=rows)
 

@@ -53,15 +53,19 @@ _SYMBOLS = {
 _ACCENTS = dict(
     zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327", "`'^~=u.\"rHvc", strict=True)
 )
+_LETTER = re.compile(f"[{''.join(entry[0] for entry in _GREEK.split())}]\u0302|.")
+"""One character, or a Greek letter with its hat."""
 
 
 def escape(text: str) -> str:
     text = unicodedata.normalize("NFC", plain(text))
-    return "".join(map(_character, re.sub("-(?=-)", "-\0", text))).replace("\0", "{}")
+    return "".join(map(_character, _LETTER.findall(re.sub("-(?=-)", "-\0", text)))).replace("\0", "{}")
 
 
 @cache
 def _character(character: str) -> str:
+    if len(character) == 2:
+        return rf"$\hat{{{_SYMBOLS[character[0]].strip('$')}}}$"
     if character in _SYMBOLS or character.isascii():
         return _SYMBOLS.get(character, character)
     parts, form = unicodedata.normalize("NFKD", character), unicodedata.decomposition(character)
@@ -82,7 +86,7 @@ def table_latex(table: Table) -> str:
         for column, heading in enumerate(table.columns)
     ]
     formats = [
-        "r" if right else "l" if width <= _LONGEST_TEXT else r"p{0.33\linewidth}"
+        "r" if right else "l" if width <= _LONGEST_TEXT else r"p{0.46\linewidth}"
         for right, width in zip(numeric, widths, strict=True)
     ]
     parts = arrange.split_columns(table, [min(width, _LONGEST_TEXT) + 2 for width in widths], _PAGE_CHARACTERS)
@@ -130,7 +134,8 @@ def _grid(table: Table, rows: Sequence[Row], columns: Sequence[int]) -> Iterator
     for heading, run in arrange.row_runs(table, rows):
         yield r"\midrule"
         if heading:
-            yield rf"\multicolumn{{{len(columns)}}}{{l}}{{\textit{{{escape(heading)}}}}} \\"
+            form = "l" if len(heading) <= 2 * _LONGEST_TEXT else r"p{\linewidth}"
+            yield rf"\multicolumn{{{len(columns)}}}{{{form}}}{{\textit{{{escape(heading)}}}}} \\"
         yield from (" & ".join(_cell(row[column]) for column in columns) + r" \\" for row in run)
     yield r"\bottomrule"
 

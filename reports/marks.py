@@ -79,7 +79,7 @@ def _finite(values: Sequence[float]) -> NDArray[np.float64]:
 def _band(axes: Axes, x: NDArray, y: NDArray, reach: NDArray, colour: str) -> None:
     low = y - reach
     if axes.get_yscale() == "log":
-        low = np.maximum(low, y / 10)
+        low = np.where(y > 0, np.maximum(low, y / 10), np.nan)
     axes.fill_between(x, low, y + reach, facecolor=colour, alpha=0.16, linewidth=0)
 
 

@@ -35,16 +35,14 @@ def run_chapter(chapter: Chapter, workshop: Workshop, venue: Venue) -> Reproduce
     with open_session(venue, chapter.name, workshop, chapter.settings) as session:
         store = session.store
         stored = history.save(store, chapter)
-        plans, extras = (
-            [planned.plan for planned in chapter.claims],
-            [{"claim": planned.id} for planned in chapter.claims],
-        )
-        summaries = [own for _, own in session.complete(plans, extras)] if plans else []
+        if claims := chapter.claims:
+            session.complete([planned.plan for planned in claims], [{"claim": planned.id} for planned in claims])
         failed = _run_errands(chapter, session)
         session.pool.close()
-        return replace(
-            _publish(store, stored, chapter, summaries, session.viewer, sync=True, force=False), failed=failed
-        )
+        # Claims that share a cell may each compute it, and the store keeps one timing. Report what it kept.
+        summaries = [read_summaries(planned.plan, store) for planned in claims]
+        reproduced = _publish(store, stored, chapter, summaries, session.viewer, sync=True, force=False)
+        return replace(reproduced, failed=failed)
 
 
 def _run_errands(chapter: Chapter, session: Session) -> dict[Errand, str]:

@@ -120,6 +120,7 @@ def test_an_interrupted_run_marks_what_is_missing(copied, lost):
     assert f"Missing from the store: {720 if lost == 'everything' else 120} of its 720" in claim_text(copied, "mine")
     assert "its check and its figure" in claim_text(copied, "ridge-svd-shrinkage")
     assert "Where it" not in claim_text(copied, "ridge-no-zeros")
+    assert re.search(r"ridge-no-zeros +inconclusive .* unknown", done.out)
     assert "Next:   shrinklab reproduce ridge-no-zeros," in done.out
 
 

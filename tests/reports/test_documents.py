@@ -6,6 +6,7 @@ import pytest
 from pydantic import TypeAdapter
 from shrinklab.reports import document as d
 from shrinklab.reports.folder import write_document
+from shrinklab.reports.latex import escape
 from shrinklab.reports.panels import draw_panel
 
 TURN = [math.tau * step / 60 for step in range(61)]
@@ -106,3 +107,13 @@ def test_a_figure_file_holds_its_legend_and_panels(written):
 def test_equal_aspect_gives_both_axes_one_scale():
     origin, corner = draw_panel(GEOMETRY, 12).axes[0].transData.transform([(0, 0), (1, 1)])
     assert corner[0] - origin[0] == pytest.approx(corner[1] - origin[1])
+
+
+def test_a_band_on_a_log_axis_ends_where_its_line_does():
+    line = d.Line((1, 2, 3, 4), (2.0, 1.0, -0.01, -0.02), (0.1, 0.1, 0.1, 0.1))
+    [band] = draw_panel(d.Panel((line,), y=d.Axis(log=True)), 0).axes[0].collections
+    assert max(path.vertices[:, 0].max() for path in band.get_paths()) == 2
+
+
+def test_latex_sets_a_hat_on_a_greek_letter():
+    assert escape("σ̂²") == r"$\hat{\sigma}$\textsuperscript{2}"
