@@ -128,7 +128,7 @@ class BestSubset(_Search):
     """
 
     _method = best_subset.best_subset
-    budget: int = 200_000_000
+    budget: int = 50_000_000
 
 
 class SwapSubset(_Search):

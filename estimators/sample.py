@@ -66,6 +66,7 @@ class Sample:
             origin, offset, y_spread, _ = _moments(self.y.reshape(-1, 1), fit_intercept, y_epsilon, "y")
             self.y_mean = float(origin[0] + offset[0])
             self.response: Array = (self.y - origin[0]) - offset[0] if y_spread[0] else np.zeros(self.n)
+            self.yy = float(self.response @ self.response)
 
     def like(self, X: Array, y: Any, share: float) -> Sample:
         """Other rows or columns, treated as these are."""
@@ -95,7 +96,12 @@ class Sample:
     @property
     def least_rss(self) -> float:
         """An RSS below this is zero but for rounding."""
-        return max(self.gram.floor + DUST * self.gram.yy, 1e-300)
+        return max(self._floor + DUST * self.yy, 1e-300)
+
+    @property
+    def _floor(self) -> float:
+        epsilon = max(self.epsilons[1], 4e-16)
+        return self.n * (epsilon * self.y_mean) ** 2 + 4 * max(self.noise, epsilon**2) * self.yy
 
     @cached_property
     def _scaled(self) -> tuple[Array, Array]:
@@ -107,6 +113,10 @@ class Sample:
         return self._scaled[0]
 
     @cached_property
+    def _xy(self) -> Array:
+        return self.response @ self.Z
+
+    @cached_property
     def gram(self) -> Gram:
         Z, diagonal = self._scaled
         n, p = Z.shape
@@ -114,29 +124,18 @@ class Sample:
             base, slot = Z.T @ Z, np.arange(p + 1)
         else:
             base, slot = np.empty((min(p, _ROW_CACHE // p), p)), np.append(np.full(p, -1), 0)
-        xy, yy = self.response @ Z, float(self.response @ self.response)
-        return self._gram(base, slot, Z, Z[:0], np.zeros(p), np.ones(p), diagonal, xy, yy)
+        return self._gram(base, slot, Z, Z[:0], np.zeros(p), np.ones(p), diagonal, self._xy)
 
-    def _gram(self, *arrays_and_yy: Any) -> Gram:
-        epsilon = max(self.epsilons[1], 4e-16)
-        floor = self.n * (epsilon * self.y_mean) ** 2 + 4 * max(self.noise, epsilon**2) * arrays_and_yy[-1]
-        return Gram._make((*arrays_and_yy, self.rank, self.tolerance, floor))
+    def _gram(self, *arrays: Any) -> Gram:
+        return Gram._make((*arrays, self.yy, self.rank, self.tolerance, self._floor))
 
     def without(self, rows: Indices) -> Sample:
         """The sample less some rows. For regression its moments come from these by subtraction."""
         if not self.classes:
-            whole = self.gram
+            Z, diagonal = self._scaled
+            scaling = self.mean, self.scale, self.fit_intercept, self.standardize
             held, moments, yy, y_shift, lost = kernels.downdate(
-                whole.Z,
-                self.response,
-                rows,
-                whole.diagonal,
-                whole.xy,
-                whole.yy,
-                self.mean,
-                self.scale,
-                self.fit_intercept,
-                self.standardize,
+                Z, self.response, rows, diagonal, self._xy, self.yy, *scaling
             )
             if not lost:
                 return _Remainder(self, rows, held, moments, yy, y_shift)
@@ -148,7 +147,7 @@ class _Remainder(Sample):
     """A fold's training rows. They are copied only for a method that asks to see them."""
 
     def __init__(self, whole: Sample, rows: Indices, held: Array, moments: Array, yy: float, y_shift: float) -> None:
-        self._whole, self._rows, self._held, self._moments, self._yy = whole, rows, held, moments, yy
+        self._whole, self._rows, self._held, self._moments, self.yy = whole, rows, held, moments, yy
         self.n, self.p, self.classes, self.noise = whole.n - len(rows), whole.p, 0, whole.noise
         self.standardize, self.fit_intercept, self.share = whole.standardize, whole.fit_intercept, self.n / whole.n
         self.varies, self.n_varying, self.epsilons = whole.varies, whole.n_varying, whole.epsilons
@@ -162,7 +161,7 @@ class _Remainder(Sample):
         if len(held) > 16 and self.p <= self._whole.n:
             base = held.T @ held
             base, held = np.subtract(whole.base, base, out=base), held[:0]
-        return self._gram(base, whole.slot, whole.Z, held, moments[0], moments[1], moments[2], moments[3], self._yy)
+        return self._gram(base, whole.slot, whole.Z, held, moments[0], moments[1], moments[2], moments[3])
 
     @cached_property
     def _keep(self) -> Mask:

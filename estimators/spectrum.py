@@ -14,25 +14,36 @@ _WORST_RATIO = 1e6
 
 @dataclass(frozen=True)
 class Spectrum:
-    """ZᵀZ = basisᵀ·diag(values)·basis, without the directions in which Z does not vary."""
+    """ZᵀZ = Vᵀ·diag(values)·V, without the directions in which Z does not vary."""
 
     values: Array
-    basis: Array
     pull: Array
-    """basis·Zᵀy, for regression."""
+    """VZᵀy, for regression."""
+    vectors: Array
+    """V itself; or, for a wide sample, the weights of the `rows` that make it."""
+    rows: Array | None = None
+
+    def combine(self, weights: Array) -> Array:
+        """weights·V: coefficients of the directions, as coefficients of the columns."""
+        combined = weights @ self.vectors
+        return combined if self.rows is None else combined @ self.rows
+
+    def scores(self, sample: Sample) -> Array:
+        """ZVᵀ: the sample's rows in the directions' coordinates."""
+        return sample.Z @ self.vectors.T if self.rows is None else np.ascontiguousarray(self.vectors.T * self.values)
 
 
 def spectrum(sample: Sample) -> Spectrum:
     """From the smaller of ZᵀZ and ZZᵀ if that is well conditioned, else from Z itself."""
     live = np.flatnonzero(sample.varies)
     if len(live) == 0:
-        return Spectrum(np.zeros(0), np.zeros((0, sample.p)), np.zeros(0))
+        return Spectrum(np.zeros(0), np.zeros(0), np.zeros((0, sample.p)))
     found = _by_products(sample, live) or _by_svd(sample, live)
-    if len(live) == sample.p:
+    if len(live) == sample.p or found.rows is not None:
         return found
-    basis = np.zeros((len(found.values), sample.p))
-    basis[:, live] = found.basis
-    return Spectrum(found.values, basis, found.pull)
+    vectors = np.zeros((len(found.values), sample.p))
+    vectors[:, live] = found.vectors
+    return Spectrum(found.values, found.pull, vectors)
 
 
 def _response(sample: Sample) -> Array:
@@ -40,20 +51,20 @@ def _response(sample: Sample) -> Array:
 
 
 def _by_products(sample: Sample, live: np.ndarray) -> Spectrum | None:
-    wide = len(live) > sample.rank
-    if wide or sample.classes:
-        Z = sample.Z if len(live) == sample.p else sample.Z[:, live]
-        products = Z @ Z.T if wide else Z.T @ Z
+    if wide := len(live) > sample.rank:
+        products = sample.Z @ sample.Z.T
+    elif sample.classes:
+        products = (sample.Z.T @ sample.Z)[np.ix_(live, live)]
     else:
         products = kernels.gram_block(sample.gram, live)
-    values, vectors = np.linalg.eigh(products)
+    values, vectors, failed = scipy.linalg.lapack.dsyevd(products.T, overwrite_a=True)
     values, vectors = values[-sample.rank :], vectors[:, -sample.rank :].T
-    if values[0] * _WORST_RATIO < values[-1]:
+    if failed or values[0] * _WORST_RATIO < values[-1]:
         return None
     if wide:
         lengths = np.sqrt(values)
-        return Spectrum(values, (vectors / lengths[:, None]) @ Z, lengths * (vectors @ _response(sample)))
-    return Spectrum(values, vectors, np.zeros(len(values)) if sample.classes else vectors @ sample.gram.xy[live])
+        return Spectrum(values, lengths * (vectors @ _response(sample)), vectors / lengths[:, None], sample.Z)
+    return Spectrum(values, np.zeros(len(values)) if sample.classes else vectors @ sample.gram.xy[live], vectors)
 
 
 def _by_svd(sample: Sample, live: np.ndarray) -> Spectrum:
@@ -67,4 +78,4 @@ def _by_svd(sample: Sample, live: np.ndarray) -> Spectrum:
         scaled = (lengths[:, None] * basis * spread).T
         lengths, right, turn, work, _, _ = scipy.linalg.lapack.dgejsv(scaled, joba=2, jobu=0, jobv=0, jobr=0, jobp=0)
         pull, lengths, basis = pull @ turn, lengths * (work[0] / work[1]), right.T
-    return Spectrum(lengths**2, basis, lengths * pull)
+    return Spectrum(lengths**2, lengths * pull, basis)

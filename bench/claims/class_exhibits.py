@@ -16,7 +16,7 @@ from ...simulations.two_classes import Separable
 from ..identities.fitted import logistic_fit
 from ..identities.ledger import standard_error
 from ..identities.properties import unpenalised_logistic
-from .penalty_exhibits import configured, draw, floats
+from .penalty_exhibits import draw, floats
 
 _LOGISTIC = method_colour("logistic")
 
@@ -32,8 +32,8 @@ def _classes(x: Array, y: Array, data: Data) -> Iterator[Points]:
 def separation(rng: Generator) -> Figure:
     n, count, lams = 100, 20, np.geomspace(1, 1e-8, 9)
     designs: dict[Dash, tuple[str, Any]] = {
-        "solid": ("Separable classes", configured(Separable, n=n, p=2, margin=1.0)),
-        "dashed": ("Overlapping classes", configured(GaussianClasses, n=n, p=2)),
+        "solid": ("Separable classes", Separable(n=n, p=2, margin=1.0)),
+        "dashed": ("Overlapping classes", GaussianClasses(n=n, p=2)),
     }
     lines, ends = [], []
     for dash, (name, design) in designs.items():
@@ -45,7 +45,7 @@ def separation(rng: Generator) -> Figure:
     x = Axis("Penalty λ, falling (log scale)", log=True, reverse=True)
     growth = Panel(tuple(lines), x, Axis("Norm of the slopes", limits=(0, None)), "The norm as the penalty vanishes")
 
-    data, grid = draw(configured(Separable, n=n, p=1, margin=1.0), rng), np.linspace(-3, 3, 241)
+    data, grid = draw(Separable(n=n, p=1, margin=1.0), rng), np.linspace(-3, 3, 241)
     series: list[Series] = [*_classes(data.X[:, 0], data.y, data)]
     for lam, tint in zip((10.0, 0.1, 1e-8), (0.7, 0.4, -0.3), strict=True):
         chances = logistic_fit(data.X, data.y, lam).predict_proba(grid[:, None])[:, 1]
@@ -71,9 +71,9 @@ def _boundary(classifier: Any, x: Array, y: Array) -> Array:
 def decision_boundaries(rng: Generator) -> Figure:
     n, grid = 200, np.linspace(-6, 8, 71)
     designs = {
-        "One covariance": configured(GaussianClasses, n=n, p=2, delta=3.0),
-        "Unequal covariances": configured(UnequalCovariance, n=n, p=2, delta=3.0, ratio=5.0),
-        "Outliers on their own side": configured(Outliers, n=n, p=2, delta=3.0, share=0.08, distance=5.5),
+        "One covariance": GaussianClasses(n=n, p=2, delta=3.0),
+        "Unequal covariances": UnequalCovariance(n=n, p=2, delta=3.0, ratio=5.0),
+        "Outliers on their own side": Outliers(n=n, p=2, delta=3.0, share=0.08, distance=5.5),
     }
     panels = []
     for title, design in designs.items():

@@ -6,7 +6,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -15,10 +15,12 @@ from .. import identities
 from ..identities.identity import repeatable
 from ..identities.outcome import MeasuredTable, Outcome
 from ..plan import digest
-from ..store import Store
 from ..versions import source_digest, versions
 from . import class_exhibits, penalty_exhibits
 from .chapter import Errand
+
+if TYPE_CHECKING:
+    from ..store import Store
 
 _FIGURES = {
     "shrink-select-table": penalty_exhibits.coefficient_paths,

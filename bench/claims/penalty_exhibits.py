@@ -27,17 +27,12 @@ def floats(values: Iterable[Any]) -> tuple[float, ...]:
     return tuple(map(float, values))
 
 
-def configured(design: Any, **keys: Any) -> Any:
-    """Type checkers cannot see a design's keys."""
-    return design(**keys)
-
-
 def draw(design: Design, rng: Generator) -> Data:
     return design.population(rng).draw(rng)
 
 
 def coefficient_paths(rng: Generator) -> Figure:
-    design = configured(Collinear, n=60, p=8, rho=0.5, beta=[3, 1.5, 0, 0, -2], sigma=2.0)
+    design = Collinear(n=60, p=8, rho=0.5, beta=[3, 1.5, 0, 0, -2], sigma=2.0)
     data, beta, lams = draw(design, rng), design.coefficients(), np.geomspace(0.2, 1e4, 160)
     paths = {q: slopes_along(data.X, data.y, lams, q) for q in _NAMES}
     limits = float(np.min(list(paths.values())) - 0.4), float(np.max(list(paths.values())) + 0.6)
@@ -65,7 +60,7 @@ def coefficient_paths(rng: Generator) -> Figure:
 
 
 def thresholding(rng: Generator) -> Figure:
-    design, lam = configured(Orthogonal, n=60, p=8, unit_norm=True), 3.0
+    design, lam = Orthogonal(n=60, p=8, unit_norm=True), 3.0
     X, z = draw(design, rng).X, np.linspace(-4, 4, 50 * design.p)
     cuts = {2: ("", math.nan), 1: ("λ/2", lam / 2), 0: ("√λ", math.sqrt(lam))}
     panels = []
@@ -89,7 +84,7 @@ def thresholding(rng: Generator) -> Figure:
 
 
 def singular_values(rng: Generator) -> Figure:
-    design, lams = configured(Collinear, n=60, p=8, rho=0.85, beta="dense"), (1.0, 10.0, 100.0)
+    design, lams = Collinear(n=60, p=8, rho=0.85, beta="dense"), (1.0, 10.0, 100.0)
     data = draw(design, rng)
     U, d, _ = np.linalg.svd(X := centre(data.X), full_matrices=False)
     grid, ranks = np.geomspace(0.7 * d.min(), 1.4 * d.max(), 80), floats(range(1, design.p + 1))
@@ -120,7 +115,7 @@ def _within(X: Array, y: Array, radius: float, q: int) -> Array:
 
 
 def constraint_geometry(rng: Generator) -> Figure:
-    design, radius = configured(Collinear, n=200, p=2, rho=0.4, beta=[0.6, 1.9]), 1.0
+    design, radius = Collinear(n=200, p=2, rho=0.4, beta=[0.6, 1.9]), 1.0
     data = draw(design, rng)
     X, y = centre(data.X), centre(data.y)
     ols, root = slopes(X, y, 0.0, 2), np.linalg.cholesky(X.T @ X).T

@@ -20,7 +20,7 @@ from ..identities import IDENTITIES
 from ..measures import expected_measures
 from ..versions import versions
 from .chapter import Chapter, PlannedClaim, PlannedIdentity
-from .claim import Check, Claim
+from .claim import Check, Claim, Plot, Show
 from .errands import errands_for
 from .selection import comparisons
 
@@ -84,7 +84,8 @@ def _explained(error: ValidationError) -> str:
     problem = next((p for p in problems if p["type"] == "unexpected_keyword_argument"), problems[0])
     place = ".".join(map(str, problem["loc"]))
     if problem["type"] == "unexpected_keyword_argument":
-        owner = Claim if len(problem["loc"]) == 1 else Check
+        inside = problem["loc"][:-1]
+        owner = Plot if "plots" in inside else Show if "show" in inside else Check if inside else Claim
         return str(unknown("key", str(problem["loc"][-1]), [field.name for field in dataclasses.fields(owner)]))
     return f"{place}{': ' * bool(place)}{problem['msg'].removeprefix('Value error, ')}."
 
@@ -98,4 +99,7 @@ def _checked(name: str, claim: Claim, expansion: Expansion, typed: tuple[str, ..
         for side in (side for pair in comparisons(check, plan) for side in pair if side):
             if measures is not None and side.measure not in measures:
                 raise unknown("measure", side.measure, measures)
+    for measure in (*claim.show.measures, *(plot.measure for plot in claim.show.plots)):
+        if measures is not None and measure not in measures:
+            raise unknown("measure", measure, measures)
     return PlannedClaim(name, claim, plan)

@@ -35,12 +35,10 @@ def run_chapter(chapter: Chapter, workshop: Workshop, venue: Venue) -> Reproduce
     with open_session(venue, chapter.name, workshop, chapter.settings) as session:
         store = session.store
         stored = history.save(store, chapter)
-        if claims := chapter.claims:
-            session.complete([planned.plan for planned in claims], [{"claim": planned.id} for planned in claims])
+        plans, extras = [one.plan for one in chapter.claims], [{"claim": one.id} for one in chapter.claims]
+        summaries = [own for _, own in session.complete(plans, extras)] if plans else []
         failed = _run_errands(chapter, session)
         session.pool.close()
-        # Claims that share a cell may each compute it, and the store keeps one timing. Report what it kept.
-        summaries = [read_summaries(planned.plan, store) for planned in claims]
         reproduced = _publish(store, stored, chapter, summaries, session.viewer, sync=True, force=False)
         return replace(reproduced, failed=failed)
 

@@ -110,7 +110,7 @@ class Engine:
             while len(self._running) < 2 * (workers := self._pool.workers) + 1:
                 if work := next((work for work in self._open if work.waiting), None):
                     self._submit(work, workers, last=len(unopened) < workers)
-                elif unopened and all(work.running for work in self._open):
+                elif unopened and self._may_begin(unopened[0][1]):
                     self._begin(*unopened.popleft())
                 else:
                     break
@@ -125,6 +125,11 @@ class Engine:
                     yield work.index, work.setting
             if not finished:
                 self._receive(wait(self._running, return_when=FIRST_COMPLETED).done)
+
+    def _may_begin(self, setting: Setting) -> bool:
+        """Not while another setting waits to be reported, or is computing one of this one's cells."""
+        keys = units(setting).keys()
+        return all(work.running and keys.isdisjoint(work.lacking) for work in self._open)
 
     def _begin(self, index: int, setting: Setting, counted: int = 0) -> None:
         work = Work(index, setting, self._store)

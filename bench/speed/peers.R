@@ -9,7 +9,9 @@ y <- readBin(file.path(arguments[2], "y"), "double", n)
 options(warn = -1)
 
 peer <- function(name, fit, describe = function(model) list()) {
-  invisible(capture.output(model <- fit(), times <- c(), {
+  invisible(capture.output({
+    first <- system.time(model <- fit())[["elapsed"]]
+    times <- if (first > 5) first else c()  # warming up is nothing beside that
     while (sum(times) < as.numeric(arguments[5]) || (length(times) < 3 && sum(times) < 3)) {
       start <- Sys.time()
       model <- fit()
@@ -60,7 +62,11 @@ with_glmnet <- function() {
 with_leaps <- function() {
   search <- c(best_subset = "exhaustive", forward_bic = "forward", backward_bic = "backward")[work]
   if (!is.na(search)) {
-    fit <- function() leaps::regsubsets(X, y, nvmax = min(p, n - 1), method = search, really.big = TRUE)
+    fit <- function() {
+      model <- leaps::regsubsets(X, y, nvmax = min(p, n - 1), method = search, really.big = TRUE)
+      if (work != "best_subset" && p < n) coef(model, which.min(summary(model)$bic))
+      model
+    }
     # Where p > n it first sets aside the columns that depend on earlier ones, and so searches other models.
     peer("leaps", fit, function(model) if (p < n) list(rss = model$ress[, 1]) else list())
   }

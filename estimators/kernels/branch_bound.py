@@ -1,50 +1,164 @@
-"""Best subsets of every size, by branch and bound on the inverse Gram matrix.
+"""Best subsets of every size, by branch and bound on the inverse Gram matrix H.
 
 A node is a model, some of whose variables are fixed and the rest free. With the free ones sorted by falling drop
-cost, child i drops the i-th and fixes those before it. No subset below a child fits better than the child itself,
-and none has fewer variables than it fixes, so it is pruned if the best model of that size is already as good.
+cost c_j = b_j²/H_jj, child i drops the i-th and fixes those before it. A child is visited only for the sizes at which
+two lower bounds leave room to beat the best model known:
+
+1. No subset of a model fits better than the model.
+2. Dropping a set D costs at least Σ c_j²/(c_j + P_j) over D, where P_j sums the positive parts of x_j·x_k·H_jk over
+   the other free variables and x_j = b_j/H_jj. That cost is the maximum of 2vᵀb − vᵀHv over vectors v that are zero
+   outside D; put v_j = θ_j·x_j, bound each θ_j·θ_k by (θ_j² + θ_k²)/2, and maximise over θ_j.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Array, Indices, Mask
-from .jit import integer, kernel, span, step
+from .jit import integer, kernel, routine, span, step
+
+
+class Tree(NamedTuple):
+    """The nodes from the root to the one in hand. Arrays are indexed by depth, then by free variable."""
+
+    H: Array
+    b: Array
+    diagonal: Array
+    cost: Array
+    x: Array
+    overlap: Array
+    """P, over the variables whose rows of H are filled."""
+    pull: Array
+    """Each variable's entry in the parent's row of the one dropped."""
+    source: Indices
+    """Its place in the parent."""
+    name: Indices
+    rss: Array
+    free: Indices
+    fixed: Indices
+    turn: Indices
+    """The child being visited. Children go from the last, and cheapest, to the first."""
+    filled: Indices
+    """Rows of H from this one on are there. Most nodes never need the others."""
+    smallest: Indices
+    largest: Indices
+    """The sizes still in question."""
+    floors: Array
+
+
+@routine
+def _plant(inverse: Array, coef: Array, rss: float, free: Indices, fixed: int, cap: int) -> Tree:
+    """Depth 0 is the full model with a useless variable in front; dropping that gives the root."""
+    p = len(free)
+    f, i, at = np.zeros((7, p + 3, p + 1)), np.empty((2, p + 3, p + 1), np.int64), np.zeros((6, p + 3), np.int64)
+    H, sums = np.empty((p + 3, p + 1, p + 1)), np.empty(p + 3)
+    tree = Tree(
+        H, f[0], f[1], f[2], f[3], f[4], f[5], i[0], i[1], sums, at[0], at[1], at[2], at[3], at[4], at[5], f[6, 0]
+    )
+    H[0, 0, 0], sums[0], tree.free[0], tree.fixed[0], tree.largest[1] = 1.0, rss, p + 1, fixed, cap
+    for a in range(p):
+        H[0, 0, a + 1] = 0.0
+        tree.b[0, a + 1], tree.diagonal[0, a + 1], tree.name[0, a + 1] = coef[a], inverse[a, a], free[a]
+        for c in range(p):
+            H[0, a + 1, c + 1] = inverse[a, c]
+    return tree
 
 
 @step
-def _sort_by_cost(cost: Array, source: Indices, count: int) -> None:
-    """Insertion sort, falling: the order inherited from the parent is nearly right."""
-    for i in range(1, count):
-        value, origin, j = cost[i], source[i], i
+def _descend(tree: Tree, up: int) -> None:
+    """Make the child that drops variable turn[up], all but its H."""
+    i, depth = tree.turn[up], up + 1
+    m = tree.free[depth] = tree.filled[depth] = tree.free[up] - i - 1
+    tree.fixed[depth], tree.rss[depth] = tree.fixed[up] + i, tree.rss[up] + tree.cost[up, i]
+    tree.turn[depth] = m - 1
+    gone, b, diagonal = tree.H[up, i], tree.b[up], tree.diagonal[up]
+    cost, source, scale = tree.cost[depth], tree.source[depth], 1.0 / gone[i]
+    move = b[i] * scale
+    for a in range(m):
+        c = np.uint64(i + 1 + a)
+        cost[a] = (b[c] - gone[c] * move) ** 2 / (diagonal[c] - gone[c] ** 2 * scale)
+    for a in range(m):  # an insertion sort, since the parent's order is nearly right
+        value, j = cost[a], a
         while j > 0 and cost[j - 1] < value:
             cost[j], source[j] = cost[j - 1], source[j - 1]
             j -= 1
-        cost[j], source[j] = value, origin
+        cost[j], source[j] = value, i + 1 + a
+    for a in range(m):
+        c = np.uint64(source[a])
+        tree.pull[depth, a], tree.name[depth, a] = gone[c], tree.name[up, c]
+        tree.b[depth, a], tree.diagonal[depth, a] = b[c] - gone[c] * move, diagonal[c] - gone[c] ** 2 * scale
 
 
 @step
-def _fill_rows(
-    parent: Array, dropped: int, source: Indices, own: Array, pull: Array, i: int, done: int, m: int
-) -> None:
-    """Rows i to done − 1 of a node's inverse, from its parent's. Most nodes never need most of their rows."""
-    gone = parent[dropped]
-    scale = 1.0 / gone[dropped]
-    for a in range(done - 1, i - 1, -1):
-        row = parent[source[a]]
-        pull[a] = gone[source[a]]
-        share = pull[a] * scale
-        for b in span(a, m):
-            own[a, b] = own[b, a] = row[np.uint64(source[b])] - share * pull[b]
+def _fill_rows(tree: Tree, depth: int, first: int) -> None:
+    """Extend a node's H, and P with it, back to variable `first`."""
+    parent, own, dropped = tree.H[depth - 1], tree.H[depth], tree.turn[depth - 1]
+    source, pull, x, overlap = tree.source[depth], tree.pull[depth], tree.x[depth], tree.overlap[depth]
+    m, scale = tree.free[depth], 1.0 / parent[dropped, dropped]
+    for a in range(tree.filled[depth] - 1, first - 1, -1):
+        row, out, share = parent[source[a]], own[a], pull[a] * scale
+        for c in span(a, m):
+            out[c] = own[c, a] = row[np.uint64(source[c])] - share * pull[c]
+        x[a] = mine = tree.b[depth, a] / tree.diagonal[depth, a]
+        total = 0.0
+        for c in span(a + 1, m):
+            part = max(mine * x[c] * out[c], 0.0)
+            overlap[c] += part
+            total += part
+        overlap[a] = total
+    tree.filled[depth] = first
 
 
 @step
-def _record(supports: Mask, size: int, base: Mask, names: Indices, turn: Indices, depth: int, keep: int) -> None:
-    """Store the model reached by the drops so far, with only the first `keep` of its free variables."""
-    for j in range(len(base)):
-        supports[size, j] = base[j]
-    for level in range(1, depth + 1):
-        for a in range(turn[level] if level < depth else keep):
-            supports[size, names[level, a]] = True
+def _narrow(tree: Tree, depth: int, i: int, best: Array, smallest: int, largest: int) -> bool:
+    """Set the sizes at which child i passes the second bound, and say whether there are any."""
+    m, cost, overlap, floors = tree.free[depth], tree.cost[depth], tree.overlap[depth], tree.floors
+    for a in span(i, m):
+        floors[a] = cost[a] * (cost[a] / (cost[a] + overlap[a] + 1e-300))
+    for a in range(i + 2, m):
+        value, j = floors[a], a
+        while j > i + 1 and floors[j - 1] < value:
+            floors[j] = floors[j - 1]
+            j -= 1
+        floors[j] = value
+    low, high, total = 0, -1, floors[i]
+    for size in range(tree.fixed[depth] + m - 1, smallest - 1, -1):
+        if size <= largest and tree.rss[depth] + max(total, cost[i]) < best[size]:
+            low, high = size, max(high, size)
+        total += floors[size - tree.fixed[depth]]
+    tree.smallest[depth + 1], tree.largest[depth + 1] = low, high
+    return high >= 0
+
+
+@step
+def _next_child(tree: Tree, depth: int, best: Array) -> bool:
+    """Move the node's turn on to a child that is worth a visit, if there is one."""
+    fixed = tree.fixed[depth]
+    largest = min(tree.largest[depth], fixed + tree.free[depth] - 1)
+    for i in range(min(tree.turn[depth] - 1, largest - fixed), -1, -1):
+        smallest = max(fixed + i, tree.smallest[depth])
+        if smallest <= largest and tree.rss[depth] + tree.cost[depth, i] < best[smallest]:
+            _fill_rows(tree, depth, i)
+            if _narrow(tree, depth, i, best, smallest, largest):
+                tree.turn[depth] = i
+                return True
+    return False
+
+
+@step
+def _record(tree: Tree, depth: int, base: Mask, best: Array, supports: Mask) -> None:
+    """Offer the node's model, and that of its last child, which has no children of its own."""
+    m = tree.free[depth]
+    for keep in range(max(m - 1, 0), m + 1):
+        value, size = tree.rss[depth] + (tree.cost[depth, keep] if keep < m else 0.0), tree.fixed[depth] + keep
+        while size < len(best) and value < best[size]:
+            best[size] = value
+            for j in range(len(base)):
+                supports[size, j] = base[j]
+            for level in range(1, depth + 1):
+                for a in range(tree.turn[level] if level < depth else keep):
+                    supports[size, tree.name[level, a]] = True
+            size += 1
 
 
 @kernel
@@ -56,64 +170,15 @@ def branch_and_bound(
     `inverse`, `coef` and `rss` belong to the model with all of them. Returns the nodes visited; the search is
     complete only if that is within `budget`.
     """
-    p, cap = len(free), len(best) - 1
-    levels = p + 3
-    H = np.empty((levels, p + 1, p + 1))
-    work = np.empty((4, levels, p + 1))
-    b, diagonal, cost, pull = work[0], work[1], work[2], work[3]
-    source, names = np.empty((levels, p + 1), np.int64), np.empty((levels, p + 1), np.int64)
-    state = np.zeros((4, levels), np.int64)
-    count, fixed, turn, done = state[0], state[1], state[2], state[3]
-    level_rss = np.empty(levels)
-
-    # Level 0 is the full model with a useless variable in front; dropping that gives the root.
-    H[0, 0, 0], b[0, 0], cost[0, 0], level_rss[0], count[0] = 1.0, 0.0, 0.0, rss, p + 1
-    for i in range(p):
-        H[0, 0, i + 1] = 0.0
-        b[0, i + 1], diagonal[0, i + 1], names[0, i + 1] = coef[i], inverse[i, i], free[i]
-        for j in range(p):
-            H[0, i + 1, j + 1] = inverse[i, j]
+    fixed = depth = nodes = integer(0)
     for j in range(len(base)):
-        fixed[0] += base[j]
-
-    depth, nodes = integer(0), 0
+        fixed += base[j]
+    tree = _plant(inverse, coef, rss, free, fixed, len(best) - 1)
     while nodes <= budget:
-        # Step down to the child that drops variable turn[depth].
-        nodes += 1
-        i, up, depth = turn[depth], depth, depth + 1
-        m = count[depth] = done[depth] = count[up] - i - 1
-        fixed[depth], level_rss[depth] = fixed[up] + i, level_rss[up] + cost[up, i]
-        gone, scale = H[up, i], 1.0 / H[up, i, i]
-        move = b[up, i] * scale
-        for a in range(m):
-            c = np.uint64(i + 1 + a)
-            source[depth, a] = i + 1 + a
-            cost[depth, a] = (b[up, c] - gone[c] * move) ** 2 / (diagonal[up, c] - gone[c] ** 2 * scale)
-        _sort_by_cost(cost[depth], source[depth], m)
-        for a in range(m):
-            c = np.uint64(source[depth, a])
-            b[depth, a] = b[up, c] - gone[c] * move
-            diagonal[depth, a] = diagonal[up, c] - gone[c] ** 2 * scale
-            names[depth, a] = names[up, c]
-        for keep in range(max(m - 1, 0), m + 1):  # the node itself, and its last child
-            value = level_rss[depth] + (cost[depth, keep] if keep < m else 0.0)
-            size = fixed[depth] + keep
-            while size <= cap and value < best[size]:
-                best[size] = value
-                _record(supports, size, base, names, turn, depth, keep)
-                size += 1
-        turn[depth] = max(min(m - 1, cap - fixed[depth] + 1), 0)
-
-        # Find the next child worth a visit, cheapest first, here or further up.
-        while depth > 0:
-            i = turn[depth] - 1
-            while i >= 0 and level_rss[depth] + cost[depth, i] >= best[fixed[depth] + i]:
-                i -= 1
-            if i >= 0:
-                up = depth - 1
-                _fill_rows(H[up], turn[up], source[depth], H[depth], pull[depth], i, done[depth], count[depth])
-                turn[depth] = done[depth] = i
-                break
+        _descend(tree, depth)
+        depth, nodes = depth + 1, nodes + 1
+        _record(tree, depth, base, best, supports)
+        while depth > 0 and not _next_child(tree, depth, best):
             depth -= 1
         if depth == 0:
             break

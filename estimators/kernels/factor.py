@@ -146,11 +146,20 @@ def position(fit: Factor, k: int, variable: int) -> int:
 @step
 def back_substitute(R: Array, k: int, x: Array) -> None:
     """Overwrite x[:k] with R[:k, :k]⁻¹x."""
-    for i in range(k - 1, -1, -1):
-        row, total = R[i], 0.0
+    for i in range(k - 1, 2, -4):  # four rows at a time: each has to wait for those below it
+        r0, r1, r2, r3 = R[i], R[i - 1], R[i - 2], R[i - 3]
+        x0, x1, x2, x3 = x[i], x[i - 1], x[i - 2], x[i - 3]
         for c in span(i + 1, k):
-            total += row[c] * x[c]
-        x[i] = (x[i] - total) / row[i]
+            x0, x1, x2, x3 = x0 - r0[c] * x[c], x1 - r1[c] * x[c], x2 - r2[c] * x[c], x3 - r3[c] * x[c]
+        x[i] = x0 = x0 / r0[i]
+        x[i - 1] = x1 = (x1 - r1[i] * x0) / r1[i - 1]
+        x[i - 2] = x2 = (x2 - r2[i] * x0 - r2[i - 1] * x1) / r2[i - 2]
+        x[i - 3] = (x3 - r3[i] * x0 - r3[i - 1] * x1 - r3[i - 2] * x2) / r3[i - 3]
+    for i in range(k % 4 - 1, -1, -1):
+        row, total = R[i], x[i]
+        for c in span(i + 1, k):
+            total -= row[c] * x[c]
+        x[i] = total / row[i]
 
 
 @step

@@ -59,7 +59,10 @@ def routine(function: Function) -> Function:
 
 def step(function: Function) -> Function:
     """Compile a routine that allocates nothing, and so need not count references to its arrays."""
-    return cast(Function, _njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=False, **_OPTIONS)(function))
+    return cast(
+        Function,
+        _njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=False, forceinline=True, **_OPTIONS)(function),
+    )
 
 
 def strict_step(function: Function) -> Function:

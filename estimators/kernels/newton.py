@@ -83,7 +83,8 @@ def _minimise(
     n, d, K = len(model.y), len(w), len(model.basis)
     gradient, move = work[0], work[1]
     stride = max(n // (24 * d), 1)
-    patience = min(1 + int(d / 24 + (K > 2) * K * d / (24 * (K - 1)) / 2 + d * d / (24 * n)), _MEMORY - 1)
+    cost = d / 24 + (K > 2) * K * d / (48 * (K - 1)) + d * d / (24 * n)  # of a Hessian, in gradients
+    patience = min(1 + int(cost) + 8 * (stride > 2), _MEMORY - 1)  # one from a sample gains little by being new
     value, separated = _objective(model, curve, lam, w, gradient)
     pairs, usable = integer(0), age <= patience and _factorise(model, curve, lam)
     sampling = stride > 1

@@ -17,20 +17,20 @@ from .stepwise import sizes_up_to
 
 _ANY_SIZE = 64  # up to this many columns, branch and bound is tried at every size
 _MOST_SUBSETS = 10**14  # beyond that many, only if there are no more subsets than this
-_SPLIT_NODES = 2000  # what one case of a split costs, in nodes
+_SPLIT_NODES = 200  # what one case of a split costs, in nodes
 _WORST_INFLATION = 1e8
 _ADVICE = "Lower max_size, or use swap_subset (SwapSubset in Python), which is approximate."
 
 
 def _enumeration_nodes(p: int, cap: int) -> int:
-    """The work of trying every subset. Sizes past 80 need not be counted to see that it is hopeless."""
-    return sum(math.comb(p, k) for k in range(min(cap, 80))) * (64 + p) // 64
+    """The work of trying every subset, in nodes. Sizes past 80 need not be counted to see that it is hopeless."""
+    return sum(math.comb(p, k) for k in range(min(cap, 80))) * (64 + p) // 1024
 
 
 def _reach(n: int, p: int, options: Mapping[str, Any]) -> None:
     cap = min(p, n - 1, p if options["max_size"] is None else options["max_size"])
     nodes = _enumeration_nodes(p, cap)
-    if nodes > options["budget"] and (p >= n or (p > _ANY_SIZE and nodes * p // max(cap, 1) > _MOST_SUBSETS)):
+    if nodes > options["budget"] and (p >= n or (p > _ANY_SIZE and 16 * nodes * p // max(cap, 1) > _MOST_SUBSETS)):
         raise OutOfBudget(
             f"An exact search for up to {cap} of {p} columns with {n} rows is beyond best_subset's reach. {_ADVICE}"
         )
@@ -42,7 +42,7 @@ def best_subset(
     grid: Indices | None = None,
     *,
     max_size: MaxSize = None,
-    budget: Annotated[int, Field(ge=1, le=10**15, description="nodes searched before the fit fails")] = 200_000_000,
+    budget: Annotated[int, Field(ge=1, le=10**15, description="nodes searched before the fit fails")] = 50_000_000,
 ) -> LinearPath:
     sample = sample.standardised
     gram, live = sample.gram, np.flatnonzero(sample.varies)
@@ -56,7 +56,7 @@ def best_subset(
     best = np.minimum.accumulate(best)
     if cap > 0 and gram.yy > 0:
         listing = _enumeration_nodes(sample.p, cap)
-        bounding = len(live) <= sample.rank and (listing > 1500 or listing > budget)
+        bounding = len(live) <= sample.rank and (listing > 100 or listing > budget)
         if not (bounding and _bound(sample, live, best, supports, min(budget, listing))):
             if listing > budget:
                 raise OutOfBudget(f"The search was not finished within its budget of {budget:,} nodes. {_ADVICE}")

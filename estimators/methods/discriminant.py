@@ -26,7 +26,7 @@ Shrinkage = Annotated[
 
 _SHRINKAGES = 1 / (1 + np.append(0.0, np.geomspace(0.03, 1e3, 24)))
 _ADVICE = "Set shrinkage to a number above 0, or to 'tuned'"
-_SWAMPED = "{} has no usable inverse: the shrinkage is lost beside its largest variances. Raise it, or standardize."
+_SWAMPED = "{} has no usable inverse: the shrinkage is lost beside its largest variances. Raise it{}."
 _WIDEST_RANGE = 1e10  # of the variances from one eigendecomposition
 _LEAST_PIVOT = 1e-13  # as a share of its column's variance
 
@@ -64,6 +64,7 @@ def _precision(
 ) -> Precision:
     """The inverse covariance at each shrinkage, from the scatter matrix or, for wide data, from the residuals."""
     whose = "The pooled covariance" if label is None else "The covariance of class {}"
+    swamped = _SWAMPED.format(whose, "" if sample.standardize else ", or standardize")
     if grid[-1] == 0 and freedom < max(sample.n_varying, 1):
         why = f"it has {freedom} degrees of freedom for {sample.p} columns"
         raise SingularCovariance(f"{whose} has no inverse: {why}. {_ADVICE}, or add rows.", label)
@@ -75,7 +76,7 @@ def _precision(
             scatter, (1 - shrinkage) / freedom, shrinkage, sample.spread, tolerance
         )
         if column >= 0 and shrinkage:
-            raise SingularCovariance(_SWAMPED.format(whose), label)
+            raise SingularCovariance(swamped, label)
         if column >= 0:
             where = "within the classes" if label is None else "in that class"
             why = f"{where}, column {column} is constant or a combination of earlier columns"
@@ -86,7 +87,7 @@ def _precision(
     share = (1 - grid[:, None]) / freedom
     variances = share * np.maximum(values, 0) + grid[:, None]
     if variances[-1, -1] > _WIDEST_RANGE * variances[-1, 0]:
-        raise SingularCovariance(_SWAMPED.format(whose), label)
+        raise SingularCovariance(swamped, label)
     log_determinant = np.log(variances).sum(axis=1)
     if scatter is not None:
         return Precision(vectors.T, 1 / variances, np.zeros(len(grid)), log_determinant)
@@ -130,5 +131,5 @@ def indicator_regression(sample: Sample, grid: None = None) -> ClassPath:
     sample = sample.standardised
     indicators = np.eye(sample.classes)[sample.y]
     shares, directions = indicators.mean(axis=0) * sample.fit_intercept, sample.shared(spectrum)
-    slopes = (indicators.T @ sample.Z @ directions.basis.T / directions.values) @ directions.basis / sample.scale
+    slopes = directions.combine(indicators.T @ directions.scores(sample) / directions.values) / sample.scale
     return ClassPath(sample, NO_GRID, LogitFit(slopes[None], (shares - slopes @ sample.mean)[None], calibrated=False))

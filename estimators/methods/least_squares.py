@@ -23,7 +23,7 @@ def full_model(sample: Sample) -> tuple[LinearPath, int]:
         if len(entered) == live and condition < ILL_CONDITIONED:
             return LinearPath(sample, NO_GRID, coef), live
     directions = sample.shared(spectrum)
-    coef = (directions.pull / directions.values) @ directions.basis
+    coef = directions.combine(directions.pull / directions.values)
     coef[np.abs(coef) <= np.sqrt(DUST) * np.abs(coef).max()] = 0.0
     return LinearPath(sample, NO_GRID, coef[None]), len(directions.values)
 
@@ -39,7 +39,7 @@ def ridge(sample: Sample, grid: Array | None = None, *, n_lams: GridSize = 100) 
     directions = sample.shared(spectrum)
     values = directions.values
     lams = _ridge_grid(sample, directions, n_lams) if grid is None else grid
-    coef = (directions.pull / (values + lams[:, None])) @ directions.basis
+    coef = directions.combine(directions.pull / (values + lams[:, None]))
     return LinearPath(
         sample,
         lams,
@@ -55,17 +55,19 @@ def _ridge_grid(sample: Sample, directions: Spectrum, count: int) -> Array:
     if len(values) == 0:
         return geometric(1e3, 1e-3, count)
     bottom, spare = 1e-3 * values.min(), sample.n - len(values) - sample.fit_intercept
-    length = np.sum((directions.pull / values) ** 2)
+    slopes = directions.pull / values
+    length = slopes @ slopes
     if spare > 0 and length > 0:
-        variance = (sample.gram.yy - np.sum(directions.pull**2 / values)) / spare
-        bottom = np.clip(0.1 * len(values) * variance / length, 1e-9 * bottom, bottom)  # a tenth of Hoerl and Kennard's
+        variance = (sample.yy - directions.pull @ slopes) / spare
+        usual = len(values) * variance / length  # Hoerl and Kennard's choice
+        bottom = min(max(usual / 10, 1e-9 * bottom), bottom)
     return geometric(1e3 * values.max(), bottom, count)
 
 
 def _left_out_errors(sample: Sample, directions: Spectrum, lams: Array) -> Array:
     """(residual/(1 − leverage))², with the columns' scaling held at the whole sample's."""
     values = directions.values
-    left = sample.Z @ (directions.basis.T / np.sqrt(values))
+    left = directions.scores(sample) / np.sqrt(values)
     along, squares = directions.pull / np.sqrt(values), left**2
     # Both are least squares' part plus what the penalty adds, which cancels nothing when the fit interpolates.
     held_back = lams / (values[:, None] + lams)

@@ -15,7 +15,7 @@ from ..fits import LogitFit
 from ..method import GridSize, method
 from ..paths import ClassPath
 from ..sample import Sample
-from ..spectrum import spectrum
+from ..spectrum import Spectrum, spectrum
 from .grids import geometric
 from .least_squares import NO_GRID
 
@@ -42,8 +42,8 @@ class _Model:
     y: Indices
     Z: Array
     spread: Array
-    rotation: Array | None
-    """Z = sample.Z·rotationᵀ, which keeps the penalty's form."""
+    rotation: Spectrum | None
+    """Set if Z holds the sample's principal directions, in which the penalty has the same form."""
 
     @classmethod
     def of(cls, sample: Sample, rotate: bool = False) -> _Model:
@@ -52,8 +52,7 @@ class _Model:
         if not (rotate or sample.p > sample.rank) or not sample.varies.any():
             return cls(sample, present, y, sample.Z, sample.spread, None)
         directions = sample.shared(spectrum)
-        Z = sample.Z @ directions.basis.T
-        return cls(sample, present, y, Z, np.sqrt(directions.values / sample.n), directions.basis)
+        return cls(sample, present, y, directions.scores(sample), np.sqrt(directions.values / sample.n), directions)
 
     @property
     def data(self) -> tuple[Array, Indices, Array, float]:
@@ -65,9 +64,11 @@ class _Model:
     def in_original_units(self, w: Array) -> tuple[Array, Array]:
         """Rows of parameters as slopes and intercepts for each class that is present."""
         sample, contrasts = self.sample, _contrasts(len(self.present))
-        blocks = contrasts @ w.reshape(len(w), contrasts.shape[1], -1)
-        slopes = (blocks[..., :-1] if self.rotation is None else blocks[..., :-1] @ self.rotation) / sample.scale
-        return slopes, blocks[..., -1] * sample.fit_intercept - slopes @ sample.mean
+        rows = w.reshape(-1, self.Z.shape[1] + 1)
+        slopes = (rows[:, :-1] if self.rotation is None else self.rotation.combine(rows[:, :-1])) / sample.scale
+        intercepts = rows[:, -1] * sample.fit_intercept - slopes @ sample.mean
+        by_class = np.einsum("kc,gcj->gkj", contrasts, slopes.reshape(len(w), contrasts.shape[1], -1))
+        return by_class, intercepts.reshape(len(w), -1) @ contrasts.T
 
     def fits(self, w: Array, se: Array | None = None) -> LogitFit:
         slopes, intercepts = self.in_original_units(w)
@@ -127,7 +128,8 @@ def logistic_mle(sample: Sample, grid: None = None) -> ClassPath:
     slopes, intercepts = model.in_original_units(root)
     se = np.sqrt(np.column_stack([np.einsum("ikj,ikj->kj", slopes, slopes), (intercepts**2).sum(axis=0)]))
     if model.rotation is not None:  # a slope is identified only if its column lies outside the others' span
-        se[:, :-1][:, np.sum(model.rotation**2, axis=0) < 1 - 1e-8] = np.nan
+        directions = model.rotation.combine(np.eye(model.Z.shape[1]))
+        se[:, :-1][:, np.sum(directions**2, axis=0) < 1 - 1e-8] = np.nan
     free = w.size - (not sample.fit_intercept) * (len(model.present) - 1)
     return ClassPath(sample, NO_GRID, model.fits(w, se), lambda: np.array([float(free)]))
 
@@ -137,7 +139,7 @@ def _maximise(model: _Model) -> tuple[_Model, Array, Array] | None:
 
     Nearly always the iteration itself gives a proof: a separating iterate, or a small enough last step.
     """
-    w, outcomes = model.solve(NO_GRID, 1e-8)
+    w, outcomes = model.solve(NO_GRID, 1e-6)
     if outcomes[0] == _SEPARATED:
         return None
     root, proven = kernels.inspect_optimum(*model.data, w[0])

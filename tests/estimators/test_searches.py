@@ -94,7 +94,7 @@ def test_many_columns_under_a_size_cap():
 @pytest.mark.parametrize(("n", "p"), [(500, 200), (40, 60)])
 def test_a_search_beyond_reach_is_refused(n, p):
     with pytest.raises(OutOfBudget, match=r"beyond best_subset's reach.*swap_subset"):
-        best_subset.best_subset.traits.reach(n, p, {"max_size": None, "budget": 200_000_000})
+        best_subset.best_subset.traits.reach(n, p, {"max_size": None, "budget": 50_000_000})
     with pytest.raises(OutOfBudget, match=r"beyond best_subset's reach.*SwapSubset"):
         sl.BestSubset().fit(*regression(n=n, p=p))
 

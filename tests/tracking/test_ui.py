@@ -113,6 +113,7 @@ def test_the_command_opens_a_real_sweep(page, tmp_path):
     process = start(tmp_path, "ui", env={})
     try:
         table, charts = printed_links(process)
+        page.set_viewport_size({"width": 2800, "height": 1800})  # columns out of sight are not drawn
         page.goto(table)
         headers = page.locator(".ag-header-row").get_by_role("columnheader")
         for column in ("estimator", "design.n", "risk", "risk_se", "bias2", "variance", "exact_recovery"):
