@@ -112,15 +112,16 @@ class PathEstimator(BaseEstimator):
 
     def _keep(self, tuning: Tuning, choice: Choice) -> None:
         path, point = choice.path, choice.point
-        whole = path.fit(slice(None))
         self._fit: Any = path.fit(point)
         self.status_ = path.status(point)
         self.lam_ = 0.0 if tuning.axis == "none" else tuning.penalty(choice)
-        coef, intercept = self._coefficients(whole)
+        coef, intercept = self._coefficients(self._fit)
+        if coef is not None:
+            self.coef_, self.intercept_ = coef, intercept
+            alone = coef[None], np.array([intercept])
+            coef, intercept = alone if len(path) == 1 else self._coefficients(path.fit(slice(None)))
         knots, events = getattr(path, "knots", None), getattr(path, "events", None)
         self.path_ = FittedPath(path.values, coef, intercept, choice.scores, point, knots, events, choice.capped)
-        if coef is not None:
-            self.coef_, self.intercept_ = self._coefficients(self._fit)
 
     def _coefficients(self, fit: Any) -> tuple[Any, Any]:
         return fit.coef, fit.intercept

@@ -94,7 +94,8 @@ class QuadraticFit:
     calibrated: ClassVar[bool] = True
 
     def __getitem__(self, index: Any) -> QuadraticFit:
-        return replace(self, precisions={k: precision[index] for k, precision in self.precisions.items()})
+        precisions = {k: precision[index] for k, precision in self.precisions.items()}
+        return QuadraticFit(self.mean, self.gain, self.means, self.log_priors, precisions)
 
     def scores(self, X: Array) -> Array:
         Z = (X - self.mean) * self.gain

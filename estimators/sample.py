@@ -54,19 +54,18 @@ class Sample:
         if self.y.shape != (self.n,):
             raise BadData(f"X has {self.n} rows but y has shape {self.y.shape}. Give one response for each row.")
         self.classes, self.standardize, self.fit_intercept, self.share = classes, standardize, fit_intercept, share
-        self._origin, self._offset, spread, own_noise = _moments(self.X, fit_intercept, x_epsilon, "X")
+        self._columns, self.varies, self.n_varying, own_noise = _moments(self.X, fit_intercept, standardize, x_epsilon)
         self.noise = min(max(noise, own_noise, x_epsilon**2), _MOST_NOISE)
-        self.varies: Mask = spread > 0
-        self.n_varying = int(np.count_nonzero(self.varies))
-        self.mean: Array = self._origin + self._offset
-        self.scale: Array = np.where(self.varies, spread, 1.0) if standardize else np.ones(self.p)
-        self.spread: Array = spread / self.scale
+        self.mean: Array = self._columns[2]
+        self.scale: Array = self._columns[3]
+        self.gain: Array = self._columns[4]
+        self.spread: Array = self._columns[5]
         self.y_mean = 0.0
         if not classes:
-            origin, offset, y_spread, _ = _moments(self.y.reshape(-1, 1), fit_intercept, y_epsilon, "y")
-            self.y_mean = float(origin[0] + offset[0])
-            self.response: Array = (self.y - origin[0]) - offset[0] if y_spread[0] else np.zeros(self.n)
-            self.yy = float(self.response @ self.response)
+            moments, _, varying, _ = _moments(self.y.reshape(-1, 1), fit_intercept, False, y_epsilon, "y")
+            (origin,), (offset,), (self.y_mean,) = moments[:3].tolist()
+            self.response: Array = (self.y - origin) - offset if varying else np.zeros(self.n)
+            self.yy = float(self.response.dot(self.response))
 
     def like(self, X: Array, y: Any, share: float) -> Sample:
         """Other rows or columns, treated as these are."""
@@ -106,7 +105,7 @@ class Sample:
     @cached_property
     def _scaled(self) -> tuple[Array, Array]:
         Z = np.empty((self.n, self.p))
-        return Z, kernels.standardise(self.X, self._origin, self._offset, self.varies / self.scale, Z)
+        return Z, kernels.standardise(self.X, self._columns[0], self._columns[1], self.gain, Z)
 
     @property
     def Z(self) -> Array:
@@ -114,7 +113,7 @@ class Sample:
 
     @cached_property
     def _xy(self) -> Array:
-        return self.response @ self.Z
+        return self.response.dot(self.Z)
 
     @cached_property
     def gram(self) -> Gram:
@@ -197,7 +196,7 @@ def _standardised(sample: Sample) -> Sample:
 
 
 def _epsilon(values: Any) -> float:
-    return _SINGLE if values.dtype == np.float32 else _DOUBLE
+    return _SINGLE if values.dtype.char == "f" else _DOUBLE
 
 
 def _others(n: int, rows: Indices) -> Mask:
@@ -213,10 +212,12 @@ def require_finite(values: Array, name: str, where: str = "") -> None:
         raise BadData(f"{name} contains {what} in row {row}{where}. Drop such rows or impute the values.")
 
 
-def _moments(values: Array, centre: bool, epsilon: float, name: str) -> tuple[Array, Array, Array, float]:
-    origin, offset, spread, noise, unusable = kernels.column_moments(values, centre, epsilon)
+def _moments(
+    values: Array, centre: bool, rescale: bool, epsilon: float, name: str = "X"
+) -> tuple[Array, Mask, int, float]:
+    moments, varies, varying, noise, unusable = kernels.column_moments(values, centre, rescale, epsilon)
     if unusable >= 0:
         where = f" of column {unusable}" * (name == "X")
         require_finite(values[:, unusable], name, where)
         raise BadData(f"The values{where} of {name} are too large or too small to square. Change their units.")
-    return origin, offset, spread, noise
+    return moments, varies, varying, noise

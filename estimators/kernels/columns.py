@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Array, Indices
+from ..arrays import Array, Indices, Mask
 from . import blas
 from .jit import kernel, strict_step
 
@@ -16,14 +16,16 @@ def _centred(value: float, origin: float, offset: float) -> float:
 
 
 @kernel
-def column_moments(X: Array, centre: bool, epsilon: float) -> tuple[Array, Array, Array, float, int]:
-    """Each column's mean, as origin + offset, and its SD with divisor n, which is 0 if the column is constant.
+def column_moments(X: Array, centre: bool, rescale: bool, epsilon: float) -> tuple[Array, Mask, int, float, int]:
+    """How to centre and scale each column: its origin, offset, mean, scale, gain and SD once scaled, stacked.
 
-    Also the largest share of any column's variance that is rounding noise, and a column that cannot be used
-    (not finite, or too large or small to square), or −1. `epsilon` is the precision that X was stored in.
+    The mean is origin + offset, which is more exact than their sum. The gain is 1/scale, or 0 for a constant column.
+    Also which columns vary, and how many; the largest share of a column's variance that is rounding noise, given the
+    precision `epsilon` that X was stored in; and a column that is not finite, or too large or small to square, or −1.
     """
     n, p = X.shape
-    origin, offset, spread, reach = np.zeros(p), np.zeros(p), np.zeros(p), np.zeros(p)
+    moments, varies, reach = np.zeros((6, p)), np.zeros(p, np.bool_), np.zeros(p)
+    origin, offset, mean, scale, gain, spread = moments[0], moments[1], moments[2], moments[3], moments[4], moments[5]
     if centre:
         for j in range(p):
             origin[j] = X[0, j]
@@ -33,19 +35,18 @@ def column_moments(X: Array, centre: bool, epsilon: float) -> tuple[Array, Array
             offset[j] += deviation
             spread[j] += deviation * deviation
             reach[j] += abs(deviation)
-    noise, unusable = 0.0, -1
+    varying, noise, unusable = 0, 0.0, -1
     for j in range(p):
         offset[j] = offset[j] / n if centre else 0.0
-        largest = np.sqrt(spread[j])
         if not (reach[j] == 0.0 or 1e-140 < reach[j] < 1e140):
             unusable = j
-        spread[j] = np.sqrt(max(spread[j] / n - offset[j] ** 2, 0.0))
-        rounding = epsilon * abs(origin[j])
-        if largest <= 4 * rounding * np.sqrt(n):
-            spread[j] = 0.0
-        elif spread[j] > 0.0:
-            noise = max(noise, (rounding / spread[j]) ** 2)
-    return origin, offset, spread, noise, unusable
+        sd, rounding = np.sqrt(max(spread[j] / n - offset[j] ** 2, 0.0)), epsilon * abs(origin[j])
+        varies[j] = sd > 0.0 and np.sqrt(spread[j] / n) > 4 * rounding
+        mean[j], scale[j], spread[j] = origin[j] + offset[j], sd if rescale and varies[j] else 1.0, 0.0
+        if varies[j]:
+            varying, noise = varying + 1, max(noise, (rounding / sd) ** 2)
+            gain[j], spread[j] = 1.0 / scale[j], sd / scale[j]
+    return moments, varies, varying, noise, unusable
 
 
 @kernel

@@ -92,6 +92,7 @@ def homotopy(
 ) -> tuple[Array, Array, Array, Indices, float, bool]:
     """Solutions at the falling penalties `grid`. Without `drops` no variable leaves: least angle regression.
 
+    No `weights` means all 1.
     Returns the coefficients; with `refit`, least squares on each support; the knots passed; each knot's event
     (j + 1 where variable j enters, −(j + 1) where it leaves); the condition met; and whether the end was
     reached.
@@ -105,7 +106,7 @@ def homotopy(
     work = np.zeros((4, p))
     bound, slope, direction, values = work[0], work[1], work[2], work[3]
     for j in range(p):
-        bound[j] = weights[j]
+        bound[j] = weights[j] if len(weights) else 1.0
 
     k, g, count, now = integer(0), 0, 0, np.inf
     for count in range(len(knots)):

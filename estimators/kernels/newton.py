@@ -27,6 +27,8 @@ class Curvature(NamedTuple):
     weights: Array
     penalised: Array
     """1 for a slope, 0 for an intercept."""
+    level: Array
+    """One number: the objective where H was computed. The curvature falls with it."""
 
 
 @step
@@ -79,14 +81,14 @@ def _objective(model: Likelihood, curve: Curvature, lam: float, w: Array, gradie
 def _minimise(
     model: Likelihood, curve: Curvature, lam: float, w: Array, units: Array, tolerance: float, age: int, work: Array
 ) -> tuple[int, int]:
-    """Move w to the minimum. `age` counts the steps since the Hessian was computed; it is returned with the outcome."""
+    """Move w to the minimum. `age` counts the steps that a new Hessian might have saved, and is returned too."""
     n, d, K = len(model.y), len(w), len(model.basis)
     gradient, move = work[0], work[1]
     stride = max(n // (24 * d), 1)
     cost = d / 24 + (K > 2) * K * d / (48 * (K - 1)) + d * d / (24 * n)  # of a Hessian, in gradients
     patience = min(1 + int(cost) + 8 * (stride > 2), _MEMORY - 1)  # one from a sample gains little by being new
     value, separated = _objective(model, curve, lam, w, gradient)
-    pairs, usable = integer(0), age <= patience and _factorise(model, curve, lam)
+    pairs, usable = integer(0), age <= patience and value > 0.8 * curve.level[0] and _factorise(model, curve, lam)
     sampling = stride > 1
     for _ in range(100 * patience):
         if separated and lam == 0.0:
@@ -100,14 +102,14 @@ def _minimise(
                     break
             if not usable:
                 return STALLED, age
-            age = pairs = 0
+            age, pairs, curve.level[0] = 0, 0, value
         _direction(curve, pairs, gradient, move)
         length = size = 0.0
         for j in range(d):
             length, size = max(length, abs(move[j]) * units[j]), max(size, abs(w[j]) * units[j])
         _add(w, 1.0, move)
         if length <= tolerance * (1.0 + size):
-            return CONVERGED, age + 1
+            return CONVERGED, age
 
         slope, share, change = _dot(gradient, move), 1.0, curve.changes[pairs]
         for j in range(d):
@@ -128,7 +130,8 @@ def _minimise(
             curve.moves[pairs, j] = share * move[j]
         pairs += _dot(curve.moves[pairs], change) > 0.0
         # Far from the minimum the curvature changes fast, and a Hessian grows old early.
-        age += 1 if share == 1.0 and -slope < 0.01 * abs(value) else 1 + patience // 2
+        near = share == 1.0 and -slope < 0.01 * abs(value)
+        age += (pairs > 1) if near else 1 + patience // 2
     return STALLED, age
 
 
@@ -139,7 +142,7 @@ def _new_curvature(C: int, p: int) -> Curvature:
     for j in range(d):
         penalised[j] = j % (p + 1) < p
     moves, changes = np.empty((_MEMORY, d)), np.empty((_MEMORY, d))
-    return Curvature(np.empty((d, d)), np.zeros((d, d)), moves, changes, np.empty(_MEMORY), penalised)
+    return Curvature(np.empty((d, d)), np.zeros((d, d)), moves, changes, np.empty(_MEMORY), penalised, np.zeros(1))
 
 
 @kernel

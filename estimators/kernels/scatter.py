@@ -10,18 +10,23 @@ _CHUNK = 128
 
 
 @kernel
-def class_scatter(X: Array, y: Indices, counts: Indices, mean: Array, gain: Array, groups: int) -> tuple[Array, Array]:
-    """The class means of (X − mean)·gain, and the lower triangles of the scatter about them.
+def class_scatter(
+    X: Array, y: Indices, classes: int, mean: Array, gain: Array, groups: int
+) -> tuple[Indices, Array, Array, Array]:
+    """The classes' counts, log priors and means of (X − mean)·gain, and the lower triangles of the scatter about them.
 
     `groups` is the number of classes for a matrix each, 1 for the pooled one, and 0 for none.
     """
     n, p = X.shape
-    means, scatter = np.zeros((len(counts), p)), np.zeros((groups, p, p))
+    counts, log_priors = np.zeros(classes, np.int64), np.empty(classes)
+    means, scatter = np.zeros((classes, p)), np.zeros((groups, p, p))
     for i in range(n):
         own = means[y[i]]
+        counts[y[i]] += 1
         for j in range(p):
             own[j] += X[i, j] - mean[j]
-    for k in range(len(counts)):
+    for k in range(classes):
+        log_priors[k] = np.log(counts[k] / n)
         for j in range(p):
             means[k, j] *= gain[j] / max(counts[k], 1)
     waiting, filled = np.empty((groups, _CHUNK, p)), np.zeros(groups, np.int64)
@@ -37,7 +42,7 @@ def class_scatter(X: Array, y: Indices, counts: Indices, mean: Array, gain: Arra
             filled[group] = 0
     for group in range(groups):
         blas.add_cross_products(cells, waiting[group], filled[group], scatter[group])
-    return means, scatter
+    return counts, log_priors, means, scatter
 
 
 @kernel

@@ -10,7 +10,7 @@ import numpy as np
 from pydantic import Field
 
 from .. import kernels
-from ..arrays import Array, Indices
+from ..arrays import Array
 from ..errors import Singular
 from ..fits import LogitFit, Precision, QuadraticFit
 from ..method import Axis, method
@@ -26,7 +26,6 @@ Shrinkage = Annotated[
 
 _SHRINKAGES = 1 / (1 + np.append(0.0, np.geomspace(0.03, 1e3, 24)))
 _ADVICE = "Set shrinkage to a number above 0, or to 'tuned'"
-_SWAMPED = "{} has no usable inverse: the shrinkage is lost beside its largest variances. Raise it{}."
 _WIDEST_RANGE = 1e10  # of the variances from one eigendecomposition
 _LEAST_PIVOT = 1e-13  # as a share of its column's variance
 
@@ -49,14 +48,16 @@ def _grid(grid: Array | None, shrinkage: float | str) -> Array:
     return _SHRINKAGES if grid is None else grid
 
 
-def _moments(sample: Sample, pooled: bool, scatter: bool) -> tuple[Indices, Array, Array, Array, Array]:
-    """Class counts, log priors, the columns' gain, class means and, if wanted, scatter matrices."""
-    counts = np.bincount(sample.y, minlength=sample.classes)
-    gain = sample.varies / sample.scale
-    groups = scatter * (1 if pooled else sample.classes)
-    means, scatters = kernels.class_scatter(sample.X, sample.y, counts, sample.mean, gain, groups)
-    log_priors = np.log(counts / sample.n, out=np.full(sample.classes, -np.inf), where=counts > 0)
-    return counts, log_priors, gain, means, scatters
+def _moments(sample: Sample, groups: int) -> tuple[list[int], Array, Array, Array]:
+    """Class counts, log priors, class means and that many scatter matrices."""
+    counts, *rest = kernels.class_scatter(sample.X, sample.y, sample.classes, sample.mean, sample.gain, groups)
+    return counts.tolist(), rest[0], rest[1], rest[2]
+
+
+def _swamped(sample: Sample, whose: str, label: int | None) -> SingularCovariance:
+    advice = "Raise it" + ", or standardize" * (not sample.standardize)
+    why = "the shrinkage is lost beside its largest variances"
+    return SingularCovariance(f"{whose} has no usable inverse: {why}. {advice}.", label)
 
 
 def _precision(
@@ -64,7 +65,6 @@ def _precision(
 ) -> Precision:
     """The inverse covariance at each shrinkage, from the scatter matrix or, for wide data, from the residuals."""
     whose = "The pooled covariance" if label is None else "The covariance of class {}"
-    swamped = _SWAMPED.format(whose, "" if sample.standardize else ", or standardize")
     if grid[-1] == 0 and freedom < max(sample.n_varying, 1):
         why = f"it has {freedom} degrees of freedom for {sample.p} columns"
         raise SingularCovariance(f"{whose} has no inverse: {why}. {_ADVICE}, or add rows.", label)
@@ -76,7 +76,7 @@ def _precision(
             scatter, (1 - shrinkage) / freedom, shrinkage, sample.spread, tolerance
         )
         if column >= 0 and shrinkage:
-            raise SingularCovariance(swamped, label)
+            raise _swamped(sample, whose, label)
         if column >= 0:
             where = "within the classes" if label is None else "in that class"
             why = f"{where}, column {column} is constant or a combination of earlier columns"
@@ -87,7 +87,7 @@ def _precision(
     share = (1 - grid[:, None]) / freedom
     variances = share * np.maximum(values, 0) + grid[:, None]
     if variances[-1, -1] > _WIDEST_RANGE * variances[-1, 0]:
-        raise SingularCovariance(swamped, label)
+        raise _swamped(sample, whose, label)
     log_determinant = np.log(variances).sum(axis=1)
     if scatter is not None:
         return Precision(vectors.T, 1 / variances, np.zeros(len(grid)), log_determinant)
@@ -102,27 +102,27 @@ def _is_tall(sample: Sample, grid: Array) -> bool:
 @method(axis=_axis, task="classes")
 def lda(sample: Sample, grid: Array | None = None, *, shrinkage: Shrinkage = 0.0) -> ClassPath:
     grid = _grid(grid, shrinkage)
-    counts, log_priors, gain, means, scatters = _moments(sample, True, _is_tall(sample, grid))
-    freedom = sample.n - int(np.count_nonzero(counts))
+    counts, log_priors, means, scatters = _moments(sample, int(_is_tall(sample, grid)))
+    freedom = sample.n - sample.classes + counts.count(0)
     scatter = scatters[0] if len(scatters) else None
     precision = _precision(sample, scatter, lambda: sample.Z - means[sample.y], freedom, grid, None)
     weights = precision.times(means)
-    slopes = weights * gain
-    intercepts = log_priors - np.einsum("gkj,kj->gk", weights, means) / 2 - slopes @ sample.mean
+    slopes = weights * sample.gain
+    intercepts = log_priors - np.vecdot(weights, means / 2 + sample.mean * sample.gain)
     return ClassPath(sample, grid, LogitFit(slopes, intercepts))
 
 
 @method(axis=_axis, task="classes")
 def qda(sample: Sample, grid: Array | None = None, *, shrinkage: Shrinkage = 0.0) -> ClassPath:
     grid = _grid(grid, shrinkage)
-    counts, log_priors, gain, means, scatters = _moments(sample, False, _is_tall(sample, grid))
+    counts, log_priors, means, scatters = _moments(sample, sample.classes * int(_is_tall(sample, grid)))
 
     def precision(k: int) -> Precision:
         scatter = scatters[k] if len(scatters) else None
-        return _precision(sample, scatter, lambda: sample.Z[sample.y == k] - means[k], int(counts[k]) - 1, grid, k)
+        return _precision(sample, scatter, lambda: sample.Z[sample.y == k] - means[k], counts[k] - 1, grid, k)
 
-    precisions = {k: precision(k) for k in np.argsort(counts, kind="stable").tolist() if counts[k]}
-    return ClassPath(sample, grid, QuadraticFit(sample.mean, gain, means, log_priors, precisions))
+    precisions = {k: precision(k) for k in sorted(range(sample.classes), key=counts.__getitem__) if counts[k]}
+    return ClassPath(sample, grid, QuadraticFit(sample.mean, sample.gain, means, log_priors, precisions))
 
 
 @method(axis="none", task="classes")

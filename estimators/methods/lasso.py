@@ -20,6 +20,9 @@ from .grids import down_to_noise
 from .least_squares import full_model
 
 
+_EQUAL = np.zeros(0)
+
+
 def _follow(
     sample: Sample,
     grid: Array,
@@ -28,7 +31,7 @@ def _follow(
     drops: bool = True,
     mixes: Array | None = None,
 ) -> LinearPath:
-    weights = np.ones(sample.p) if weights is None else weights
+    weights = _EQUAL if weights is None else weights
     refit = mixes is not None
     coef, refits, knots, events, worst, complete = kernels.homotopy(sample.gram, grid, weights, l2, drops, refit)
     if not complete:

@@ -139,7 +139,7 @@ def _maximise(model: _Model) -> tuple[_Model, Array, Array] | None:
 
     Nearly always the iteration itself gives a proof: a separating iterate, or a small enough last step.
     """
-    w, outcomes = model.solve(NO_GRID, 1e-6)
+    w, outcomes = model.solve(NO_GRID, 1e-8)
     if outcomes[0] == _SEPARATED:
         return None
     root, proven = kernels.inspect_optimum(*model.data, w[0])

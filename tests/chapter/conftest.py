@@ -13,7 +13,7 @@ def reproduced(tmp_path_factory):
     sides = {"status": "conditional", "holds": "On weekdays.", "fails": "On Sundays.", "control": FALSE}
     write_claims(
         folder,
-        mine={"title": "<script>*x*</script>", "show": {"measures": ["rsik"]}},
+        mine={"title": "<script>*x*</script>", "show": {"measures": ["test_mse"]}},
         reversed={"rule": FALSE},
         bounded=sides | {"counter": TRUE},
         doubtful=sides | {"counter": FALSE},

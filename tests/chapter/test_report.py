@@ -72,11 +72,11 @@ def test_the_page_leads_with_findings_and_needs_no_other_file(reproduced):
     assert "&lt;script&gt;*x*" in page
 
 
-def test_a_claim_that_chooses_nothing_gets_figures_and_a_misspelling_is_named(reproduced):
+def test_a_claim_that_chooses_nothing_gets_figures_and_an_absent_measure_is_named(reproduced):
     text = claim_text(reproduced.folder, "mine")
     assert re.findall(r"figures/([\w-]+)", text) == ["mine-risk-by-design-n", "mine-paired"]
     assert "Results: risk" in text
-    assert "asks to show rsik" in text
+    assert "asks to show test_mse" in text
 
 
 @pytest.mark.parametrize(
