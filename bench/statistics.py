@@ -30,7 +30,9 @@ def mean_of(values: Any, overlap: float = 0.0) -> Estimate:
     if values[0] == values[-1] and (values == values[0]).all():
         return Estimate(float(values[0]), 0.0, count)
     with np.errstate(invalid="ignore", over="ignore"):
-        return Estimate(float(values.mean()), math.sqrt(values.var(ddof=1) * (1 / count + overlap)), count)
+        mean = float(values.sum()) / count
+        variance = float(np.square(values - mean).sum()) / (count - 1)
+    return Estimate(mean, math.sqrt(variance * (1 / count + overlap)), count)
 
 
 def ratio_of(above: Any, below: Any, overlap: float = 0.0) -> Estimate:
@@ -61,12 +63,12 @@ def decompose(errors: Any) -> tuple[Estimate, Estimate]:
     Its variance is 4·bᵀCb/R + 2·tr(C²)/(R(R − 1)), with tr(C²) estimated from products of different replications.
     """
     R = len(errors)
-    bias = errors.mean(axis=0, dtype=float)
+    bias = errors.sum(axis=0, dtype=float) / R
     centred = errors - bias
     variance = mean_of(_dots(centred, centred) * (R / (R - 1)))
-    lagged = [_dots(centred[lag:], centred[:-lag]) for lag in range(1, min(_LAGS, R - 1) + 1)]
-    trace = np.mean(np.concatenate(lagged) ** 2) * (R / (R - 1)) ** 2
-    along = np.einsum("ij,j->i", centred, bias).var(ddof=1) - trace / R
+    lagged = np.concatenate([_dots(centred[lag:], centred[:-lag]) for lag in range(1, min(_LAGS, R - 1) + 1)])
+    trace = np.square(lagged).sum() / len(lagged) * (R / (R - 1)) ** 2
+    along = np.square(np.einsum("ij,j->i", centred, bias)).sum() / (R - 1) - trace / R
     se = math.sqrt(4 * max(along, 0) / R + 2 * trace / (R * (R - 1)))
     return Estimate(float(np.sum(bias**2) - variance.mean / R), se, R), variance
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from ...estimators.options import REQUIRED, Option
 from ..config.library import GROUPS, Library
+from ..config.reading import read_yaml
 from ..config.recipes import Recipe
 from ..config.study import PARTS, RUN_KEYS
 from ..errors import InputError, unknown
@@ -47,7 +48,7 @@ def _group(library: Library, group: str, only: str) -> Iterator[str]:
     for name in [only] if only else library.files(group):
         try:
             if group not in PARTS:
-                content = {key: value for layer in library.layers(group, name) for key, value in layer.items()}
+                content = read_yaml(library.path(group, name))
                 yield from _entry(name, str(content.get("title") or content.get("statement") or ""))
                 continue
             recipe = Recipe(library, group, name)

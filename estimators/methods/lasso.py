@@ -19,7 +19,6 @@ from ..sample import Sample
 from .grids import down_to_noise
 from .least_squares import full_model
 
-
 _EQUAL = np.zeros(0)
 
 

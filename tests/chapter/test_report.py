@@ -76,7 +76,7 @@ def test_a_claim_that_chooses_nothing_gets_figures_and_an_absent_measure_is_name
     text = claim_text(reproduced.folder, "mine")
     assert re.findall(r"figures/([\w-]+)", text) == ["mine-risk-by-design-n", "mine-paired"]
     assert "Results: risk" in text
-    assert "asks to show test_mse" in text
+    assert "asks to show test\\_mse" in text
 
 
 @pytest.mark.parametrize(
