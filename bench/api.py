@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -33,7 +34,9 @@ def run(
 ) -> pd.DataFrame:
     """Run a sweep, as `shrinklab run` does with these words, and return its summary."""
     try:
-        plan, workshop = plan_sweep([overrides] if isinstance(overrides, str) else list(overrides), Library(conf))
+        plan, workshop = plan_sweep(
+            shlex.split(overrides) if isinstance(overrides, str) else list(overrides), Library(conf)
+        )
         for note in plan.notes:
             say(note)
         results = run_sweep(plan, workshop, Venue(out, jobs, scheduler)).results
@@ -56,8 +59,12 @@ def report(
     """Rebuild a sweep's report from the store, and return its summary. `name` may be a plan's id."""
     store = Store(out, say)
     stored, plan = history.find_sweep(store, name)
-    layout = Layout(tuple(rows), tuple(columns), tuple(measures), digits)
+    layout = Layout(_names(rows), _names(columns), _names(measures), digits)
     return report_sweep(store, stored, with_layout(plan, layout)).results.summary
+
+
+def _names(given: Sequence[str]) -> tuple[str, ...]:
+    return tuple(given.split(",") if isinstance(given, str) else given)
 
 
 def load(name: str | None = None, out: Path | str = "results", *, vectors: bool = False) -> pd.DataFrame:

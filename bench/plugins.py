@@ -85,11 +85,13 @@ def locate(target: str) -> Any:
     return getattr(owner, name)
 
 
-def gather(targets: Iterable[str], roots: Sequence[Path]) -> tuple[Sources, str]:
-    """The modules under `roots` that the targets need, and a digest of those and of the other code they import."""
+def gather(targets: Iterable[str], roots: Sequence[Path]) -> tuple[Sources, dict[str, Any]]:
+    """The modules under `roots` that the targets need, and what identifies each other package that they import."""
     sources: Sources = {}
     others: dict[str, Any] = {}
     waiting = [target for target in targets if not target.startswith("shrinklab.")]
+    if any(target.startswith("__main__.") for target in waiting):
+        raise ValueError("code in a script or notebook cannot be checked for edits. Move it to a .py file of its own.")
     while waiting:
         name = waiting.pop()
         top = name.partition(".")[0]
@@ -97,12 +99,12 @@ def gather(targets: Iterable[str], roots: Sequence[Path]) -> tuple[Sources, str]
             continue
         found = next((chain for root in roots if (chain := _modules(name, root))), None)
         if found is None and top not in others:
-            others[top] = _installed(top)
+            others[top] = installed(top)
         for module, source in (found or {}).items():
             if module not in sources:
                 sources[module] = source
                 waiting += _imports(module, source)
-    return sources, digest({name: source.code.hex() for name, source in sources.items()}, others)
+    return sources, others
 
 
 def _modules(name: str, root: Path) -> Sources:
@@ -130,7 +132,7 @@ def _imports(module: str, source: Source) -> Iterator[str]:
                 yield from (f"{base}.{alias.name}" for alias in node.names)
 
 
-def _installed(top: str) -> Any:
+def installed(top: str) -> Any:
     """What identifies a package that is not the study's own: the content of its Python files, or its release."""
     spec = importlib.util.find_spec(top)
     if spec is None:

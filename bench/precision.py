@@ -26,7 +26,14 @@ def next_checkpoint(precision: Precision | None, store: Store, setting: Setting)
     if precision is None or setting.reps >= precision.max_reps:
         return None
     se = worst_se(setting, store, precision.measure)
-    return None if se is None or se <= precision.se else min(2 * setting.reps, precision.max_reps)
+    if se is None or se <= precision.se or _floor(se, setting) > precision.se:
+        return None
+    return min(2 * setting.reps, precision.max_reps)
+
+
+def _floor(se: float, setting: Setting) -> float:
+    """The SE that endless splits of a table would leave."""
+    return se * (setting.overlap / (setting.overlap + 1 / setting.reps)) ** 0.5
 
 
 def outcome(precision: Precision, store: Store, settings: tuple[Setting, ...]) -> str:
@@ -35,8 +42,9 @@ def outcome(precision: Precision, store: Store, settings: tuple[Setting, ...]) -
     if not errors:
         return f"{target} had no effect: no cell has that measure."
     if missed := sum(not se <= precision.se for se in errors):
+        why = " More splits of a table cannot make up for its size." * any(setting.overlap for setting in settings)
         return (
             f"{target} was not reached on {missed} of {len(errors)} designs within the cap of {precision.max_reps:,} "
-            f"replications; the largest SE is {max(errors):.2g}."
+            f"replications; the largest SE is {max(errors):.2g}.{why}"
         )
     return f"{target} was reached, by doubling each design's replications as needed."

@@ -25,9 +25,11 @@ def folder_of(store: Store, stored: Stored) -> Path:
     )
 
 
-def update_report(store: Store, folder: Path, content: str, write: Callable[[Path], None], force: bool = False) -> None:
+def update_report(
+    store: Store, folder: Path, content: str, write: Callable[[Path], None], force: bool = False, layout: Any = None
+) -> None:
     """Have `write` make the report anew, unless the folder holds it already. `content` is a digest of what it shows."""
-    state = digest(content, source_digest(Path(reports.__file__).parent, Path(__file__).parent / "claims"))
+    state = digest(content, layout, source_digest(Path(reports.__file__).parent, Path(__file__).parent / "claims"))
     record = store.root / "reports" / f"{folder.name}.json"
     record.parent.mkdir(parents=True, exist_ok=True)
     with filelock.FileLock(record.with_suffix(".lock")):
@@ -48,13 +50,20 @@ def update_report(store: Store, folder: Path, content: str, write: Callable[[Pat
             names = [path.relative_to(draft).as_posix() for path in sorted(draft.rglob("*")) if path.is_file()]
             for name in set(earlier["files"]).difference(names):
                 (folder / name).unlink(missing_ok=True)
+            if earlier.get("content", content) != content:  # `compare` made these of other results
+                for path in folder.glob("compare-*"):
+                    if path.suffix in (".csv", ".md", ".tex"):
+                        path.unlink()
             for name in names:
                 (folder / name).parent.mkdir(parents=True, exist_ok=True)
                 (draft / name).replace(folder / name)
         finally:
             shutil.rmtree(draft, ignore_errors=True)
         write_atomically(
-            record, json.dumps({"state": state, "files": {name: _stamp(folder / name) for name in names}}).encode()
+            record,
+            json.dumps(
+                {"state": state, "content": content, "files": {name: _stamp(folder / name) for name in names}}
+            ).encode(),
         )
 
 

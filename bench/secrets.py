@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterable
-from urllib.parse import unquote
+from urllib.parse import quote, quote_plus, unquote
 
 from .files import encodable
 
@@ -28,7 +28,10 @@ class Mask:
             if password := _URI_PASSWORD.search(value):
                 found |= {password[1], unquote(password[1])}
         credentials = {value for value in found if len(value) >= _SHORTEST_CREDENTIAL and not value.isdigit()}
-        self._credentials = sorted(credentials.union(value for value in known if len(value) > 3), key=len, reverse=True)
+        credentials.update(value for value in known if len(value) > 3)
+        texts = [encodable(value) for value in credentials]
+        escaped = {form for text in texts for form in (repr(text)[1:-1], quote(text, safe=""), quote_plus(text))}
+        self._credentials = sorted(credentials | escaped, key=len, reverse=True)
 
     def __call__(self, text: str) -> str:
         for credential in self._credentials:

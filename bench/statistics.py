@@ -60,14 +60,17 @@ def decompose(errors: Any) -> tuple[Estimate, Estimate]:
     """Bias² and variance from error vectors (replications × coordinates). They sum to the mean squared length.
 
     The squared length of the mean error is too large by variance/R, which is taken off; so bias² can be negative.
-    Its variance is 4·bᵀCb/R + 2·tr(C²)/(R(R − 1)), with tr(C²) estimated from products of different replications.
+    Its variance is 4·bᵀCb/R + 2·tr(C²)/(R(R − 1)), with tr(C²) estimated from products of different replications,
+    which centring has shifted by −variance/R.
     """
     R = len(errors)
     bias = errors.sum(axis=0, dtype=float) / R
     centred = errors - bias
     variance = mean_of(_dots(centred, centred) * (R / (R - 1)))
+    if R == 2:  # both terms are then the same number, which says nothing of their spread
+        return Estimate(float(np.sum(bias**2) - variance.mean / R), math.nan, R), variance._replace(se=math.nan)
     lagged = np.concatenate([_dots(centred[lag:], centred[:-lag]) for lag in range(1, min(_LAGS, R - 1) + 1)])
-    trace = np.square(lagged).sum() / len(lagged) * (R / (R - 1)) ** 2
+    trace = np.square(lagged + variance.mean / R).sum() / len(lagged) * (R / (R - 1)) ** 2
     along = np.square(np.einsum("ij,j->i", centred, bias)).sum() / (R - 1) - trace / R
     se = math.sqrt(4 * max(along, 0) / R + 2 * trace / (R * (R - 1)))
     return Estimate(float(np.sum(bias**2) - variance.mean / R), se, R), variance

@@ -109,10 +109,10 @@ class Store:
             self._remembered_bytes -= self._remembered.pop(next(iter(self._remembered))).nbytes + 4000
         return records
 
-    def _write(self, key: str, records: Records) -> Path:
+    def _write(self, key: str, records: Records, durable: bool = False) -> Path:
         content = _encoded(records)
         path = self._folder(key) / f"{_checksum(content)}.parquet"
-        write_atomically(path, content)
+        write_atomically(path, content, durable)
         self._damaged.discard(path)
         self._remember(path, records)
         return path
@@ -140,9 +140,8 @@ class Store:
 
     def _merge(self, key: str, paths: list[Path]) -> None:
         with contextlib.suppress(FileNotFoundError):
-            merged = self._write(
-                key, Records.joined([part for path in paths if (part := self._part(path)) is not None])
-            )
+            parts = [part for path in paths if (part := self._part(path)) is not None]
+            merged = self._write(key, Records.joined(parts), durable=True)
             for path in set(paths) - {merged}:
                 path.unlink(missing_ok=True)
 

@@ -100,7 +100,7 @@ def _curve(records: Records) -> tuple[dict[str, Any] | None, int]:
 def _mark_ties(summaries: Sequence[CellSummary], columns: Sequence[dict[str, Any]], measure: str, sign: int) -> None:
     """Mark the best, and each method whose paired difference from it has a 95% interval that includes zero."""
     rivals = [(s, own) for s, own in zip(summaries, columns, strict=True) if measure in s.estimates and measure in own]
-    if len(rivals) < 2:
+    if len(rivals) < 2 or summaries[0].setting.reps < 2:
         return
     _, best = max(rivals, key=lambda rival: sign * rival[0].estimates[measure].mean)
     for summary, own in rivals:
@@ -191,6 +191,10 @@ def replay_command(name: str, cell: Cell, rep: int) -> str:
     return shlex.join(["shrinklab", "replay", name, "--cell", cell.key[:10], "--rep", str(rep)])
 
 
+def _partly_linear(summary: CellSummary) -> bool:
+    return "size" in summary.estimates and summary.estimates["size"].count < summary.reps - summary.n_failed
+
+
 def _notes(plan: Plan, summaries: Sequence[CellSummary]) -> list[str]:
     notes = []
     if any(summary.setting.overlap for summary in summaries):
@@ -202,6 +206,9 @@ def _notes(plan: Plan, summaries: Sequence[CellSummary]) -> list[str]:
             "Where the MLE does not exist, predictions come from the fit at λ = 1e-4, and coefficient measures cover "
             "only the replications in which it does."
         )
+    for summary in [summary for summary in summaries if _partly_linear(summary)][:5]:
+        cell, size = describe(summary.setting.keys(summary.cell), plan.swept), summary.estimates["size"]
+        notes.append(f"Only {size.count} fits of {cell} were linear; its selection measures cover those alone.")
     warned = [summary for summary in summaries if summary.warned]
     for summary in warned[:5]:
         assert summary.warned

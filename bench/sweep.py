@@ -52,7 +52,7 @@ def _publish(
     if layout.measures:
         layout = replace(layout, measures=tuple(name for name in layout.measures if name in results.measures))
     write = partial(write_sweep_report, results, layout=layout)
-    update_report(store, folder, digest(viewer.state, stored.id, layout), write, force)
+    update_report(store, folder, digest(viewer.state, stored.id), write, force, layout)
     if sync:
         viewer.finish(("design", "estimator", "criterion", *plan.swept), folder, stored.id)
     if plan.layout.measures and results.measures and (absent := set(plan.layout.measures) - set(layout.measures)):

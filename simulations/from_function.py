@@ -12,6 +12,7 @@ from .class_truth import ClassTruth
 from .design import Array, Data, Design, Population
 from .held_out import HeldOut
 from .regression_truth import RegressionTruth
+from .seeding import seeded_globals
 
 _POINTS = 4000
 
@@ -25,20 +26,39 @@ class FunctionDesign(Design):
         self.task = "classes" if first.y.dtype.kind in "biu" else "regression"
         self.n, self.p = first.X.shape
         self.knows_truth = first.beta is not None or first.signal is not None
+        pool = self.pooled(np.random.default_rng(1), _POINTS)
+        labels = np.unique(pool.y)
+        self._classes = len(labels) * (self.task == "classes")
+        if self._classes and (len(labels) > 100 or not np.array_equal(labels, np.arange(len(labels)))):
+            raise ValueError("Classes should be numbered 0, 1, … For a numeric response, return y as floats.")
+        if self._classes > 2:
+            self.notes = (
+                f"{name} gives whole numbers, taken as {len(labels)} classes. For regression, return floats.",
+            )
+        if first.beta is not None and first.signal is None:
+            gaps = pool.y - pool.signal
+            if abs(gaps.mean()) > 6 * gaps.std() / len(gaps) ** 0.5 + 1e-9 * np.abs(pool.y).max():
+                raise ValueError(
+                    f"y is {gaps.mean():+.3g} off what beta implies on average, as with an intercept. Give its true "
+                    "mean, or the class probabilities, as Data(…, signal=…)."
+                )
 
     @property
     def identity(self) -> Mapping[str, Any]:
         return {"design": self._name, **self._arguments}
 
     def draw(self, rng: Generator) -> Data:
-        drawn = self._function(rng, **self._arguments)
+        with seeded_globals(rng):
+            drawn = self._function(rng, **self._arguments)
         if not isinstance(drawn, Data):
             if not (isinstance(drawn, tuple) and len(drawn) == 2):
                 raise ValueError("A design function should return (X, y), or a shrinklab.simulations.Data.")
             drawn = Data(*drawn)
         X, y = np.ascontiguousarray(drawn.X, float), np.asarray(drawn.y)
-        if X.ndim != 2 or y.shape != (len(X),) or y.dtype.kind not in "biuf":
+        if X.ndim != 2 or y.shape != (len(X),):
             raise ValueError(f"X should be rows × features and y a number a row, but they are {X.shape} and {y.shape}.")
+        if y.dtype.kind not in "biuf":
+            raise ValueError("y should hold numbers: floats for regression, or 0, 1, … for classes.")
         if drawn.beta is not None and np.shape(drawn.beta) != X.shape[1:]:
             raise ValueError(f"beta should have one entry for each of the {X.shape[1]} features.")
         if self.task is not None:
@@ -62,10 +82,7 @@ class FunctionDesign(Design):
         pool = self.pooled(rng, _POINTS)
         if self.task == "regression":
             return _Regression(self, pool) if self.knows_truth else _Unknown(self, 0)
-        labels = np.unique(pool.y)
-        if len(labels) > 100 or not np.array_equal(labels, np.arange(len(labels))):
-            raise ValueError("Classes should be numbered 0, 1, … For a numeric response, return y as floats.")
-        return _Classes(self, pool, rng) if self.knows_truth else _Unknown(self, len(labels))
+        return _Classes(self, pool, rng) if self.knows_truth else _Unknown(self, self._classes)
 
 
 class _Unknown(HeldOut):

@@ -164,16 +164,22 @@ class Irrepresentable(Linear):
 
     rho: Annotated[Correlation, Field(description="correlation of the decoy with each true feature")] = 0.6
 
+    @property
+    def true_features(self) -> int:
+        return len(np.trim_zeros(self.beta, "b")) if isinstance(self.beta, list) else self.length
+
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.length >= self.p:
-            raise ValueError(f"design.p={self.p} is not valid: the decoy needs at least {self.length + 1} features.")
-        if self.length * self.rho**2 >= 1:
+        s = self.true_features
+        if self.beta in ("spaced", "tapered") or (isinstance(self.beta, list) and not all(self.beta[:s])):
+            raise ValueError("design.beta is not valid here: the true features must come first, and the rest be zero.")
+        if s >= self.p:
+            raise ValueError(f"design.p={self.p} is not valid: the decoy needs at least {s + 1} features.")
+        if s * self.rho**2 >= 1:
             raise ValueError(
-                f"design.rho={self.rho} is not valid: with {self.length} true features its size should be less than "
-                f"{self.length**-0.5:.4g}."
+                f"design.rho={self.rho} is not valid: with {s} true features its size should be below {s**-0.5:.4g}."
             )
 
     @property
     def covariance(self) -> Covariance:
-        return Decoy(self.rho, self.length)
+        return Decoy(self.rho, self.true_features)

@@ -42,6 +42,8 @@ class OwnTable(Noise):
     encoding: Annotated[str, Field(description="of the file's text")] = "utf-8"
 
     def __post_init__(self) -> None:
+        if self.beta is not None and self.task == "classes":
+            raise ValueError("design.beta simulates a numeric y, so design.task cannot be classes. Leave one out.")
         path = Path(self.path).expanduser()
         reading = {key: getattr(self, key) for key in _READING} | {
             key: tuple(getattr(self, key) or ()) for key in ("drop", "text")
@@ -83,7 +85,10 @@ class OwnTable(Noise):
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return self._table.notes
+        if self.beta is None:
+            return self._table.notes
+        about_x = (note for note in self._table.notes if "classes" not in note)
+        return (*about_x, "With design.beta set, the target is replaced by a simulated numeric response.")
 
     @property
     def knows_truth(self) -> bool:

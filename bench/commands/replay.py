@@ -60,6 +60,8 @@ def main(options: Namespace) -> int:
         if options.save:
             _save(Path(options.save), replication.data, setting.features)
         scores = replication.measure(cell)
+    except InputError:
+        raise
     except (Exception, KeyboardInterrupt, SystemExit) as error:
         say(scrubbed(traceback.format_exc(), secrets(list(setting.keys(cell).values()))))
         return 130 if isinstance(error, KeyboardInterrupt) else 1
@@ -106,6 +108,8 @@ def _save(path: Path, data: Data, features: tuple[str, ...]) -> None:
         frame.to_parquet(buffer, index=False)
     else:
         buffer.write(frame_csv(frame).encode())
+    if path.exists() and path.read_bytes() != buffer.getvalue():
+        raise InputError(f"--save {path} exists already, and holds something else. Name another file.")
     write_atomically(path, buffer.getvalue())
     print(f"Saved the {len(frame)} training rows as {path}", flush=True)
 

@@ -20,6 +20,7 @@ class Workshop:
     designs: dict[str, Design] = field(default_factory=dict)
     values: dict[str, dict[str, Any]] = field(default_factory=dict)
     sources: Sources = field(default_factory=dict)
+    packages: dict[str, Any] = field(default_factory=dict)
     secrets: set[str] = field(default_factory=set)
     timeout: float | None = None
 
@@ -64,14 +65,25 @@ def _instantiated(value: Any) -> Any:
         return value
     from hydra.utils import instantiate
 
-    return instantiate(value, _convert_="all")
+    return instantiate(_numbered(value), _convert_="all")
+
+
+def _numbered(value: Any) -> Any:
+    """A plan keeps every key as text; one of digits, as in `class_weight: {0: 1, 1: 3}`, was a number."""
+    if isinstance(value, dict):
+        return {int(key) if key.isdecimal() else key: _numbered(inner) for key, inner in value.items()}
+    return [_numbered(inner) for inner in value] if isinstance(value, list) else value
 
 
 def task_of(built: Any) -> str:
+    """`any` for a model that does not say: it is then given whatever the design draws."""
     if isinstance(built, Method):
         return built.function.traits.task
-    from sklearn.base import BaseEstimator, is_classifier
+    from sklearn.base import BaseEstimator
+    from sklearn.utils import get_tags
 
-    declared = is_classifier(built) if isinstance(built, BaseEstimator) else False
-    older = getattr(built, "_estimator_type", None) == "classifier" or hasattr(built, "predict_proba")
-    return "classes" if declared or older else "regression"
+    declared = get_tags(built).estimator_type if isinstance(built, BaseEstimator) else None
+    kind = declared or getattr(built, "_estimator_type", None)
+    if kind == "classifier" or hasattr(built, "predict_proba"):
+        return "classes"
+    return "regression" if kind == "regressor" else "any"

@@ -2,12 +2,14 @@
 
 import sys
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from functools import cache
 from time import perf_counter
 from typing import Any
 
+from ...estimators.method import Method
 from ...estimators.paths import Path
-from ...estimators.tuning import Splits, Tuning
+from ...estimators.tuning import Problem, Splits, Tuning
 
 
 class Compiler:
@@ -48,8 +50,10 @@ def warmth() -> tuple[int, int]:
 class TimedTuning(Tuning):
     """Every criterion is charged for the path and the folds that it uses, even if another computed them."""
 
-    def __init__(self, *arguments: Any) -> None:
-        super().__init__(*arguments)
+    def __init__(self, problem: Problem, method: Method, seeding: Callable[[], AbstractContextManager[None]]) -> None:
+        """Shared pieces are computed inside `seeding()`, so that it does not matter which criterion asks first."""
+        super().__init__(problem, method)
+        self._seeding = seeding
         self._shared: dict[Any, tuple[Any, float]] = {}
         self.charges: dict[Any, float] = {}
         """For each shared piece used since this was last cleared, the time that using it did not take."""
@@ -57,7 +61,8 @@ class TimedTuning(Tuning):
     def _share(self, name: Any, compute: Callable[[], Any]) -> Any:
         if name not in self._shared:
             before, start = warmth(), perf_counter()
-            value = compute()
+            with self._seeding():
+                value = compute()
             self._shared[name] = value, perf_counter() - start if warmth() == before else float("nan")
             self.charges[name] = 0.0
         value, seconds = self._shared[name]

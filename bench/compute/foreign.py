@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import random
+import contextlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from time import perf_counter
@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from ...simulations.class_truth import normalised
 from ...simulations.design import Array, Data
 from .clock import warmth
 
@@ -42,15 +43,21 @@ class ForeignFit:
 
     def labels(self, X: Array) -> Any:
         """The model's own decisions, which need not be its likeliest classes."""
-        return np.asarray(self.model.predict(X.copy())).reshape(len(X)).astype(int)
+        labels = np.asarray(self.model.predict(X.copy())).reshape(len(X))
+        if not np.isin(labels, np.arange(self.classes)).all():
+            raise ValueError("Its predictions are not all among the classes that it was given. Is it a classifier?")
+        return labels.astype(int)
 
     def scores(self, X: Array) -> Array:
         if self.slopes is not None:
             return self.slopes @ X.T + self.intercept[:, None]
         if not self.calibrated:
             return np.eye(self.classes)[self.labels(X)].T
-        probabilities = np.zeros((self.classes, len(X)))
-        probabilities[getattr(self.model, "classes_", slice(None))] = np.transpose(self.model.predict_proba(X.copy()))
+        given, probabilities = np.transpose(self.model.predict_proba(X.copy())), np.zeros((self.classes, len(X)))
+        seen = np.asarray(getattr(self.model, "classes_", np.arange(self.classes)), int)
+        if given.shape != (len(seen), len(X)):
+            raise ValueError(f"predict_proba should give a column for each class, but its shape is {given.T.shape}.")
+        probabilities[seen] = given
         if np.isnan(probabilities).any():
             raise ValueError("Its probabilities are NaN.")
         with np.errstate(divide="ignore"):
@@ -58,25 +65,33 @@ class ForeignFit:
 
 
 def fit_foreign(template: Any, data: Data, classes: int, rng: Generator) -> tuple[ForeignFit, float]:
-    """Fit a copy, and time that. `rng` seeds every `random_state` that was left unset, and the global generators."""
+    """Fit a copy, and time that. `rng` seeds every `random_state` that was left unset."""
+    fit, seconds = _fit(template, data.X, data.y, classes, rng)
+    if fit.slopes is not None and not fit.slopes.any():
+        # Is it the empty model of a linear method, or a tree that did not split? A plain signal will tell.
+        first = data.X[:, np.ptp(data.X, axis=0).astype(bool).argmax()]
+        signal = np.argsort(np.argsort(first)) * classes // len(first) if classes else first
+        with contextlib.suppress(Exception):
+            if _fit(template, data.X, signal, classes, rng)[0].slopes is None:
+                fit = ForeignFit(fit.model, classes)
+    return fit, seconds
+
+
+def _fit(template: Any, X: Array, y: Any, classes: int, rng: Generator) -> tuple[ForeignFit, float]:
     from sklearn.base import clone
 
-    model, seeds = clone(template, safe=False), iter(rng.integers(2**31, size=1000).tolist())
-    random.seed(next(seeds))
-    np.random.seed(next(seeds))
+    model = clone(template, safe=False)
     if hasattr(model, "get_params"):
         unset = [key for key, value in model.get_params().items() if key.endswith("random_state") and value is None]
-        model.set_params(**{key: next(seeds) for key in unset})
+        model.set_params(**{key: int(rng.integers(2**31)) for key in unset})
     before, start = warmth(), perf_counter()
-    model.fit(data.X.copy(), data.y.copy())
+    model.fit(X.copy(), y.copy())
     seconds = perf_counter() - start if warmth() == before else np.nan
     fit = ForeignFit(model, classes)
-    line = _class_line(fit, data.X, rng) if classes else _line(lambda X: fit.predict(X)[None], model, data.X, rng)
-    if line is not None:
-        slopes, intercept = line
-        fit = (
-            ForeignFit(model, classes, slopes, intercept) if classes else ForeignFit(model, 0, slopes[0], intercept[0])
-        )
+    if classes and (line := _class_line(fit, X, rng)):
+        return ForeignFit(model, classes, *line), seconds
+    if not classes and (line := _line(lambda rows: fit.predict(rows)[None], model, X, rng)):
+        return ForeignFit(model, 0, line[0][0], line[1][0]), seconds
     return fit, seconds
 
 
@@ -89,8 +104,7 @@ def _class_line(fit: ForeignFit, X: Array, rng: Generator) -> tuple[Array, Array
         return None
     slopes, intercept = (np.concatenate([0 * part, part]) for part in line) if fit.classes == 2 else line
     scores = slopes @ X.T + intercept[:, None]
-    odds = np.exp(scores - scores.max(axis=0))
-    same_odds = not fit.calibrated or np.allclose(odds / odds.sum(axis=0), np.exp(fit.scores(X)), rtol=0, atol=1e-8)
+    same_odds = not fit.calibrated or np.allclose(normalised(scores), np.exp(fit.scores(X)), rtol=0, atol=1e-8)
     return (slopes, intercept) if same_odds and (scores.argmax(axis=0) == fit.labels(X)).all() else None
 
 
@@ -104,8 +118,7 @@ def _line(function: Callable[[Array], Array], model: Any, X: Array, rng: Generat
         return None
     ahead, behind = np.split(np.array(around) - middle, 2)
     noise = 1e-9 * np.abs(ahead).max() + 1e-13 * np.abs(middle).max()
-    final = model[-1] if hasattr(model, "steps") else model
-    if np.abs(ahead + 2 * behind).max() > noise or not (ahead.any() or hasattr(final, "coef_")):
+    if np.abs(ahead + 2 * behind).max() > noise:
         return None
     slopes = np.atleast_2d(np.asarray(getattr(model, "coef_", 0.0)))
     if slopes.shape != (len(middle), len(centre)) or np.abs(steps @ slopes.T - ahead).max() > noise:

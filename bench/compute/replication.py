@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from functools import cached_property, partial
 from time import perf_counter
@@ -17,6 +18,7 @@ from ...estimators.method import Method
 from ...estimators.paths import LinearPath
 from ...estimators.tuning import Choice, Problem, Tuning
 from ...simulations.design import Data, Design, Population, Scores
+from ...simulations.seeding import seeded_globals
 from ..measures import BUILT_IN
 from ..plan import Cell, Part, Setting, digest
 from ..plugins import locate
@@ -25,8 +27,8 @@ from .clock import TimedTuning, warmth
 from .foreign import fit_foreign
 from .trial import Trial
 
-FIXED, DATA, FOLDS, VALIDATION, TEST, METHOD, PILOT = range(7)
-"""The random streams. Each replication has its own of each, but for the first and the last."""
+FIXED, DATA, FOLDS, VALIDATION, TEST, METHOD, PILOT, GLOBALS, SHARED = range(9)
+"""The random streams. Each replication has its own of each, but for FIXED and PILOT."""
 
 CURVE_POINTS = 16
 SQUARED = {"prediction_error": "risk"}
@@ -59,6 +61,11 @@ class Bench:
 
     def stream(self, purpose: int, rep: int = 0) -> Generator:
         return Generator(PCG64(SeedSequence(self.setting.seed, spawn_key=(self._name, purpose, rep))))
+
+    def seeding(self, parts: Iterable[Part | None], purpose: int, rep: int = 0) -> AbstractContextManager[None]:
+        """Seeds the global generators, if any of the parts is a user's and so might draw from them."""
+        own = all(part is None or part.target.startswith("shrinklab.") for part in parts)
+        return nullcontext() if own else seeded_globals(self.stream(purpose, rep))
 
     @cached_property
     def population(self) -> Population:
@@ -125,21 +132,18 @@ class Replication:
     def _tuned(self, part: Part) -> TimedTuning:
         """Cells come grouped by estimator, so only the latest path is kept."""
         if self._tuning is None or self._tuning[0] != part.digest:
-            self._tuning = part.digest, TimedTuning(self._problem, self._bench.estimator(part))
+            seeding = partial(self._bench.seeding, [part], SHARED, self._rep)
+            self._tuning = part.digest, TimedTuning(self._problem, self._bench.estimator(part), seeding)
         return self._tuning[1]
-
-    def _seed_globals(self, *parts: Part | None) -> None:
-        """For a user's function that draws from NumPy's global generator."""
-        if any(part and not part.target.startswith("shrinklab.") for part in parts):
-            np.random.seed(self._stream(METHOD).integers(2**31))
 
     def measure(self, cell: Cell) -> Scores:
         """Fit a cell's method and score it."""
+        built, parts = self._bench.estimator(cell.estimator), [cell.estimator, cell.criterion]
+        with self._bench.seeding([*parts, *self._bench.setting.measures], GLOBALS, self._rep):
+            return self._measure_path(cell) if isinstance(built, Method) else self._measure_foreign(built)
+
+    def _measure_path(self, cell: Cell) -> Scores:
         bench, data = self._bench, self.data
-        built = bench.estimator(cell.estimator)
-        if not isinstance(built, Method):
-            return self._measure_foreign(built)
-        self._seed_globals(cell.estimator, cell.criterion, *bench.setting.measures)
         before, start = warmth(), perf_counter()
         tuning = self._tuned(cell.estimator)
         tuning.charges.clear()
@@ -166,7 +170,10 @@ class Replication:
         if self._bench.setting.features and "size" in scores and trial.coef is not None:
             scores["selected"] = (trial.coef != 0).astype(np.float32)
         for part in self._bench.setting.measures:
-            scores |= _named(part.name, self._bench.function(part)(trial))
+            try:
+                scores |= _named(part.name, self._bench.function(part)(trial))
+            except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+                raise FitError(f"measure={part.name} raised {type(error).__name__}: {error}") from error
         for name in [
             name for name, value in scores.items() if name.endswith("_error") and isinstance(value, np.ndarray)
         ]:
@@ -199,10 +206,10 @@ class Replication:
 
     def curve(self, cell: Cell) -> Scores:
         """The prediction errors along the estimator's path, end to end."""
-        self._seed_globals(cell.estimator)
-        grid = self._bench.curve_grid(cell.estimator)
-        self._seed_globals(cell.estimator)
-        path = self._tuned(cell.estimator).path_at(grid)
+        with self._bench.seeding([cell.estimator], PILOT):
+            grid = self._bench.curve_grid(cell.estimator)
+        with self._bench.seeding([cell.estimator], SHARED, self._rep):
+            path = self._tuned(cell.estimator).path_at(grid)
         each = len(path) // len(grid)
         errors = self._bench.population.errors(path.fit(slice(each - 1, None, each)))
         return {"grid": grid.astype(float), "errors": errors.astype(np.float32).ravel()}

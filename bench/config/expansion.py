@@ -102,6 +102,8 @@ class Expansion:
 
     def not_a_key(self, key: str) -> InputError:
         group, _, own = key.partition(".")
+        if key in ("criterion.lam", "estimator.lam", "criterion.size", "estimator.size"):
+            return InputError(f"Unknown key '{key}' here. To set it yourself, write criterion=fixed criterion.{own}=…")
         recipes = [recipe for recipe in self.in_use.values() if recipe.group == group]
         names = ", ".join(recipe.name for recipe in recipes)
         error = unknown("key", own, [name for recipe in recipes for name in recipe.options], prefix=f"{group}.")
@@ -123,6 +125,7 @@ class Expansion:
                 self.sweeps |= {f"{recipe.group}.{key}" for key, own in recipe.axes(layers).items() if len(own) > 1}
         for recipe in self.in_use.values():
             self.workshop.sources.update(recipe.sources)
+            self.workshop.packages.update(recipe.packages)
         return [replace(setting, cells=tuple(cells.values())) for setting, cells in found.values() if cells]
 
     def _designs(self, layers: Layers, label: str) -> Iterator[tuple[Setting, Design]]:
@@ -178,7 +181,7 @@ class Expansion:
                 estimator = self._estimator(recipe, keys, context)
                 inner = {**context, "estimator": estimator.part.keys}
                 parts = [(rule, self._part(rule, rule_keys, inner)) for rule, rule_keys in rules]
-                if estimator.task != design.task:
+                if estimator.task not in (design.task, "any"):
                     if last("estimator", layers):
                         self._leave(recipe, f"design={setting.design.name}", f"it is for {_TASKS[estimator.task]}")
                     continue

@@ -15,7 +15,7 @@ from ..versions import versions
 from .expansion import Expansion
 from .library import Library
 from .limits import check_memory
-from .study import PARTS, Study, read_study
+from .study import PARTS, Study, last, read_study
 
 FIRST_CHECKPOINT = 50
 """An SE from fewer replications is too unsteady to stop on."""
@@ -38,11 +38,16 @@ def plan_study(expansion: Expansion, arguments: Sequence[str], shared_overrides:
     settings = expansion.settings()
     left_out = "; ".join(expansion.left_out)
     if not settings:
-        raise InputError(f"Nothing is left to run: {left_out or 'no estimator suits the design'}.")
+        reason = f"Nothing is left to run: {left_out or 'no estimator suits the design'}."
+        raise InputError(" ".join([reason, *expansion.notes]))
     expansion.workshop.timeout = study.setting("timeout")
     measures = expected_measures(settings)
     precision = _precision(study, measures)
     if precision:
+        if last("reps", [*layers, study.overrides]) and (most := max(s.reps for s in settings)) > precision.max_reps:
+            raise InputError(
+                f"reps={most} is above precision.max_reps={precision.max_reps}. Raise that, or lower reps."
+            )
         settings = [replace(s, reps=min(max(s.reps, FIRST_CHECKPOINT), precision.max_reps)) for s in settings]
         for setting in settings:
             check_memory(setting.design.name, *setting.shape, precision.max_reps)

@@ -21,7 +21,7 @@ class _Loader(yaml.SafeLoader):
 
     def construct_scalar(self, node: Any) -> Any:
         text = super().construct_scalar(node)
-        return text if node.style else _typed(text)
+        return text if node.style else typed(text)
 
     def construct_mapping(self, node: Any, deep: bool = False) -> dict[Any, Any]:
         seen = set()
@@ -39,7 +39,7 @@ _Loader.add_implicit_resolver("tag:yaml.org,2002:merge", re.compile("^<<$"), ["<
 _WORDS = {"true": True, "false": False, "null": None, "~": None, "": None, ".inf": math.inf, "inf": math.inf}
 
 
-def _typed(text: str) -> Any:
+def typed(text: str) -> Any:
     if re.fullmatch(r"[-+]?[0-9]{1,30}(_[0-9]+)*", text):
         return int(text)
     if re.fullmatch(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?", text):

@@ -7,6 +7,7 @@ import hashlib
 import inspect
 import itertools
 import math
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -20,11 +21,12 @@ from ..errors import InputError, unknown
 from ..plan import Part, digest
 from ..plugins import Sources, gather, locate, serve
 from ..secrets import scrubbed
-from .interpolation import is_private, resolved, secrets, texts
+from .interpolation import is_private, resolved, secrets, texts, variables
 from .library import Library
 from .overrides import Approximate, Axis
-from .reading import plain
+from .reading import plain, typed
 
+_MOST_FILES = 100_000
 _ABOUT = ("_target_", "label", "help")
 Layers = Sequence[Mapping[str, Axis]]
 
@@ -61,6 +63,7 @@ class Recipe:
         )
         self._layers = [{key: value for key, value in layer.items() if key not in _ABOUT} for layer in layers]
         self.sources: Sources = {}
+        self.packages: dict[str, Any] = {}
         self._code: dict[tuple[str, ...], str] = {}
         with blaming(f"{path}: cannot load {self.target}"):
             self._load([self.target, *targets_in(self._layers)])
@@ -80,8 +83,14 @@ class Recipe:
     def _load(self, targets: Sequence[str]) -> str:
         names = tuple(sorted(set(targets)))
         if names not in self._code:
-            sources, self._code[names] = gather(names, self._roots)
-            self.sources |= sources
+            serve(gather(names, self._roots)[0])
+            before = list(sys.path)
+            for name in names:
+                locate(name)
+            self._roots += [Path(added).resolve() for added in sys.path if added not in before]  # a plug-in's own doing
+            sources, packages = gather(names, self._roots)
+            self._code[names] = digest({name: source.code.hex() for name, source in sources.items()}, packages)
+            self.sources, self.packages = self.sources | sources, self.packages | packages
             serve(sources)
         return self._code[names]
 
@@ -177,8 +186,14 @@ class Recipe:
             values = resolved(self.group, keys, context)
             for key, option in self.options.items():
                 if key in values:
+                    if option.annotation is Any and type(option.default) in (bool, int, float) and variables(keys[key]):
+                        values[key] = plain(typed(str(values[key])))  # the environment holds only text
                     values[key] = option.checked(f"{self.group}.{key}", values[key])
                 elif option.default is REQUIRED and "_args_" not in values:
+                    if self.is_foreign and key in ("X", "sample"):
+                        raise ValueError(
+                            f"{self.target} should make a scikit-learn estimator, or be marked with @method."
+                        )
                     about = f" ({option.help})" if option.help else ""
                     raise ValueError(f"{self.group}={self.name} needs a value for {self.group}.{key}{about}.")
             code = self._load([self.target, *targets_in(values)])
@@ -188,11 +203,14 @@ class Recipe:
 
 
 def _file_digests(values: Any) -> list[str]:
-    """Of the files that a plug-in's keys name."""
+    """Of the files that a plug-in's keys name: a file's content, or a folder's listing."""
     digests = []
     for text in texts(values):
-        with suppress(OSError, ValueError):
-            if Path(text).is_file():
-                with Path(text).open("rb") as file:
+        with suppress(OSError, ValueError, RuntimeError):
+            if (path := Path(text).expanduser()).is_file():
+                with path.open("rb") as file:
                     digests.append(hashlib.file_digest(file, "sha256").hexdigest())
+            elif path.is_dir() and not Path.cwd().is_relative_to(path.resolve()):
+                inside = sorted(itertools.islice((each for each in path.rglob("*") if each.is_file()), _MOST_FILES))
+                digests.append(digest([(str(each), each.stat().st_size, each.stat().st_mtime_ns) for each in inside]))
     return digests

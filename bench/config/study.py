@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -13,6 +13,7 @@ from pydantic import Field, StringConstraints, TypeAdapter, ValidationError
 from ...estimators.options import Option
 from ..errors import InputError, unknown
 from ..plan import Reference
+from .interpolation import resolved, variables
 from .library import Library
 from .limits import MAX_REPS
 from .overrides import TEXT_KEYS, Axis, parse_overrides, parse_values
@@ -88,8 +89,11 @@ def run_values(key: str, layers: Sequence[Mapping[str, Axis]], single: bool) -> 
         values = [values[0] if isinstance(values[0], list) else values]
     if not values or (single and len(values) > 1):
         raise InputError(f"{key} takes one value, and cannot be swept. Write a number without commas.")
+    values = [plain(value) for value in values]
+    if key in ("name", "seed", "reps"):  # only from the environment, so that other text with ${…} stays text
+        values = [resolved("run", {key: value}, {})[key] if variables(value) else value for value in values]
     try:
-        return [option.checked(key, plain(value)) for value in values]
+        return [option.checked(key, value) for value in values]
     except ValueError as error:
         raise InputError(str(error)) from None
 
@@ -104,7 +108,12 @@ def read_study(arguments: Sequence[str], library: Library) -> Study:
         path, layers = Path(name), [read_yaml(Path(name))]
     else:
         path, layers = library.path("study", name), library.layers("study", name)
-    return with_overrides(study_from([{"name": path.stem}, *layers], path), overrides)
+    study = study_from([{"name": path.stem}, *layers], path)
+    changed = overrides.keys() - _ROW_KEYS  # a label is no longer true of a row whose keys are overridden
+    cases, methods = (
+        [Row(row.axes) if changed & row.axes.keys() else row for row in rows] for rows in (study.cases, study.methods)
+    )
+    return with_overrides(replace(study, cases=cases, methods=methods), overrides)
 
 
 def with_overrides(study: Study, overrides: Mapping[str, Axis]) -> Study:

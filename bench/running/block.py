@@ -7,12 +7,14 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from ...estimators.errors import FitError
 from ..compute.replication import Bench, Replication
+from ..errors import RunError
 from ..plan import Cell, Setting
-from ..plugins import Sources, serve
+from ..plugins import Sources, installed, serve
 from ..records import Records
 from ..secrets import scrubbed
 
@@ -32,6 +34,7 @@ class Job:
     """Pickled, since it can be loaded only once the plug-ins are served."""
     values: Mapping[str, Mapping[str, Any]]
     sources: Sources
+    packages: Mapping[str, Any]
     secrets: frozenset[str]
     timeout: float | None
 
@@ -65,12 +68,15 @@ def units(setting: Setting) -> dict[str, Cell]:
 
 
 _benches: dict[str, Bench] = {}
+_package = cache(installed)
 
 
 def bench_for(job: Job) -> Bench:
     """A worker keeps its last few benches: some designs take a while to set up."""
     serve(job.sources)
     if job.token not in _benches:
+        if other := [name for name, ours in job.packages.items() if _package(name) != ours]:
+            raise RunError(f"A worker lacks {other[0]}, or has another version of it than this machine.")
         if len(_benches) >= 3:
             del _benches[next(iter(_benches))]
         _benches[job.token] = Bench(job.setting, pickle.loads(job.design), job.values)
@@ -85,17 +91,21 @@ def replicate(
     task: Task, rep: int, cells: Mapping[str, Cell], starting: Callable[[str], None] = lambda key: None
 ) -> Rows:
     """The results that a replication lacks, of these. A failure is a result."""
-    replication, rows = Replication(bench_for(task.job), rep), {}
+    replication = Replication(bench_for(task.job), rep)
+    rows: Rows = {}
     for key, cell in cells.items():
         if rep not in task.wanted.get(key, ()):
             continue
         starting(key)
         try:
+            if not rows:  # drawing the data is no part of the first fit's time
+                _ = replication.data
+                starting(key)
             row = {"status": "ok"} | (replication.measure(cell) if key == cell.key else replication.curve(cell))
         except FitError as error:
             row = failure(error.status, str(error))
         except (Exception, SystemExit) as error:
-            status = "no_resources" if isinstance(error, MemoryError | OSError) else "error"
+            status = "no_resources" if isinstance(error, MemoryError | OSError | ImportError) else "error"
             row = failure(status, f"{type(error).__name__}: {error}")
         if "message" in row:
             row["message"] = scrubbed(row["message"], task.job.secrets)[:_MESSAGE_LENGTH]

@@ -41,9 +41,8 @@ def job_for(setting: Setting, workshop: Workshop) -> Job:
     parts = [*setting.measures, *(part for cell in setting.cells for part in (cell.estimator, cell.criterion) if part)]
     values = {part.digest: workshop.values[part.digest] for part in parts}
     design = cloudpickle.dumps(workshop.designs[setting.design.digest])
-    return Job(
-        uuid.uuid4().hex, setting, design, values, workshop.sources, frozenset(workshop.secrets), workshop.timeout
-    )
+    plugins = workshop.sources, workshop.packages, frozenset(workshop.secrets)
+    return Job(uuid.uuid4().hex, setting, design, values, *plugins, workshop.timeout)
 
 
 class Work:

@@ -55,9 +55,11 @@ def guarded(task: Task) -> Generator[Rows, None, None]:
 
 
 def _warm_up(task: Task, cells: Mapping[str, Cell]) -> None:
-    """Import and load here what each child would otherwise have to. Only our own methods are run, on toy data."""
+    """Set up here what each child would otherwise have to. Of the methods only our own are run, on toy data."""
     compiler()
     bench, rng = bench_for(task.job), np.random.default_rng(0)
+    with contextlib.suppress(Exception):  # each fit will meet the same error, and record it
+        getattr(bench.population, "bayes_error", None)
     classes = 2 * (task.job.setting.task == "classes")
     problem = Problem(rng.standard_normal((40, 12)), np.arange(40) % 2, classes)
     for part in {cell.estimator.digest: cell.estimator for cell in cells.values()}.values():

@@ -42,7 +42,7 @@ class Pool:
                 )
             try:
                 with shielded():
-                    return self._executor.submit(function, *arguments)
+                    return self._executor.submit(_with_code, computing_code(), function, arguments)
             except BrokenExecutor:
                 self.close()
 
@@ -131,10 +131,18 @@ _prepared = threading.Event()
 
 def _remotely(code: dict[str, str], function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
     """Blocks share a process's plug-ins and global generators, so a worker's threads take turns."""
-    if code != computing_code():
-        raise RunError(f"A Dask worker has other code than this machine: {computing_code()} there, {code} here.")
     with _one_at_a_time:
         if not _prepared.is_set():
             use_one_thread()
             _prepared.set()
-        return function(*arguments)
+        return _with_code(code, function, arguments)
+
+
+def _with_code(code: dict[str, str], function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+    """Results are stored under the code that planned them, so no other may compute them."""
+    if code != computing_code():
+        raise RunError(
+            f"A worker has other code ({computing_code()}) than this command ({code}). Install the same versions on "
+            "every machine; or, if shrinklab itself has just been changed, start again."
+        )
+    return function(*arguments)

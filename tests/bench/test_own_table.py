@@ -65,3 +65,8 @@ def test_a_text_target_means_classes():
     [(_, records)] = simulate("design.path=data.csv", "design.target=town", "estimator=lda", "reps=20")
     assert estimates(records)["accuracy"].mean == pytest.approx(stats.norm.cdf(1.5), abs=0.06)
     np.testing.assert_allclose(records["accuracy"], 1 - records["test_error"])
+
+
+def test_splitting_stops_where_the_tables_size_sets_the_precision(tmp_path):
+    words = [*TABLE, "estimator=ols", "reps=50", "precision.measure=test_mse", "precision.se=0.001"]
+    assert "cannot make up" in shrinklab(tmp_path, "run", *words).stderr and summary(tmp_path).reps[0] == 50

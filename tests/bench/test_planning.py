@@ -146,6 +146,7 @@ def test_labels_stand_for_the_keys_they_fix(tmp_path):
     rows += "- {label: Large, criterion.lam: 9, design.beta: [2, 1]}"
     write(tmp_path, {"conf/study/s.yaml": f"estimator: ridge\ncriterion: fixed\n{rows}"})
     assert plan("study=s").swept == ("method",)
+    assert set(column(plan("study=s", "criterion.lam=5"), "method")) == {None}
     write(tmp_path, {"conf/study/s.yaml": f"estimator: ridge\ncriterion: fixed\n{rows.replace('Large', 'Small')}"})
     assert plan("study=s").swept == ("method", "design.beta")
 
@@ -167,6 +168,8 @@ def test_labels_stand_for_the_keys_they_fix(tmp_path):
         ("run design.noise=gausian", ["gausian", "'gaussian'"]),
         ("run design.sigma=1 design.snr=2", ["not both"]),
         ("run design=orthogonal design.p=100", ["design.p=100", "99"]),
+        ("run design=irrepresentable design.beta=[1,0,1]", ["come first"]),
+        ("run reps=50000 precision.measure=risk precision.se=1", ["precision.max_reps"]),
         ("run criterion.folds=1", ["criterion.folds=1", "2"]),
         ("run reps=0", ["reps=0"]),
         ("run reps=10,20", ["reps", "swept"]),

@@ -1,8 +1,12 @@
 """Users' own estimators, designs, criteria and measures."""
 
+import sys
+from urllib.parse import quote
+
 import numpy as np
 import pytest
 from shrinklab.bench.errors import InputError
+from shrinklab.bench.secrets import scrubbed
 from shrinklab.bench.statistics import estimates
 from support import plan, shrinklab, simulate, summary, write
 
@@ -106,6 +110,7 @@ def test_own_designs_criteria_and_measures(tmp_path):
     [
         ("absent.Model", "", "No module named 'absent'"),
         ("sklearn.linear_model.Rigde", "", "Rigde"),
+        ("__main__.Model", "", "file of its own"),
         ("broken.Model", "", "SyntaxError"),
         ("sklearn.linear_model.Ridge\nalpah: 1", "", "Did you mean 'alpha'"),
         ("sklearn.linear_model.Ridge", "estimator.alpha=-1", "'alpha' parameter"),
@@ -166,3 +171,110 @@ def test_a_value_from_the_environment_is_written_nowhere(tmp_path):
     ]
     assert all("refused ***" in done.stderr and "sesame" not in done.stdout + done.stderr for done in shown)
     assert not [path for path in (tmp_path / "results").rglob("*") if path.is_file() and b"sesame" in path.read_bytes()]
+
+
+SEARCH = """sklearn.model_selection.GridSearchCV
+estimator: {_target_: sklearn.linear_model.Lasso}
+param_grid: {alpha: [0.15, 9]}
+cv: 3
+"""
+
+
+def test_an_empty_fit_counts_as_linear_only_for_a_linear_method(tmp_path):
+    estimators(tmp_path, search=SEARCH, tree="sklearn.tree.DecisionTreeRegressor\nmin_impurity_decrease: 0.09")
+    (_, search), (_, tree) = simulate("design=independent", "design.beta=[0.25]", "estimator=search,tree", "reps=16")
+    assert 0 in search["size"] and search["size"].max() > 0 and estimates(search)["size"].count == 16
+    constant = tree["prediction_error"].std(axis=1)
+    assert "size" not in tree and "variance" in estimates(tree) and len(np.unique(constant.round(9))) < 16
+
+
+CARELESS = """
+import random
+import numpy as np
+from shrinklab.estimators import LinearPath, method
+
+def design(rng):
+    X = np.random.normal(size=(30, 3))
+    return X, X[:, 0] + random.random() * np.random.normal(size=30)
+
+@method(axis="size")
+def jitter(sample, grid=None):
+    return LinearPath(sample, np.arange(4), np.random.normal(size=(4, sample.p)))
+"""
+
+
+def test_code_that_uses_the_global_generators_is_repeatable_in_any_company(tmp_path):
+    write(tmp_path, {"careless.py": CARELESS, "conf/design/careless.yaml": "_target_: careless.design"})
+    estimators(tmp_path, jitter="careless.jitter")
+    words = ["design=careless", "estimator=jitter", "reps=8"]
+    alone, after = simulate(*words, "criterion=cv")[0][1], simulate(*words, "criterion=validation,cv")[1][1]
+    assert np.array_equal(alone["test_mse"], after["test_mse"]) and len(set(alone["test_mse"])) == 8
+
+
+def test_a_file_under_the_home_folder_is_part_of_the_key(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    write(tmp_path, {"mine.py": SHIFTED})
+    estimators(tmp_path, mine="mine.Shifted\ntable: ~/shift.txt")
+    keys = set()
+    for content in ("0", "1"):
+        write(tmp_path, {"shift.txt": content})
+        keys.add(plan("estimator=mine").settings[0].cells[0].key)
+    assert len(keys) == 2
+
+
+def test_a_secret_is_hidden_in_its_escaped_forms_too():
+    secret = "a\\b c/d"
+    assert scrubbed(f"{secret!r} {quote(secret, safe='')}", [secret]) == "'***' ***"
+
+
+def test_a_helper_found_through_sys_path_and_a_folder_of_data_are_part_of_the_key(tmp_path, monkeypatch):
+    detour = "import sys\nsys.path.insert(0, 'lib')\nimport helper\n"
+    write(tmp_path, {"mine.py": detour + SHIFTED, "lib/helper.py": "K = 1", "weights/a.txt": "1"})
+    estimators(tmp_path, mine="mine.Shifted\ntable: weights")
+    keys, path = [], list(sys.path)
+    for edit in ({}, {}, {"lib/helper.py": "K = 2"}, {"weights/b.txt": "2"}):
+        write(tmp_path, edit)
+        monkeypatch.setattr(sys, "path", list(path))
+        keys.append(plan("estimator=mine").settings[0].cells[0].key)
+    assert keys[0] == keys[1] and len(set(keys)) == 3
+
+
+PLAIN = """
+import numpy as np
+from shrinklab.simulations import Data
+
+class Sign:
+    def fit(self, X, y):
+        return self
+
+    def predict(self, X):
+        return (X[:, 0] > 0).astype(int)
+
+class Flat(Sign):
+    def predict_proba(self, X):
+        return 1 / (1 + np.exp(-X[:, 0]))
+
+def shifted(rng):
+    X = rng.normal(size=(50, 2))
+    return Data(X, 5 + X[:, 0] + rng.normal(size=50), beta=[1, 0])
+
+def signs(rng):
+    return rng.normal(size=(50, 2)), rng.choice([-1, 1], 50)
+"""
+
+
+def test_plain_classes_and_arguments_as_people_write_them(tmp_path, monkeypatch):
+    write(
+        tmp_path, {"plain.py": PLAIN} | {f"conf/design/{n}.yaml": f"_target_: plain.{n}" for n in ("shifted", "signs")}
+    )
+    weighted = "sklearn.linear_model.LogisticRegression\nclass_weight: {0: 1, 1: 3}\nC: ${oc.env:COST}"
+    estimators(tmp_path, sign="plain.Sign", flat="plain.Flat", weighted=weighted)
+    monkeypatch.setenv("COST", "2")
+    sign, flat, heavy = (
+        r for _, r in simulate("design=gaussian_classes", "estimator=sign,flat,weighted", "reps=${oc.env:COST}")
+    )
+    assert list(sign["excess_error"]) == [0, 0] and list(heavy["status"]) == ["ok", "ok"]
+    assert "a column for each class" in flat["message"][0]
+    for design, cause in (("shifted", "signal="), ("signs", "numbered 0, 1")):
+        with pytest.raises(InputError, match=cause):
+            plan(f"design={design}")

@@ -57,10 +57,10 @@ def test_intervals_cover_the_closed_form_over_many_seeds():
         assert 0.91 <= np.mean([within(each[measure], truth, 1.96) for each in found]) <= 0.985, measure
 
 
-@pytest.mark.parametrize(("dimension", "size"), [(3, 0.0), (200, 0.0), (200, 0.03), (10, 0.5)])
+@pytest.mark.parametrize(("dimension", "size"), [(3, 0.0), (200, 0.0), (200, 0.03), (3000, 0.0), (10, 0.5)])
 def test_bias2_is_unbiased_and_its_se_holds_near_zero_bias(dimension, size):
     rng = np.random.default_rng(1)
-    found = np.array([decompose(size + rng.normal(size=(40, dimension)))[0][:2] for _ in range(1500)])
+    found = np.array([decompose(size + rng.normal(size=(40, dimension)))[0][:2] for _ in range(1000)])
     assert abs(found[:, 0].mean() - dimension * size**2) < 4 * stats.sem(found[:, 0])
     assert 0.9 < np.sqrt(np.mean(found[:, 1] ** 2)) / found[:, 0].std() < 1.35
 

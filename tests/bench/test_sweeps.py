@@ -144,6 +144,10 @@ def test_compare_is_the_paired_t_interval(folder):
     assert "Ridge" in shrinklab(folder, "compare", "--reference", "ols", "--measure", "variance").stdout
     assert (out / "reports" / "sweep" / "compare-variance.tex").exists()
     assert "several" in shrinklab(folder, "compare", "--reference", "lasso", status=2).stderr
+    bench.report(out=out, rows="estimator,criterion")
+    assert list(out.rglob("compare-*"))
+    bench.run(" ".join([*SMALL[:-1], "reps=5"]), out=out)
+    assert not list(out.rglob("compare-*"))
 
 
 def test_replay_rebuilds_a_replication_and_saves_its_data(folder):
@@ -153,6 +157,8 @@ def test_replay_rebuilds_a_replication_and_saves_its_data(folder):
     slopes = np.linalg.lstsq(data.drop(columns="y").assign(one=1.0), data.y)[0][:-1]
     stored = bench.load(out=folder / "results", vectors=True).iloc[7]
     assert np.allclose(np.unique((slopes - stored.coef_error).round(9)), [0, 1]) and len(data) == 40
+    shrinklab(folder, "replay", "estimator=ols", "design.n=40", "--rep", 8, "--save", "data.csv", status=2)
+    assert pd.read_csv(folder / "data.csv").equals(data)
     assert "4 cells" in shrinklab(folder, "replay", "estimator=lasso", status=2).stderr
 
 
