@@ -70,9 +70,7 @@ def scikit_learn(work: str, X: Any, y: Any) -> Iterator[Peer]:
         for model in (lm.LassoCV(**path), lm.LassoLarsCV(cv=10)):
             yield f"sklearn {type(model).__name__}", lambda m=model: m.fit(X / pilot_weights(X, y), y), adaptive  # type: ignore[misc]
     elif work == "lars":
-        yield peer(
-            lm.LarsCV(cv=10), lambda model: {}
-        )  # it turns the signs of least angle regression as the lasso would
+        yield peer(lm.LarsCV(cv=10), lambda model: {})  # the objective is compared with R's lars instead
     elif work == "elastic_net":
         yield peer(lm.ElasticNetCV(**path), lambda model: _linear(model, lam=n * model.alpha_, l2=n * model.alpha_ / 2))
     elif work == "ols":
