@@ -21,7 +21,7 @@ from .tracking.tracker import Tracker
 class Viewer:
     def __init__(self, out: Path, name: str) -> None:
         self._tracker = Tracker(out, name, warn=say)
-        self._waiting: deque[tuple[Plan, CellSummary, Mapping[str, str]]] = deque()
+        self._waiting: deque[tuple[Plan, CellSummary, Mapping[str, str], str, str]] = deque()
         self._awake = False
         self._digests: list[str] = []
         self._measures: set[str] = set()
@@ -41,8 +41,9 @@ class Viewer:
 
     def add(self, plan: Plan, summaries: Iterable[CellSummary], extra: Mapping[str, str] | None = None) -> None:
         for summary in summaries:
-            self._waiting.append((plan, summary, extra or {}))
-            self._digests.append(digest(_identity(summary, extra or {}), _content(plan, summary)))
+            identity, content = _identity(summary, extra or {}), _content(plan, summary)
+            self._waiting.append((plan, summary, extra or {}, identity, content))
+            self._digests.append(digest(identity, content))
             self._measures.update(summary.estimates)
         self._send()
 
@@ -55,11 +56,11 @@ class Viewer:
         """A digest of every number added."""
         return digest(sorted(self._digests))
 
-    def finish(self, params: Sequence[str], report: Path, plan_id: str) -> bool:
-        """Whether MLflow is up to date. If not, the reason has been said."""
+    def finish(self, params: Sequence[str], report: Path, plan_id: str) -> None:
+        """Bring MLflow up to date, or say why that cannot be done."""
         state = digest(self.state, plan_id)
         if not self._awake and self._tracker.is_current(state):
-            return True
+            return
         self.wake()
         with Progress("Logging to MLflow", len(self._digests)) as progress:
 
@@ -67,7 +68,7 @@ class Viewer:
                 progress.advance(computed=progress.total - waiting - progress.computed)
 
             view = View(tuple(params), main_measures(in_order(self._measures)))
-            return self._tracker.finish(view, report, state, show) is None
+            self._tracker.finish(view, report, state, show)
 
 
 def _identity(summary: CellSummary, extra: Mapping[str, str]) -> str:
@@ -80,7 +81,7 @@ def _content(plan: Plan, summary: CellSummary) -> str:
     )
 
 
-def _record(plan: Plan, summary: CellSummary, extra: Mapping[str, str]) -> CellRecord:
+def _record(plan: Plan, summary: CellSummary, extra: Mapping[str, str], identity: str, content: str) -> CellRecord:
     setting, cell = summary.setting, summary.cell
     keys = setting.keys(cell)
     swept = {key: keys[key] for key in plan.swept if key in keys}
@@ -95,8 +96,8 @@ def _record(plan: Plan, summary: CellSummary, extra: Mapping[str, str]) -> CellR
         for name, values in (summary.curve or {}).items()
     }
     return CellRecord(
-        identity=_identity(summary, extra),
-        digest=_content(plan, summary),
+        identity=identity,
+        digest=content,
         name=" ".join([method, *["(partial)"] * bool(partial), keys["design"], *details, *extra.values()]),
         colour=method_colour(cell.estimator.name),
         params={key: shown(value) for key, value in keys.items()} | {"reps": str(setting.reps), **extra},
