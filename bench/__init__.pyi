@@ -2,5 +2,5 @@ from .api import compare as compare
 from .api import load as load
 from .api import report as report
 from .api import run as run
-from .errors import InputError as InputError
-from .errors import RunError as RunError
+from .common.errors import InputError as InputError
+from .common.errors import RunError as RunError

@@ -8,19 +8,22 @@ from pathlib import Path
 
 import pandas as pd
 
-from ..reports.labels import BETTER, main_measures
-from ..reports.results import Layout, SweepResults
-from . import history, plugins
-from .comparison import differences, reference_from
-from .config.library import Library
-from .config.planning import plan_sweep, with_layout
-from .console import say
-from .errors import InputError, unknown
+from shrinklab.bench.analysis.comparison import differences, reference_from
+from shrinklab.bench.analysis.summary import column_value, sweep_results
+from shrinklab.bench.common.console import say
+from shrinklab.bench.common.errors import InputError, unknown
+from shrinklab.bench.planning import plugins
+from shrinklab.bench.planning.library import Library
+from shrinklab.bench.planning.plan import Plan
+from shrinklab.bench.planning.sweep import plan_sweep, with_layout
+from shrinklab.bench.store import plans as history
+from shrinklab.bench.store.store import Store
+from shrinklab.reports.model.labels import BETTER
+from shrinklab.reports.model.measure import main_measures
+from shrinklab.reports.model.results import Layout, SweepResults
+
 from .measures import in_order
-from .plan import Plan
-from .session import Venue, read_summaries
-from .store import Store
-from .summary import column_value, sweep_results
+from .session import RunOptions, read_summaries
 from .sweep import report_sweep, run_sweep
 
 
@@ -34,12 +37,12 @@ def run(
 ) -> pd.DataFrame:
     """Run a sweep, as `shrinklab run` does with these words, and return its summary."""
     try:
-        plan, workshop = plan_sweep(
+        plan, resources = plan_sweep(
             shlex.split(overrides) if isinstance(overrides, str) else list(overrides), Library(conf)
         )
         for note in plan.notes:
             say(note)
-        results = run_sweep(plan, workshop, Venue(out, jobs, scheduler)).results
+        results = run_sweep(plan, resources, RunOptions(out, jobs, scheduler)).results
     finally:
         plugins.forget()
     for failure in results.failures[:5]:

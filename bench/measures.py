@@ -1,41 +1,104 @@
-"""The built-in measures' names, and the order in which they are shown."""
+"""The measures that shrinklab knows, in the order in which they are shown."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from functools import cache, partial
 
-from .plan import Setting
+from shrinklab.reports.model.measure import HIGHER, LOWER, Measure, Scoring, Task
 
-_DECOMPOSED = ("risk", "bias2", "variance", "coef_mse", "coef_bias2", "coef_variance")
-_SELECTION = ("exact_recovery", "sign_recovery", "path_recovery", "false_positives", "false_negatives", "fdr", "size")
-_BY_TASK = {
-    "regression": ("test_mse", *_DECOMPOSED, "relative_risk", "pve", *_SELECTION),
-    "classes": (
-        "test_error",
-        "accuracy",
-        "bayes_error",
-        "excess_error",
-        "log_loss",
-        "no_mle",
-        "coverage",
-        *_DECOMPOSED,
+_truth = partial(Measure, scoring=("truth",))
+_regression = partial(_truth, tasks=("regression",))
+_recovery = partial(_regression, better=HIGHER, is_share=True)
+_classes = partial(Measure, tasks=("classes",), scoring=("truth", "held_out"))
+_held_out = partial(Measure, better=LOWER, scoring=("held_out",))
+_always = partial(Measure, scoring=("truth", "held_out"))
+_share = partial(Measure, is_share=True)
+
+# fmt: off
+_SCORES = (
+    _held_out("test_mse", "Test MSE", "The mean squared error on held-out rows.",
+              tasks=("regression",), rank={"regression": 1, "mixed": 1}),
+    _truth("risk", "Risk", "The mean squared distance between the fitted and the true mean of y, or probabilities.",
+           LOWER, vector="prediction_error", rank={"regression": 2, "mixed": 3}),
+    _truth("bias2", "Bias²", "The part of the risk that is the average fit's error.",
+           se="bias2", vector="prediction_error", rank={"regression": 3, "mixed": 5}),
+    _truth("variance", "Variance", "The part of the risk that is the fits' spread about their average.",
+           se="variance", vector="prediction_error", rank={"regression": 4, "mixed": 6}),
+    _truth("coef_mse", "Coefficient MSE", "The squared distance from the true slopes.", LOWER, vector="coef_error"),
+    _truth("coef_bias2", "Coefficient bias²", "That of the average slopes.", se="bias2", vector="coef_error"),
+    _truth("coef_variance", "Coefficient variance", "The slopes' spread.", se="variance", vector="coef_error"),
+    _regression("relative_risk", "Relative risk", "The risk over the signal's variance.", LOWER),
+    _regression("pve", "Variance explained", "The share of the variance of new y that is explained.", HIGHER),
+    _recovery("exact_recovery", "Exact recovery", "The share of fits with the true support.",
+              rank={"regression": 5, "mixed": 7}),
+    _recovery("sign_recovery", "Sign recovery", "The share with the true support and the true signs."),
+    _recovery("path_recovery", "Recovery on the path", "The share in which some point of the path has that support."),
+    _regression("false_positives", "False positives", "The null features that are selected.", LOWER),
+    _regression("false_negatives", "False negatives", "The true features that are missed.", LOWER),
+    _regression("fdr", "False discovery rate", "False positives over model size.", LOWER, is_share=True),
+    _always("size", "Model size", "The features that are selected.", tasks=("regression",), rank={"regression": 6}),
+    _held_out("test_error", "Test error", "The share of held-out rows that are misclassified.",
+              tasks=("classes",), rank={"classes": 1, "mixed": 2}),
+    _classes("accuracy", "Accuracy", "The share of new rows that are classified correctly.",
+             HIGHER, rank={"classes": 2, "mixed": 4}),
+    _classes("bayes_error", "Bayes error", "The error rate of the best possible rule.",
+             scoring=("truth",), rank={"classes": 4, "mixed": 8}),
+    _classes("excess_error", "Excess error", "The error rate less the Bayes error.",
+             LOWER, scoring=("truth",), rank={"classes": 3}),
+    _classes("log_loss", "Log loss", "The mean of −ln probability of a new row's class.", LOWER, rank={"classes": 5}),
+    _classes("no_mle", "Share with no MLE", "The share of separated samples.", is_share=True, rank={"classes": 6}),
+    _truth("coverage", "Interval coverage", "The share of true slopes in their Wald intervals.", tasks=("classes",)),
+)
+# fmt: on
+_ADDED = (
+    _share("has_zero", "Share with an exact zero"),
+    Measure("group_kept", "Group members kept"),
+    _share("group_one_kept", "Share keeping just one"),
+    _share("group_first_leads", "Share led by the first member"),
+    Measure("inflation", "Inflation of the slopes"),
+    Measure("pooled_variance", "Pooled variance (divisor n − K)"),
+    Measure("pooled_variance_n", "Pooled variance (divisor n)"),
+    _share("risk_below", "Share with risk below the level"),
+    Measure("steps", "Steps to least squares"),
+    Measure("lasso_gap", "Gap from the lasso path"),
+    _share("monotone", "Share of monotone paths"),
+    Measure("gap_if_monotone", "Gap on monotone paths"),
+    Measure("gap_otherwise", "Gap on other paths"),
+    *(
+        Measure(f"{direction}_{part}", f"{label} in the {direction}est direction")
+        for direction in ("strong", "weak")
+        for part, label in (("mse", "MSE"), ("bias2", "Bias²"), ("variance", "Variance"))
     ),
-}
-_FOR_ALL = ("lam", "capped", "seconds")
-BUILT_IN = tuple(dict.fromkeys((*_BY_TASK["regression"], *_BY_TASK["classes"], *_FOR_ALL)))
+)
+"""What the files of conf/measure/ yield. Each file's `help` defines them."""
+_ABOUT_THE_FIT = (
+    _always("lam", "Chosen penalty λ", "The penalty that the criterion chose."),
+    _always("capped", "Share at the df cap", "The share of choices against a criterion's cap.", is_share=True),
+    _always("seconds", "Seconds per fit", "One fit, without imports and compilation.", se="independent"),
+)
+
+MEASURES = {measure.name: measure for measure in (*_SCORES, *_ADDED, *_ABOUT_THE_FIT)}
+BUILT_IN = {name: measure for name, measure in MEASURES.items() if measure.scoring}
+"""Those that need not be asked for."""
 
 
-def expected_measures(settings: Sequence[Setting]) -> tuple[str, ...] | None:
-    """The measures that these settings can yield, or None if added measures make that unknown until they run."""
-    if any(setting.measures for setting in settings):
-        return None
-    names = set(_FOR_ALL)
-    for task, split in {(setting.task, setting.overlap > 0) for setting in settings}:
-        held_out = ("test_mse", "size") if task == "regression" else ("test_error", "accuracy", "log_loss", "no_mle")
-        names.update(held_out if split else _BY_TASK[task])
-    return in_order(names)
+def measure_named(name: str) -> Measure:
+    return MEASURES.get(name) or Measure(name, name)
+
+
+def measures_of(task: Task, scoring: Scoring) -> list[str]:
+    """The built-in measures that a design of this kind can yield."""
+    return [name for name, measure in BUILT_IN.items() if task in measure.tasks and scoring in measure.scoring]
+
+
+@cache
+def from_vector(vector: str, se: str) -> str:
+    """The name of an error vector's mean squared length (`mean`), or of its `bias2` or `variance`."""
+    known = (name for name, measure in BUILT_IN.items() if (measure.vector, measure.se) == (vector, se))
+    return next(known, f"{vector.removesuffix('_error')}_{'mse' if se == 'mean' else se}")
 
 
 def in_order(names: Iterable[str]) -> tuple[str, ...]:
-    """Built-in measures, then added ones, with the penalty and the time last."""
+    """The scores, then added measures, with the penalty and the time last."""
     present = set(names)
-    leading = [name for name in BUILT_IN if name in present and name not in _FOR_ALL]
-    return (*leading, *sorted(present.difference(BUILT_IN)), *(name for name in _FOR_ALL if name in present))
+    first, last = ([one.name for one in group if one.name in present] for group in (_SCORES, _ABOUT_THE_FIT))
+    return *first, *sorted(present.difference(BUILT_IN)), *last

@@ -9,21 +9,21 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from .compute.building import Workshop
-from .config.limits import fit_memory, machine_memory
-from .console import Progress, say
-from .errors import InputError
-from .plan import Plan, Setting
-from .precision import next_checkpoint, outcome
-from .running.engine import Engine
-from .running.pool import Cluster, Pool
-from .store import Store
-from .summary import CellSummary, summarise
-from .viewer import Viewer
+from shrinklab.bench.analysis.precision import next_checkpoint, outcome
+from shrinklab.bench.analysis.summary import CellSummary, summarise
+from shrinklab.bench.common.console import Progress, say
+from shrinklab.bench.common.errors import InputError
+from shrinklab.bench.execution.engine import Engine
+from shrinklab.bench.execution.pool import Cluster, Pool
+from shrinklab.bench.planning.building import Resources
+from shrinklab.bench.planning.limits import fit_memory, machine_memory
+from shrinklab.bench.planning.plan import Plan, Setting
+from shrinklab.bench.store.store import Store
+from shrinklab.bench.tracking.logger import Viewer
 
 
 @dataclass(frozen=True)
-class Venue:
+class RunOptions:
     """Where work is done and kept."""
 
     out: Path | str = "results"
@@ -47,8 +47,8 @@ class Venue:
 
 
 class Session:
-    def __init__(self, store: Store, viewer: Viewer, workshop: Workshop, pool: Pool) -> None:
-        self.store, self.viewer, self._workshop, self.pool = store, viewer, workshop, pool
+    def __init__(self, store: Store, viewer: Viewer, resources: Resources, pool: Pool) -> None:
+        self.store, self.viewer, self._resources, self.pool = store, viewer, resources, pool
 
     def complete(
         self, plans: Sequence[Plan], extras: Sequence[Mapping[str, str]] = ({},)
@@ -59,7 +59,7 @@ class Session:
         found: list[list[CellSummary]] = [[] for _ in settings]
         precision = plans[0].precision if len(plans) == 1 else None
         with Progress("Fitting", sum(setting.reps * len(setting.cells) for setting in settings)) as progress:
-            engine = Engine(self.store, self._workshop, self.pool, progress.advance, self.viewer.wake)
+            engine = Engine(self.store, self._resources, self.pool, progress.advance, self.viewer.wake)
             for index, setting in engine.complete(settings, partial(next_checkpoint, precision, self.store)):
                 settings[index], found[index] = setting, summarise(setting, self.store)
                 self.viewer.add(plans[owners[index]], found[index], extras[owners[index]])
@@ -75,12 +75,12 @@ class Session:
 
 
 @contextmanager
-def open_session(venue: Venue, name: str, workshop: Workshop, settings: Sequence[Setting]) -> Iterator[Session]:
+def open_session(venue: RunOptions, name: str, resources: Resources, settings: Sequence[Setting]) -> Iterator[Session]:
     store = Store(venue.out, say)
     with venue.pool(settings) as pool:
         store.create()
         with store.turn(name), Viewer(store.out, name) as viewer:
-            yield Session(store, viewer, workshop, pool)
+            yield Session(store, viewer, resources, pool)
 
 
 def read_summaries(plan: Plan, store: Store) -> list[CellSummary]:

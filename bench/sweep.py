@@ -6,18 +6,19 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from ..reports.results import Layout, SweepResults
-from ..reports.sweep import write_sweep_report
-from . import history
-from .compute.building import Workshop
-from .errors import InputError
-from .history import Stored
-from .plan import Plan, digest
-from .report_folder import folder_of, update_report
-from .session import Venue, open_session, read_summaries
-from .store import Store
-from .summary import CellSummary, sweep_results
-from .viewer import Viewer
+from shrinklab.bench.analysis.summary import CellSummary, sweep_results
+from shrinklab.bench.common.errors import InputError
+from shrinklab.bench.planning.building import Resources
+from shrinklab.bench.planning.plan import Plan, digest
+from shrinklab.bench.store import plans as history
+from shrinklab.bench.store.plans import Stored
+from shrinklab.bench.store.report_folder import folder_of, update_report
+from shrinklab.bench.store.store import Store
+from shrinklab.bench.tracking.logger import Viewer
+from shrinklab.reports.model.results import Layout, SweepResults
+from shrinklab.reports.sweep import write_sweep_report
+
+from .session import RunOptions, open_session, read_summaries
 
 
 @dataclass(frozen=True)
@@ -27,8 +28,8 @@ class Reported:
     folder: Path
 
 
-def run_sweep(plan: Plan, workshop: Workshop, venue: Venue) -> Reported:
-    with open_session(venue, plan.name, workshop, plan.settings) as session:
+def run_sweep(plan: Plan, resources: Resources, venue: RunOptions) -> Reported:
+    with open_session(venue, plan.name, resources, plan.settings) as session:
         stored = history.save(session.store, plan)  # so that an interrupted run can be reported
         [(finished, summaries)] = session.complete([plan])
         session.pool.close()

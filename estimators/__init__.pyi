@@ -1,9 +1,11 @@
 from .classifiers import LDA as LDA
 from .classifiers import QDA as QDA
 from .classifiers import Logistic as Logistic
-from .errors import FitError as FitError
-from .method import method as method
-from .paths import LinearPath as LinearPath
+from .core.errors import FitError as FitError
+from .core.method import method as method
+from .core.paths import LinearPath as LinearPath
+from .core.sample import Sample as Sample
+from .core.tuning import Tuning as Tuning
 from .regressors import OLS as OLS
 from .regressors import AdaptiveLasso as AdaptiveLasso
 from .regressors import BestSubset as BestSubset
@@ -16,5 +18,3 @@ from .regressors import Stagewise as Stagewise
 from .regressors import Stepwise as Stepwise
 from .regressors import Streamwise as Streamwise
 from .regressors import SwapSubset as SwapSubset
-from .sample import Sample as Sample
-from .tuning import Tuning as Tuning

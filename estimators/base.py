@@ -12,12 +12,13 @@ from sklearn.base import BaseEstimator, is_classifier
 from sklearn.model_selection import check_cv
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
+from shrinklab.estimators.core.arrays import Array
+from shrinklab.estimators.core.errors import BadData
+from shrinklab.estimators.core.method import Method, method_options
+from shrinklab.estimators.core.options import options_of
+from shrinklab.estimators.core.tuning import Choice, Problem, Splits, Tuning
+
 from . import criteria
-from .arrays import Array
-from .errors import BadData
-from .method import Method, method_options
-from .options import options_of
-from .tuning import Choice, Problem, Splits, Tuning
 
 parameters = dataclass(kw_only=True, repr=False, eq=False)
 """Writes the `__init__` that scikit-learn asks for."""

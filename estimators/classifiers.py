@@ -12,13 +12,14 @@ import pandas as pd
 from sklearn.base import ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 
-from .arrays import Array
+from shrinklab.estimators.core.arrays import Array
+from shrinklab.estimators.core.errors import BadData
+from shrinklab.estimators.core.fits import log_probabilities
+from shrinklab.estimators.core.sample import require_finite
+from shrinklab.estimators.core.tuning import Choice, Tuning
+from shrinklab.estimators.methods import discriminant, logistic
+
 from .base import TunedEstimator, parameters
-from .errors import BadData
-from .fits import log_probabilities
-from .methods import discriminant, logistic
-from .sample import require_finite
-from .tuning import Choice, Tuning
 
 
 class SeparationWarning(UserWarning):

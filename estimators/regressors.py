@@ -21,13 +21,14 @@ import numpy as np
 from sklearn.base import RegressorMixin
 from sklearn.utils.validation import check_array
 
+from shrinklab.estimators.core.arrays import Array
+from shrinklab.estimators.core.method import method_options
+from shrinklab.estimators.core.options import options_of
+from shrinklab.estimators.core.tuning import Choice, Tuning
+from shrinklab.estimators.methods import best_subset, lasso, least_squares, stepwise, streamwise
+
 from . import criteria
-from .arrays import Array
 from .base import FLOATS, PathEstimator, TunedEstimator, parameters
-from .method import method_options
-from .methods import best_subset, lasso, least_squares, stepwise, streamwise
-from .options import options_of
-from .tuning import Choice, Tuning
 
 
 class _Regressor(RegressorMixin, PathEstimator):

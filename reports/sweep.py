@@ -5,25 +5,21 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from . import tables
-from .arrange import PARTIAL
-from .cells import Cells, Rows
-from .contrasts import bias_variance_figure, selection_figure
-from .curves import curves_figure
-from .document import Block, Command, Document, Figure, Paragraph, Section, Table
-from .folder import write_document, write_text
-from .gallery import measure_figures
-from .labels import BETTER, CLASS_MEASURES, main_measures
-from .latex import table_latex
-from .layout import DEFAULT_LAYOUT, check_layout
-from .markdown import table_markdown
-from .results import Layout, SweepResults
-from .spreadsheet import frame_csv
-from .tables import sweep_table
-from .text import counted
-from .trends import key_figure
-
-__all__ = ["check_layout", "key_figure", "sweep_document", "sweep_table", "write_sweep_report"]
+from shrinklab.reports.figures.contrasts import bias_variance_figure, selection_figure
+from shrinklab.reports.figures.curves import curves_figure
+from shrinklab.reports.figures.gallery import measure_figures
+from shrinklab.reports.model.document import Block, Command, Document, Figure, Paragraph, Section, Table
+from shrinklab.reports.model.layout import DEFAULT_LAYOUT, check_layout
+from shrinklab.reports.model.results import Layout, SweepResults
+from shrinklab.reports.model.summary import Rows, Summary
+from shrinklab.reports.model.text import counted
+from shrinklab.reports.render.arrange import PARTIAL
+from shrinklab.reports.render.folder import write_document, write_text
+from shrinklab.reports.render.latex import table_latex
+from shrinklab.reports.render.markdown import table_markdown
+from shrinklab.reports.render.spreadsheet import frame_csv
+from shrinklab.reports.tables import summary as tables
+from shrinklab.reports.tables.summary import sweep_table
 
 _FAILURES_IN_FULL = 5
 _MEASURES_IN_A_TABLE = 6
@@ -36,7 +32,7 @@ def write_sweep_report(results: SweepResults, folder: Path, layout: Layout = DEF
     write_text(folder / "summary.md", table_markdown(table))
     write_text(folder / "summary.tex", table_latex(table))
     if results.selection is not None:
-        fields = results.summary[[*Cells(results).raw, "reps", "n_failed"]]
+        fields = results.summary[[*Summary(results).raw, "reps", "n_failed"]]
         selection = results.selection[["row"]].join(fields, on="row").drop(columns="row")
         values = results.selection.drop(columns="row")
         write_text(folder / "selection.csv", frame_csv(selection.assign(**values)))
@@ -45,7 +41,7 @@ def write_sweep_report(results: SweepResults, folder: Path, layout: Layout = DEF
 
 def sweep_document(results: SweepResults, layout: Layout = DEFAULT_LAYOUT) -> Document:
     check_layout(layout, results.swept, results.measures)
-    cells = Cells(results)
+    cells = Summary(results)
     parts: dict[str, list[Block | None]] = {
         "Failures": [*failure_blocks(cells)],
         "Results": [],
@@ -81,13 +77,13 @@ def _for_task(task: str, part: str, blocks: Sequence[Block]) -> Sequence[Block]:
     return [Section(f"{task}-{part}", task, tuple(named))]
 
 
-def _extent(cells: Cells) -> str:
+def _extent(cells: Summary) -> str:
     settings, methods = (len(cells.split(cells.rows, fields)) for fields in (cells.settings, cells.methods))
     counts = {"cell": len(cells.rows), "setting": settings, "method": methods, "fit": sum(cells.fits)}
     return " · ".join(counted(count, noun) for noun, count in counts.items())
 
 
-def _opening(cells: Cells) -> Iterator[Block]:
+def _opening(cells: Summary) -> Iterator[Block]:
     if cells.results.description:
         yield Paragraph(cells.results.description, "lead")
     if any(cells.partial):
@@ -98,7 +94,7 @@ def _opening(cells: Cells) -> Iterator[Block]:
     yield from (Paragraph(note, "note") for note in cells.results.notes)
 
 
-def failure_blocks(cells: Cells) -> Iterator[Block]:
+def failure_blocks(cells: Summary) -> Iterator[Block]:
     failures = cells.results.failures
     for failure in failures[:_FAILURES_IN_FULL]:
         share = f"{failure.count:,} of {counted(failure.count + cells.fits[failure.row], 'fit')}"
@@ -108,29 +104,29 @@ def failure_blocks(cells: Cells) -> Iterator[Block]:
         yield tables.failures_table(cells)
 
 
-def _meaning_of_risk(cells: Cells) -> Iterator[Block]:
+def _meaning_of_risk(cells: Summary) -> Iterator[Block]:
     for rows in cells.tasks().values():
         present = cells.present(rows)
-        if "bias2" in present and CLASS_MEASURES.intersection(present):
+        if "bias2" in present and cells.classifies(rows):
             yield Paragraph("For classes, risk is the squared error of the fitted probabilities against the true ones.")
         elif "bias2" in present:
             yield Paragraph("In regression, risk is the squared prediction error beyond that of the true model.")
 
 
-def _first_measures(cells: Cells, rows: Rows, layout: Layout) -> tuple[str, ...]:
+def _first_measures(cells: Summary, rows: Rows, layout: Layout) -> tuple[str, ...]:
     present = cells.present(rows)
-    return tuple(measure for measure in layout.measures if measure in present) or main_measures(present)
+    return tuple(measure for measure in layout.measures if measure in present) or cells.main_measures(rows)
 
 
-def _main_tables(cells: Cells, rows: Rows, layout: Layout) -> list[Block]:
+def _main_tables(cells: Summary, rows: Rows, layout: Layout) -> list[Block]:
     measures = _first_measures(cells, rows, layout)
     main = tables.measure_table(cells, rows, replace(layout, measures=measures), "main", "Main measures")
-    judged = [measure for measure in measures if measure in BETTER and measure in cells.tied]
+    judged = [measure for measure in measures if cells.measure(measure).better and measure in cells.tied]
     winners = judged and tables.winners_table(cells, rows, judged[0], layout.digits, "best")
     return [winners, main] if winners and winners.rows else [main]
 
 
-def _other_tables(cells: Cells, rows: Rows, layout: Layout) -> list[Block]:
+def _other_tables(cells: Summary, rows: Rows, layout: Layout) -> list[Block]:
     main = _first_measures(cells, rows, layout)
     rest = [measure for measure in cells.present(rows) if measure not in main]
     count = math.ceil(len(rest) / _MEASURES_IN_A_TABLE)

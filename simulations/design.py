@@ -98,7 +98,7 @@ class Design(ABC):
     p: Any
     knows_truth: Any = True
     can_redraw: Any = True
-    overlap: Any = 0.0
+    test_train_ratio: Any = 0.0
     """Test rows over training rows, where replications reuse the same rows."""
     features: Any = ()
     notes: Any = ()

@@ -11,12 +11,13 @@ from unittest import mock
 
 import pandas as pd
 import psutil
-from shrinklab.bench import plugins
-from shrinklab.bench.config.library import Library
-from shrinklab.bench.config.planning import plan_sweep
-from shrinklab.bench.records import Records
-from shrinklab.bench.running.block import Task, units
-from shrinklab.bench.running.engine import job_for, run_task
+
+from shrinklab.bench.execution.block import Task, units
+from shrinklab.bench.execution.engine import job_for, run_task
+from shrinklab.bench.planning import plugins
+from shrinklab.bench.planning.library import Library
+from shrinklab.bench.planning.sweep import plan_sweep
+from shrinklab.bench.store.records import Records
 
 ROOT = Path(__file__).parent.parent
 BIN = Path(sys.executable).parent
@@ -99,12 +100,12 @@ def plan(*words):
 def simulate(*words):
     """Each cell's keys and records, computed in this process and stored nowhere."""
     try:
-        planned, workshop = plan_sweep(("curves=false", *words), Library())
+        planned, resources = plan_sweep(("curves=false", *words), Library())
         cells = []
         for setting in planned.settings:
             reps = range(setting.reps)
             wanted = dict.fromkeys(units(setting), frozenset(reps))
-            results = run_task(Task(job_for(setting, workshop), reps, wanted, float("inf"), False)).results
+            results = run_task(Task(job_for(setting, resources), reps, wanted, float("inf"), False)).results
             cells += [(setting.keys(cell), Records.joined([results[cell.key]])) for cell in setting.cells]
         return cells
     finally:

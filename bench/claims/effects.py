@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ...reports.chapter_results import Effect, Finding, Role, Simulation
-from ...reports.results import Layout
-from ..plan import Cell, Plan, Setting
-from ..statistics import Estimate, mean_of, paired, ratio_of
-from ..store import Store
-from ..summary import CellSummary, sweep_results
+from shrinklab.bench.analysis.statistics import Estimate, mean_of, paired, ratio_of
+from shrinklab.bench.analysis.summary import CellSummary, sweep_results
+from shrinklab.bench.planning.plan import Cell, Plan, Setting
+from shrinklab.bench.store.store import Store
+from shrinklab.reports.claims.results import Effect, Finding, Role, Simulation
+from shrinklab.reports.model.results import Layout
+
 from . import judge
-from .chapter import PlannedClaim
+from .book import PlannedClaim
 from .claim import Show
 
 _Rows = dict[tuple[int, int], int]
@@ -94,6 +95,10 @@ def _contrast(rule: Sequence[judge.Finding], plan: Plan, rows: _Rows, store: Sto
         if first and second:
             records = [store.read(cell.key).first(setting.reps).succeeded for cell in (first, second)]
             a, b = paired(records[0], records[1], side.measure)
-            estimate = ratio_of(a, b, setting.overlap) if check.test == "ratio" else mean_of(a - b, setting.overlap)
+            estimate = (
+                ratio_of(a, b, setting.test_train_ratio)
+                if check.test == "ratio"
+                else mean_of(a - b, setting.test_train_ratio)
+            )
             here = replace(side, setting=setting, cell=first), replace(other, setting=setting, cell=second)
             yield _effect(replace(finding, side=here[0], other=here[1]), estimate, rows)

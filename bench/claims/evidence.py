@@ -8,26 +8,27 @@ import shlex
 from collections.abc import Sequence
 from typing import Any
 
-from ...reports import chapter_results as shown
-from ...reports.chapter_results import Agreement, ChapterResults, ClaimResult, Measurement
-from ...reports.document import Cell, Estimate, Table, Verdict
-from ..config.overrides import parse_overrides
-from ..identities.outcome import MISS, Gap, MeasuredTable, Outcome
-from ..plan import Plan
-from ..store import Store
-from ..summary import CellSummary
-from .chapter import Chapter, PlannedClaim, PlannedIdentity
+from shrinklab.bench.analysis.summary import CellSummary
+from shrinklab.bench.planning.overrides import parse_overrides
+from shrinklab.bench.planning.plan import Plan
+from shrinklab.bench.store.store import Store
+from shrinklab.reports.claims import results as shown
+from shrinklab.reports.claims.results import Agreement, BookResults, ClaimResult, Measurement
+from shrinklab.reports.model.document import Cell, Estimate, Table, Verdict
+
+from .book import Chapter, PlannedClaim, PlannedIdentity
 from .claim import Claim
+from .documents import ALL_TABLES, TABLES, fetch
 from .effects import simulation_of
-from .errands import ALL_TABLES, TABLES, fetch
 from .judge import Z, judge
+from .outcome import MISS, Gap, MeasuredTable, Outcome
 
 _WORDS = ("number", "section", "title", "statement", "status", "implied", "holds", "fails")
 
 
 def chapter_results(
     chapter: Chapter, plan_id: str, summaries: Sequence[Sequence[CellSummary]], store: Store
-) -> ChapterResults:
+) -> BookResults:
     """`summaries` has the cells of each of the chapter's Monte Carlo claims."""
     made = {(errand.kind, errand.name): fetch(errand, store) for errand in chapter.errands}
     claims = [_identity(planned, made.get(("identity", planned.id)), chapter) for planned in chapter.identities]
@@ -35,7 +36,7 @@ def chapter_results(
     claims.sort(key=lambda claim: (not claim.section, claim.section, claim.number is None, claim.number or 0))
     command = shlex.join(["shrinklab", "reproduce", *chapter.arguments])
     illustrated = tuple(_with_exhibits(claim, made) for claim in claims)
-    return ChapterResults(chapter.name, plan_id, command, illustrated, Z, MISS, chapter.versions)
+    return BookResults(chapter.name, plan_id, command, illustrated, Z, MISS, chapter.versions)
 
 
 def _words(claim: Claim | PlannedIdentity) -> dict[str, Any]:

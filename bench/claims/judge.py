@@ -12,10 +12,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..plan import Plan
-from ..records import Records
-from ..statistics import Estimate, is_rate, mean_of, paired, ratio_of, terms, wilson
-from ..store import Store
+from shrinklab.bench.analysis.statistics import Estimate, is_rate, mean_of, paired, ratio_of, terms, wilson
+from shrinklab.bench.planning.plan import Plan
+from shrinklab.bench.store.records import Records
+from shrinklab.bench.store.store import Store
+
 from .claim import Check, Claim, Verdict
 from .selection import Side, comparisons
 
@@ -103,7 +104,7 @@ def _finding(check: Check, side: Side, other: Side | None, store: Store) -> Find
 
 def _effect(check: Check, sides: list[Side], records: list[Records]) -> tuple[Estimate, float, float]:
     """The estimate, and its bounds at Z."""
-    overlap = sides[0].setting.overlap
+    test_train_ratio = sides[0].setting.test_train_ratio
     is_paired = len(sides) == 2 and sides[0].setting is sides[1].setting
     if is_paired:
         values = list(paired(records[0], records[1], sides[0].measure, sides[1].measure))
@@ -113,18 +114,18 @@ def _effect(check: Check, sides: list[Side], records: list[Records]) -> tuple[Es
         with np.errstate(divide="ignore", invalid="ignore"):
             values = [np.log(own) for own in values]
     if len(sides) == 1:
-        effect = mean_of(values[0], overlap)
+        effect = mean_of(values[0], test_train_ratio)
         if effect.count and is_rate(values[0]):
             return effect, *wilson(effect.mean, effect.count, Z)
     elif is_paired:
         effect = (
-            ratio_of(values[0], values[1], overlap)
+            ratio_of(values[0], values[1], test_train_ratio)
             if check.test == "ratio"
-            else mean_of(values[0] - values[1], overlap)
+            else mean_of(values[0] - values[1], test_train_ratio)
         )
     else:
         effect = _independent(
-            check, *(mean_of(own, side.setting.overlap) for side, own in zip(sides, values, strict=True))
+            check, *(mean_of(own, side.setting.test_train_ratio) for side, own in zip(sides, values, strict=True))
         )
     rounding = 1e-12 * max(float(np.abs(own).max(initial=0)) for own in values) if check.test != "ratio" else 1e-12
     return effect, effect.mean - Z * effect.se - rounding, effect.mean + Z * effect.se + rounding

@@ -8,24 +8,25 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from ..compute.building import Workshop
-from ..config.expansion import Expansion
-from ..config.library import Library
-from ..config.overrides import Axis, parse_overrides
-from ..config.planning import plan_study
-from ..config.reading import plain
-from ..config.study import Study, study_from, with_overrides
-from ..errors import InputError, unknown
-from ..identities import IDENTITIES
-from ..measures import expected_measures
-from ..versions import versions
-from .chapter import Chapter, PlannedClaim, PlannedIdentity
+from shrinklab.bench.books.shrinkage.identities import IDENTITIES
+from shrinklab.bench.common.errors import InputError, unknown
+from shrinklab.bench.common.versions import versions
+from shrinklab.bench.measures import expected_measures
+from shrinklab.bench.planning.building import Resources
+from shrinklab.bench.planning.expansion import Expansion
+from shrinklab.bench.planning.library import Library
+from shrinklab.bench.planning.overrides import Axis, parse_overrides
+from shrinklab.bench.planning.reading import plain
+from shrinklab.bench.planning.study import Study, study_from, with_overrides
+from shrinklab.bench.planning.sweep import plan_study
+
+from .book import Chapter, PlannedClaim, PlannedIdentity
 from .claim import Check, Claim, Plot, Show
-from .errands import errands_for
+from .documents import errands_for
 from .selection import comparisons
 
 
-def plan_chapter(words: Sequence[str], library: Library) -> tuple[Chapter, Workshop]:
+def plan_chapter(words: Sequence[str], library: Library) -> tuple[Chapter, Resources]:
     typed = tuple(word for word in words if "=" in word)
     overrides = {"name": Axis(["chapter"])} | parse_overrides(typed)
     if stray := [key for key in overrides if key == "study" or key.startswith(("precision.", "table."))]:
@@ -39,11 +40,11 @@ def plan_chapter(words: Sequence[str], library: Library) -> tuple[Chapter, Works
         if name not in known:
             raise unknown("claim", name, known)
 
-    workshop, claims, expansions = Workshop(), [], []
-    recipes: dict[Any, Any] = {}
+    resources, claims, expansions = Resources(), [], []
+    specs: dict[Any, Any] = {}
     for name in (name for name in dict.fromkeys(wanted) if name in library.files("claim")):
         claim, study = _read(name, library, overrides)
-        expansions.append(Expansion(study, library, workshop, recipes))
+        expansions.append(Expansion(study, library, resources, specs))
         try:
             claims.append(_checked(name, claim, expansions[-1], typed))
         except InputError as error:
@@ -61,7 +62,9 @@ def plan_chapter(words: Sequence[str], library: Library) -> tuple[Chapter, Works
     errands = errands_for(
         [identity.id for identity in identities], [planned.id for planned in claims], whole.setting("seed")
     )
-    return Chapter(whole.setting("name"), typed, tuple(words), tuple(claims), identities, errands, versions()), workshop
+    return Chapter(
+        whole.setting("name"), typed, tuple(words), tuple(claims), identities, errands, versions()
+    ), resources
 
 
 def _read(name: str, library: Library, overrides: Mapping[str, Axis]) -> tuple[Claim, Study]:

@@ -8,18 +8,19 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from ...reports import chapter_verdicts as verdicts
-from ...reports.chapter import chapter_document, headline
-from ...reports.chapter_results import ChapterResults
-from ...reports.document import Document, Figure, Link, Paragraph, Section, Table, walk
-from ...reports.figures import draw_figure
-from ...reports.folder import write_text
-from ...reports.markdown import document_markdown
-from .. import history
-from ..errors import InputError
-from ..session import read_summaries
-from ..store import Store
-from .chapter import Chapter
+from shrinklab.bench.common.errors import InputError
+from shrinklab.bench.session import read_summaries
+from shrinklab.bench.store import plans as history
+from shrinklab.bench.store.store import Store
+from shrinklab.reports.claims import verdicts as verdicts
+from shrinklab.reports.claims.report import book_document, headline
+from shrinklab.reports.claims.results import BookResults
+from shrinklab.reports.model.document import Document, Figure, Link, Paragraph, Section, Table, walk
+from shrinklab.reports.render.folder import write_text
+from shrinklab.reports.render.markdown import document_markdown
+from shrinklab.reports.render.svg import draw_figure
+
+from .book import Chapter
 from .evidence import chapter_results
 
 FIGURES = {
@@ -33,7 +34,7 @@ FIGURES = {
 _ORIGIN = "This page is generated from a run of every claim. To refresh it and its figures, run `make docs`.\n"
 
 
-def stored_chapter(out: Path) -> ChapterResults:
+def stored_chapter(out: Path) -> BookResults:
     store = Store(out)
     stored = history.find(store, "chapter")
     if not isinstance(chapter := stored.plan, Chapter) or chapter.arguments:
@@ -44,7 +45,7 @@ def stored_chapter(out: Path) -> ChapterResults:
     return results
 
 
-def _table(results: ChapterResults) -> Table:
+def _table(results: BookResults) -> Table:
     """With ids in place of links, since the page has no section for each claim."""
     table = verdicts.verdict_table(results.claims)
     rows = tuple(
@@ -54,10 +55,10 @@ def _table(results: ChapterResults) -> Table:
     return replace(table, title="", columns=(*table.columns[:2], "Id", *table.columns[2:]), rows=rows, keys=3)
 
 
-def write_docs(results: ChapterResults, docs: Path) -> None:
+def write_docs(results: BookResults, docs: Path) -> None:
     found = {
         block.name: replace(block, title=f"{section.title}. {block.title}")
-        for section in walk(chapter_document(results).blocks)
+        for section in walk(book_document(results).blocks)
         if isinstance(section, Section)
         for block in section.blocks
         if isinstance(block, Figure)

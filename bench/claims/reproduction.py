@@ -6,33 +6,34 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from ...reports.chapter import write_chapter_report
-from ...reports.chapter_results import ChapterResults
-from .. import history
-from ..compute.building import Workshop
-from ..console import Progress
-from ..history import Stored
-from ..plan import digest
-from ..report_folder import folder_of, update_report
-from ..session import Session, Venue, open_session, read_summaries
-from ..store import Store
-from ..summary import CellSummary
-from ..viewer import Viewer
-from .chapter import Chapter, Errand
-from .errands import carry_out
+from shrinklab.bench.analysis.summary import CellSummary
+from shrinklab.bench.common.console import Progress
+from shrinklab.bench.planning.building import Resources
+from shrinklab.bench.planning.plan import digest
+from shrinklab.bench.session import RunOptions, Session, open_session, read_summaries
+from shrinklab.bench.store import plans as history
+from shrinklab.bench.store.plans import Stored
+from shrinklab.bench.store.report_folder import folder_of, update_report
+from shrinklab.bench.store.store import Store
+from shrinklab.bench.tracking.logger import Viewer
+from shrinklab.reports.claims.report import write_book_report
+from shrinklab.reports.claims.results import BookResults
+
+from .book import Chapter, Errand
+from .documents import carry_out
 from .evidence import chapter_results
 
 
 @dataclass(frozen=True)
 class Reproduced:
-    results: ChapterResults
+    results: BookResults
     folder: Path
     failed: dict[Errand, str] = field(default_factory=dict)
     """The errands that failed in this run, and why. The next run tries them again."""
 
 
-def run_chapter(chapter: Chapter, workshop: Workshop, venue: Venue) -> Reproduced:
-    with open_session(venue, chapter.name, workshop, chapter.settings) as session:
+def run_chapter(chapter: Chapter, resources: Resources, venue: RunOptions) -> Reproduced:
+    with open_session(venue, chapter.name, resources, chapter.settings) as session:
         store = session.store
         stored = history.save(store, chapter)
         plans, extras = [one.plan for one in chapter.claims], [{"claim": one.id} for one in chapter.claims]
@@ -74,7 +75,7 @@ def _publish(
 ) -> Reproduced:
     results, folder = chapter_results(chapter, stored.id, summaries, store), folder_of(store, stored)
     content = digest(viewer.state, stored.id, [claim.missing for claim in results.claims])
-    update_report(store, folder, content, partial(write_chapter_report, results), force)
+    update_report(store, folder, content, partial(write_book_report, results), force)
     if sync and chapter.claims:
         viewer.finish(("claim", "design", "estimator", "criterion"), folder, stored.id)
     return Reproduced(results, folder)

@@ -7,8 +7,9 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-from ..errors import InputError, unknown
-from ..plan import Cell, Plan, Setting, matches, shown
+from shrinklab.bench.common.errors import InputError, unknown
+from shrinklab.bench.planning.plan import Cell, Plan, Setting, matches, shown
+
 from .claim import Check, Selector
 
 

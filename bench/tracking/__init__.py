@@ -1,0 +1,1 @@
+"""Summaries as MLflow runs, and MLflow's UI."""

@@ -8,9 +8,10 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..errors import RunError
-from ..files import file_name
-from ..secrets import Mask, public_address
+from shrinklab.bench.common.errors import RunError
+from shrinklab.bench.common.files import file_name
+from shrinklab.bench.common.secrets import Mask, public_address
+
 from .database import Database
 
 if TYPE_CHECKING:

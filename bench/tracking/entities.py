@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from mlflow.entities import Metric, Param
 
-from ..secrets import Mask
+from shrinklab.bench.common.secrets import Mask
+
 from .records import CellRecord
 from .text import safe_key, shorten
 

@@ -11,8 +11,9 @@ from typing import NamedTuple
 from mlflow import MlflowClient
 from mlflow.entities import Experiment, Run
 
-from ..files import write_atomically
-from ..secrets import Mask
+from shrinklab.bench.common.files import write_atomically
+from shrinklab.bench.common.secrets import Mask
+
 from .destination import Destination, every_page
 from .entities import DIGEST_TAG, IDENTITY_TAG, run_metrics, run_params, run_tags
 from .records import CellRecord, View

@@ -4,7 +4,8 @@ import hashlib
 import json
 import sqlite3
 
-from ..files import file_name, write_atomically
+from shrinklab.bench.common.files import file_name, write_atomically
+
 from .database import Database
 
 

@@ -3,7 +3,7 @@
 import hashlib
 import re
 
-from ..files import encodable, file_name
+from shrinklab.bench.common.files import encodable, file_name
 
 
 def safe_key(key: str) -> str:

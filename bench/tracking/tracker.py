@@ -8,7 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ..errors import RunError
+from shrinklab.bench.common.errors import RunError
+
 from .destination import Destination
 from .records import CellRecord, View
 from .stamp import Stamp

@@ -8,7 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..errors import InputError, RunError, unknown
+from shrinklab.bench.common.errors import InputError, RunError, unknown
+
 from .destination import Destination, every_page
 from .text import experiment_name
 from .view import links, saved_at

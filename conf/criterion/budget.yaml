@@ -1,3 +1,3 @@
-_target_: shrinklab.estimators.budget.budget
+_target_: shrinklab.estimators.criteria.constrained.budget
 label: Budget
 help: The penalty that holds the coefficients' norm to a fraction of that of least squares.

@@ -1,4 +1,4 @@
-_target_: shrinklab.simulations.two_classes.BinaryFeatures
+_target_: shrinklab.simulations.designs.two_classes.BinaryFeatures
 label: Binary features
 help: Coin-flip features, one of them dominant; logistic regression is exactly right.
 n: 500

@@ -1,4 +1,4 @@
-_target_: shrinklab.simulations.regression.Collinear
+_target_: shrinklab.simulations.designs.regression.Collinear
 label: Collinear
 help: Neighbouring features strongly correlated (AR), which unsettles least squares.
 n: 100

@@ -1,4 +1,4 @@
-_target_: shrinklab.simulations.regression.Equicorrelated
+_target_: shrinklab.simulations.designs.regression.Equicorrelated
 label: Equicorrelated
 help: Every pair of features equally correlated.
 n: 100

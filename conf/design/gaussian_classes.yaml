@@ -1,4 +1,4 @@
-_target_: shrinklab.simulations.mixtures.GaussianClasses
+_target_: shrinklab.simulations.designs.mixtures.GaussianClasses
 label: Gaussian classes
 help: Gaussian classes with one covariance, just as LDA assumes.
 n: 100

@@ -1,4 +1,4 @@
-_target_: shrinklab.simulations.regression.Grouped
+_target_: shrinklab.simulations.designs.regression.Grouped
 label: Grouped
 help: A tightly correlated group of true features, of which the lasso keeps only some.
 n: 100

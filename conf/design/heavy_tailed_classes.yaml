@@ -1,4 +1,4 @@
-_target_: shrinklab.simulations.mixtures.HeavyTailedClasses
+_target_: shrinklab.simulations.designs.mixtures.HeavyTailedClasses
 label: Heavy-tailed classes
 help: Multivariate t classes; delta is measured in the scale matrix.
 n: 200

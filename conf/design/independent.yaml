@@ -1,4 +1,4 @@
-_target_: shrinklab.simulations.regression.Independent
+_target_: shrinklab.simulations.designs.regression.Independent
 label: Independent
 help: Independent Gaussian features and a sparse truth.
 n: 100

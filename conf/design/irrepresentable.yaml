@@ -1,4 +1,4 @@
-_target_: shrinklab.simulations.regression.Irrepresentable
+_target_: shrinklab.simulations.designs.regression.Irrepresentable
 label: Irrepresentable
 help: A decoy correlated with all the true features, which the lasso cannot shake off.
 n: 200

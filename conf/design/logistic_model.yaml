@@ -1,4 +1,4 @@
-_target_: shrinklab.simulations.two_classes.LogisticModel
+_target_: shrinklab.simulations.designs.two_classes.LogisticModel
 label: Logistic model
 help: Gaussian features, with labels drawn from a logistic model.
 n: 400

@@ -1,4 +1,4 @@
-_target_: shrinklab.simulations.mixtures.Outliers
+_target_: shrinklab.simulations.designs.mixtures.Outliers
 label: Outliers
 help: Gaussian classes whose training rows are contaminated.
 n: 200

@@ -1,4 +1,4 @@
-_target_: shrinklab.simulations.two_classes.Separable
+_target_: shrinklab.simulations.designs.two_classes.Separable
 label: Separable
 help: A hard margin between the classes, so the logistic MLE never exists.
 n: 100

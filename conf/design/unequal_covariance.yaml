@@ -1,4 +1,4 @@
-_target_: shrinklab.simulations.mixtures.UnequalCovariance
+_target_: shrinklab.simulations.designs.mixtures.UnequalCovariance
 label: Unequal covariances
 help: One class more spread out than the other, so the best boundary is curved.
 n: 200

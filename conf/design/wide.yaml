@@ -1,4 +1,4 @@
-_target_: shrinklab.simulations.regression.Collinear
+_target_: shrinklab.simulations.designs.regression.Collinear
 label: Wide (p > n)
 help: More features than rows, few of them true.
 n: 100

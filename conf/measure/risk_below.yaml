@@ -1,3 +1,3 @@
-_target_: shrinklab.bench.compute.added_measures.risk_below
+_target_: shrinklab.bench.replication.added_measures.risk_below
 label: Share with risk below a level
 help: Whether the risk is below a level, for comparison with a published median.

@@ -7,7 +7,8 @@ from llvmlite import binding
 from numba import types
 from numba.extending import get_cython_function_address
 
-from ..arrays import Array
+from shrinklab.estimators.core.arrays import Array
+
 from .jit import routine, span, step
 
 

@@ -14,7 +14,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, Indices, Mask
+from shrinklab.estimators.core.arrays import Array, Indices, Mask
+
 from .jit import integer, kernel, routine, span, step
 
 

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from ..arrays import Array
-from ..gram import DUST, Gram
+from shrinklab.estimators.core.arrays import Array
+from shrinklab.estimators.core.gram import DUST, Gram
+
 from .factor import gram_row
 from .jit import kernel
 

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from ..arrays import Array, Mask
-from ..gram import Gram
+from shrinklab.estimators.core.arrays import Array, Mask
+from shrinklab.estimators.core.gram import Gram
+
 from .factor import gram_row, is_real, subtract_products
 from .jit import integer, kernel, span
 

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, Indices
-from ..gram import DUST, Gram
+from shrinklab.estimators.core.arrays import Array, Indices
+from shrinklab.estimators.core.gram import DUST, Gram
+
 from .jit import integer, kernel, routine, span, step
 
 

@@ -7,8 +7,9 @@ Nothing is carried along the path but the factorisation, so errors do not pile u
 
 import numpy as np
 
-from ..arrays import Array, Indices
-from ..gram import DUST, Gram
+from shrinklab.estimators.core.arrays import Array, Indices
+from shrinklab.estimators.core.gram import DUST, Gram
+
 from .factor import Factor, back_substitute, enter, helps, leave, new_factor, write_coef
 from .jit import integer, kernel, span, step
 

@@ -16,7 +16,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _OPTIONS: dict[str, Any] = {"nogil": True, "fastmath": {"reassoc", "contract"}, "error_model": "numpy"}
 _njit: Callable[..., Any] = numba.njit  # its stubs leave out the options that save compilation
 _FOLDER = Path(__file__).parent
-_SOURCES = [*sorted(_FOLDER.glob("*.py")), _FOLDER.parent / "gram.py"]
+_SOURCES = [*sorted(_FOLDER.glob("*.py")), _FOLDER.parent / "core" / "gram.py"]
 _DIGEST = hashlib.sha256(b"".join(path.read_bytes() for path in _SOURCES)).hexdigest()[:16]
 
 integer = cast(Callable[[int], int], np.int64)

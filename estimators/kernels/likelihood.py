@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, Indices
+from shrinklab.estimators.core.arrays import Array, Indices
+
 from . import blas
 from .jit import integer, routine, step
 

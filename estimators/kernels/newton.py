@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, Indices
+from shrinklab.estimators.core.arrays import Array, Indices
+
 from . import blas
 from .jit import integer, kernel, routine, step
 from .likelihood import Likelihood, class_score, evaluate, fill_hessian, fill_scores, new_likelihood

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ..arrays import Array, Indices
+from shrinklab.estimators.core.arrays import Array, Indices
+
 from . import blas
 from .jit import kernel
 

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from ..arrays import Array, Indices
-from ..gram import Gram
+from shrinklab.estimators.core.arrays import Array, Indices
+from shrinklab.estimators.core.gram import Gram
+
 from .factor import gram_row, is_real
 from .jit import kernel
 

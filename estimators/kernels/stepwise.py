@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from ..arrays import Array, Indices, Mask
-from ..gram import Gram
+from shrinklab.estimators.core.arrays import Array, Indices, Mask
+from shrinklab.estimators.core.gram import Gram
+
 from .factor import best_outsider, clear, enter, is_independent, new_factor, position, write_coef
 from .jit import integer, kernel, span
 

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from ..arrays import Array, Indices
-from ..gram import Gram
+from shrinklab.estimators.core.arrays import Array, Indices
+from shrinklab.estimators.core.gram import Gram
+
 from .factor import Factor, best_outsider, enter, is_real, leave, new_factor, write_coef
 from .jit import integer, kernel, routine, span, step
 

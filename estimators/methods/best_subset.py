@@ -7,12 +7,13 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field
 
-from .. import kernels
-from ..arrays import Array, Indices, Mask
-from ..errors import OutOfBudget
-from ..method import MaxSize, method
-from ..paths import LinearPath
-from ..sample import Sample
+from shrinklab.estimators import kernels
+from shrinklab.estimators.core.arrays import Array, Indices, Mask
+from shrinklab.estimators.core.errors import OutOfBudget
+from shrinklab.estimators.core.method import MaxSize, method
+from shrinklab.estimators.core.paths import LinearPath
+from shrinklab.estimators.core.sample import Sample
+
 from .stepwise import sizes_up_to
 
 _ANY_SIZE = 64  # up to this many columns, branch and bound is tried at every size

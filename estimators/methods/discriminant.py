@@ -9,14 +9,15 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import Field
 
-from .. import kernels
-from ..arrays import Array
-from ..errors import Singular
-from ..fits import LogitFit, Precision, QuadraticFit
-from ..method import Axis, method
-from ..paths import ClassPath
-from ..sample import Sample
-from ..spectrum import spectrum
+from shrinklab.estimators import kernels
+from shrinklab.estimators.core.arrays import Array
+from shrinklab.estimators.core.errors import Singular
+from shrinklab.estimators.core.fits import LogitFit, Precision, QuadraticFit
+from shrinklab.estimators.core.method import Axis, method
+from shrinklab.estimators.core.paths import ClassPath
+from shrinklab.estimators.core.sample import Sample
+from shrinklab.estimators.core.spectrum import spectrum
+
 from .least_squares import NO_GRID
 
 Shrinkage = Annotated[

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from .. import kernels
-from ..arrays import Array
-from ..paths import LinearPath
+from shrinklab.estimators import kernels
+from shrinklab.estimators.core.arrays import Array
+from shrinklab.estimators.core.paths import LinearPath
 
 
 def geometric(top: float, bottom: float, count: int) -> Array:

@@ -9,13 +9,14 @@ import numpy as np
 import scipy
 from pydantic import Field
 
-from .. import kernels
-from ..arrays import Array
-from ..errors import NotConverged
-from ..method import GridSize, method
-from ..paths import LinearPath
-from ..refinement import WELL_CONDITIONED
-from ..sample import Sample
+from shrinklab.estimators import kernels
+from shrinklab.estimators.core.arrays import Array
+from shrinklab.estimators.core.errors import NotConverged
+from shrinklab.estimators.core.method import GridSize, method
+from shrinklab.estimators.core.paths import LinearPath
+from shrinklab.estimators.core.refinement import WELL_CONDITIONED
+from shrinklab.estimators.core.sample import Sample
+
 from .grids import down_to_noise
 from .least_squares import full_model
 

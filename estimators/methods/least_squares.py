@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from .. import kernels
-from ..arrays import Array
-from ..gram import DUST
-from ..method import GridSize, method
-from ..paths import LinearPath
-from ..refinement import ILL_CONDITIONED
-from ..sample import Sample
-from ..spectrum import Spectrum, spectrum
+from shrinklab.estimators import kernels
+from shrinklab.estimators.core.arrays import Array
+from shrinklab.estimators.core.gram import DUST
+from shrinklab.estimators.core.method import GridSize, method
+from shrinklab.estimators.core.paths import LinearPath
+from shrinklab.estimators.core.refinement import ILL_CONDITIONED
+from shrinklab.estimators.core.sample import Sample
+from shrinklab.estimators.core.spectrum import Spectrum, spectrum
+
 from .grids import geometric
 
 NO_GRID = np.zeros(1)

@@ -8,14 +8,15 @@ from functools import cache
 import numpy as np
 import scipy
 
-from .. import kernels
-from ..arrays import Array, Indices
-from ..errors import NotConverged
-from ..fits import LogitFit
-from ..method import GridSize, method
-from ..paths import ClassPath
-from ..sample import Sample
-from ..spectrum import Spectrum, spectrum
+from shrinklab.estimators import kernels
+from shrinklab.estimators.core.arrays import Array, Indices
+from shrinklab.estimators.core.errors import NotConverged
+from shrinklab.estimators.core.fits import LogitFit
+from shrinklab.estimators.core.method import GridSize, method
+from shrinklab.estimators.core.paths import ClassPath
+from shrinklab.estimators.core.sample import Sample
+from shrinklab.estimators.core.spectrum import Spectrum, spectrum
+
 from .grids import geometric
 from .least_squares import NO_GRID
 
@@ -131,7 +132,7 @@ def logistic_mle(sample: Sample, grid: None = None) -> ClassPath:
         directions = model.rotation.combine(np.eye(model.Z.shape[1]))
         se[:, :-1][:, np.sum(directions**2, axis=0) < 1 - 1e-8] = np.nan
     free = w.size - (not sample.fit_intercept) * (len(model.present) - 1)
-    return ClassPath(sample, NO_GRID, model.fits(w, se), lambda: np.array([float(free)]))
+    return ClassPath(sample, NO_GRID, model.fits(w, se), lambda: np.array([float(free)]), no_mle=False)
 
 
 def _maximise(model: _Model) -> tuple[_Model, Array, Array] | None:

@@ -7,13 +7,13 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field
 
-from .. import kernels
-from ..arrays import Array, Indices
-from ..errors import Singular
-from ..expansion import count_terms, expanded
-from ..method import GridSize, MaxSize, method
-from ..paths import LinearPath
-from ..sample import Sample
+from shrinklab.estimators import kernels
+from shrinklab.estimators.core.arrays import Array, Indices
+from shrinklab.estimators.core.errors import Singular
+from shrinklab.estimators.core.expansion import count_terms, expanded
+from shrinklab.estimators.core.method import GridSize, MaxSize, method
+from shrinklab.estimators.core.paths import LinearPath
+from shrinklab.estimators.core.sample import Sample
 
 Degree = Annotated[int, Field(ge=1, le=10, description="offer products and powers up to this degree")]
 

@@ -9,13 +9,14 @@ import numpy as np
 import scipy
 from pydantic import Field
 
-from .. import kernels
-from ..arrays import Array, Indices
-from ..errors import BadData
-from ..fits import LinearFit
-from ..method import GridSize, method
-from ..paths import LinearPath
-from ..sample import Sample, require_finite
+from shrinklab.estimators import kernels
+from shrinklab.estimators.core.arrays import Array, Indices
+from shrinklab.estimators.core.errors import BadData
+from shrinklab.estimators.core.fits import LinearFit
+from shrinklab.estimators.core.method import GridSize, method
+from shrinklab.estimators.core.paths import LinearPath
+from shrinklab.estimators.core.sample import Sample, require_finite
+
 from .grids import down_to_noise
 from .least_squares import NO_GRID
 

@@ -4,9 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
-from shrinklab.bench.errors import InputError
-from shrinklab.bench.statistics import estimates
 from support import plan, shrinklab, simulate, summary
+
+from shrinklab.bench.analysis.statistics import estimates
+from shrinklab.bench.common.errors import InputError
 
 TABLE = ["design=table", "design.path=data.csv", "design.target=price"]
 

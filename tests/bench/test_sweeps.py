@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
-from shrinklab import bench
-from shrinklab.bench.store import Store
 from support import NO_MLFLOW, mlflow_runs, shrinklab, summary, write
+
+from shrinklab import bench
+from shrinklab.bench.store.store import Store
 
 SMALL = ["design=collinear", "design.n=40,60", "estimator=ols,ridge,lasso", "criterion=cv,bic", "reps=40"]
 
@@ -222,8 +223,9 @@ def test_a_newer_store_is_refused(folder):
 
 
 def test_a_change_of_our_code_changes_every_key(monkeypatch):
-    from shrinklab.bench import versions
     from support import plan
+
+    from shrinklab.bench.common import versions
 
     keys = {key for _, cell in plan(*SMALL).cells() for key in (cell.key, cell.curve) if key}
     monkeypatch.setitem(versions.versions(), "code", "other")
@@ -241,8 +243,8 @@ def test_the_next_command_brings_mlflow_up_to_date(folder):
 
 
 def test_curves_match_the_closed_form_for_ridge(tmp_path, monkeypatch):
-    from shrinklab.bench import history
     from shrinklab.bench.session import read_summaries
+    from shrinklab.bench.store import plans as history
 
     monkeypatch.setenv(*next(iter(NO_MLFLOW.items())))
     bench.run(["design=orthogonal", "estimator=ridge", "criterion=gcv", "reps=200"], out=tmp_path)

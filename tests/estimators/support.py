@@ -4,10 +4,11 @@ import itertools
 
 import numpy as np
 import pytest
-from shrinklab import estimators as sl
-from shrinklab.estimators.method import Method
-from shrinklab.estimators.tuning import Problem, Tuning
 from sklearn.base import clone
+
+from shrinklab import estimators as sl
+from shrinklab.estimators.core.method import Method
+from shrinklab.estimators.core.tuning import Problem, Tuning
 
 SUBSETS = [sl.BestSubset(), sl.SwapSubset(), sl.Stepwise(), sl.Stepwise(direction="backward")]
 STREAMS = [sl.Streamwise(), sl.Streamwise(rule="alpha_investing")]

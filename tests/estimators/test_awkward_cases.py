@@ -20,9 +20,10 @@ from estimators.support import (
     support,
     tuning,
 )
+
 from shrinklab import estimators as sl
 from shrinklab.estimators.classifiers import SeparationWarning
-from shrinklab.estimators.errors import Singular
+from shrinklab.estimators.core.errors import Singular
 from shrinklab.estimators.methods import discriminant, least_squares, logistic
 
 PLAIN_LASSOS = [sl.Lasso(), sl.Lasso(solver="descent"), sl.Lars(), sl.ElasticNet(l2=0), sl.RelaxedLasso(gamma=1)]

@@ -15,9 +15,10 @@ from estimators.support import (
     regression,
     support,
 )
-from shrinklab import estimators as sl
-from shrinklab.estimators.errors import Singular
 from sklearn.dummy import DummyClassifier
+
+from shrinklab import estimators as sl
+from shrinklab.estimators.core.errors import Singular
 
 TUNED_CLASSIFIERS = [sl.Logistic(), sl.LDA(shrinkage="tuned"), sl.QDA(shrinkage="tuned")]
 

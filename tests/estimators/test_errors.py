@@ -6,12 +6,13 @@ import numpy as np
 import pandas as pd
 import pytest
 from estimators.support import CLASSIFIERS, REGRESSORS, classes, each, fitted, regression, tuning
-from shrinklab import estimators as sl
-from shrinklab.estimators import criteria
-from shrinklab.estimators.errors import BadData, Singular
-from shrinklab.estimators.methods import lasso, streamwise
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
+
+from shrinklab import estimators as sl
+from shrinklab.estimators import criteria
+from shrinklab.estimators.core.errors import BadData, Singular
+from shrinklab.estimators.methods import lasso, streamwise
 
 CONTAINERS = pytest.mark.parametrize("container", [np.array, np.ndarray.tolist, np.float32, pd.DataFrame])
 

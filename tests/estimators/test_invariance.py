@@ -19,6 +19,7 @@ from estimators.support import (
     regression,
     support,
 )
+
 from shrinklab import estimators as sl
 
 UNITS = np.array([1e12, 1e-12, 1, -1e-12, 1e6, 1e12])

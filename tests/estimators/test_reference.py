@@ -18,11 +18,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from estimators.support import coefficients, each, fitted, tuning
+from sklearn.metrics import confusion_matrix
+from sklearn.model_selection import PredefinedSplit
+
 from shrinklab import estimators as sl
 from shrinklab.estimators.classifiers import SeparationWarning
 from shrinklab.estimators.methods import discriminant, least_squares, logistic
-from sklearn.metrics import confusion_matrix
-from sklearn.model_selection import PredefinedSplit
 
 FOLDER = Path(__file__).resolve().parents[3] / "shared" / "reference"
 pytestmark = pytest.mark.skipif(

@@ -7,15 +7,16 @@ import numpy as np
 import pandas as pd
 import pytest
 from estimators.support import CLASSIFIERS, REGRESSORS, classes, close, coefficients, each, fitted, regression
-from shrinklab import estimators as sl
-from shrinklab.estimators import criteria
-from shrinklab.estimators.method import method_options
-from shrinklab.estimators.options import options_of
 from sklearn.base import clone, is_classifier
 from sklearn.model_selection import GridSearchCV, GroupKFold, KFold, TimeSeriesSplit
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
+
+from shrinklab import estimators as sl
+from shrinklab.estimators import criteria
+from shrinklab.estimators.core.method import method_options
+from shrinklab.estimators.core.options import options_of
 
 EVERY_CLASS = [kind() for kind in dict.fromkeys(type(model) for model in REGRESSORS + CLASSIFIERS)]
 

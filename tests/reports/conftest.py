@@ -1,7 +1,7 @@
 import pytest
-from shrinklab.reports.sweep import write_sweep_report
 
 from reports import made_up
+from shrinklab.reports.sweep import write_sweep_report
 
 
 @pytest.fixture(scope="session")

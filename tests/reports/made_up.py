@@ -5,12 +5,14 @@ from itertools import product
 
 import numpy as np
 import pandas as pd
-from shrinklab.reports.labels import BETTER
-from shrinklab.reports.results import Curve, Failure, Published, SweepResults
+
+from shrinklab.bench.measures import MEASURES
+from shrinklab.reports.model.results import Curve, Failure, Published, SweepResults
 
 CLASS_DESIGNS = ("separable", "gaussian_classes", "heavy_tailed_classes")
 CLASSIFIERS = ("logistic", "logistic_mle", "lda", "qda")
 UNTUNED = ("ols", "logistic_mle", "lda", "qda")
+BETTER = {name: measure.better for name, measure in MEASURES.items() if measure.better}
 AWKWARD = "=<b>a_b</b> 5% | $x^$ \\end{x} [red] ../../岭回归 & #1"
 
 
@@ -54,7 +56,7 @@ def sweep(designs=("collinear",), estimators=("lasso",), criteria=("cv",), keys=
     command = f"shrinklab run design={','.join(designs)} estimator={','.join(estimators)} reps={reps}"
     asked = (reps,) * len(rows)
     return SweepResults(
-        "sweep", "3fa9c1", command, summary, tuple(keys), measures, asked, tied, versions={"numpy": "2"}
+        "sweep", "3fa9c1", command, summary, tuple(keys), measures, asked, tied, MEASURES, versions={"numpy": "2"}
     )
 
 

@@ -3,12 +3,22 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from shrinklab.reports.document import Annotation, Command, Figure, Line, Paragraph, Points, Reference, Table, walk
-from shrinklab.reports.labels import method_colour
-from shrinklab.reports.sweep import key_figure, sweep_document, sweep_table, write_sweep_report
-from shrinklab.reports.trends import key_scale
 
 from reports import made_up
+from shrinklab.reports.figures.trends import key_scale
+from shrinklab.reports.model.colours import method_colour
+from shrinklab.reports.model.document import (
+    Annotation,
+    Command,
+    Figure,
+    Line,
+    Paragraph,
+    Points,
+    Reference,
+    Table,
+    walk,
+)
+from shrinklab.reports.sweep import key_figure, sweep_document, sweep_table, write_sweep_report
 
 BY_N = made_up.sweep(["collinear", "wide"], ["ridge", "lasso"], ["cv", "bic"], {"design.n": [400, 50, 100]})
 

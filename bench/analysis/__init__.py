@@ -1,0 +1,1 @@
+"""From stored replications to means, standard errors and paired differences."""

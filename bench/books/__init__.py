@@ -1,0 +1,1 @@
+"""The Python that our books need: their identities and exhibits."""

@@ -1,0 +1,1 @@
+"""A textbook chapter on shrinkage and linear classification."""

@@ -1,0 +1,229 @@
+"""3.1 The shrinkage penalty: RSS + λ·Σ|w_j|^q for q = 2, 1 and 0."""
+
+from functools import partial
+from itertools import chain
+
+import numpy as np
+from numpy.random import Generator
+
+from shrinklab import estimators
+from shrinklab.bench.books.shrinkage.routes.brute_force import best_of_each_size, l0_solution, unreachable_sizes
+from shrinklab.bench.books.shrinkage.routes.fitted import NAMES, fit, search_path, slopes, slopes_along
+from shrinklab.bench.books.shrinkage.routes.formulas import (
+    lambda_max,
+    least_squares,
+    objective,
+    penalty,
+    residuals,
+    rss,
+)
+from shrinklab.bench.books.shrinkage.routes.numerics import quadratic_hessian
+from shrinklab.bench.books.shrinkage.routes.properties import (
+    midpoint_excess,
+    pair_at_zero,
+    refit_gap,
+    rescaling_gap,
+    shrinks_and_selects,
+)
+from shrinklab.bench.books.shrinkage.routes.regression_data import (
+    LAM,
+    SEARCH_DESIGNS,
+    alternating,
+    centre,
+    reg,
+    rescale_first,
+    wide_reg,
+    with_ones,
+)
+from shrinklab.bench.books.shrinkage.routes.solvers import lasso_from, within_budgets
+from shrinklab.bench.claims.identity import Section
+from shrinklab.bench.claims.outcome import ITERATIVE
+from shrinklab.bench.claims.recorder import Recorder, excess, rise
+
+section = Section("3.1")
+
+
+@section.identity(
+    2,
+    "A free intercept follows a shift",
+    "With the intercept left out of the penalty, adding a constant to y adds it to every prediction and leaves the "
+    "slopes alone, for ridge, the lasso and L0 alike.",
+)
+def intercept_unpenalised(rng: Generator, log: Recorder) -> None:
+    for X, y in log.each(reg(rng)):
+        for q, name in NAMES.items():
+            before, after = fit(X, y, LAM, q), fit(X, y + 100, LAM, q)
+            log.rule.same(f"{name}: change in predictions against 100", after.predict(X) - before.predict(X), 100)
+            log.rule.same(f"{name}: slopes after the shift against before", after.coef_, before.coef_)
+        Z = with_ones(X)
+        before, after = (fit(Z, y + shift, LAM, 2, fit_intercept=False).predict(Z) for shift in (0, 100))
+        log.control.same("Ridge with a penalised intercept: change in predictions against 100", after - before, 100)
+        log.facts.add("Part of the shift of 100 that a penalised intercept loses", 100 - np.mean(after - before))
+
+
+@section.identity(
+    3,
+    "A penalty is a budget",
+    "For ridge and the lasso, penalising the coefficients and capping them give the same set of solutions. For L0 "
+    "every penalised solution is a best subset, but some best subsets solve the penalised problem for no λ.",
+    status="misstated",
+    holds="For ridge and the lasso each λ matches a budget and each binding budget matches a λ. For L0 the first "
+    "half still holds.",
+    fails="For L0 the two forms are not equivalent. A subset size is reached by some λ only if it lies on the lower "
+    "convex hull of the least RSS against size.",
+)
+def penalty_constraint_equivalence(rng: Generator, log: Recorder) -> None:
+    for X, y in log.each(reg(rng)):
+        for q in (2, 1):
+            name, w = NAMES[q], slopes(X, y, LAM, q)
+            grid = np.array([0.9, 0.7, 0.5, 0.3, 0.1]) * penalty(least_squares(X, y), q)
+            solutions = within_budgets(X, y, np.append(penalty(w, q), grid), q)
+            log.rule.same(f"{name}: fit at λ against the constrained fit on its budget", w, solutions[0], ITERATIVE)
+
+            capped = solutions[1:]
+            multipliers = 2 * np.sum(residuals(X, y, capped) @ X * capped, axis=1) / (q * grid)
+            matched = slopes_along(X, y, multipliers, q)
+            log.rule.same(f"{name}: constrained fits against fits at their multipliers", capped, matched, ITERATIVE)
+            log.rule.same(f"{name}: budgets against the penalties attained", grid, penalty(matched, q), ITERATIVE)
+        w, best = slopes(X, y, LAM, 0), best_of_each_size(X, y)
+        log.rule.same("L0: fit at λ against the best subset of its size", w, best[np.count_nonzero(w)])
+        log.control.true("L0: every size is chosen by some λ", unreachable_sizes(rss(X, y, best)) == 0)
+
+    for design, rho in SEARCH_DESIGNS.items():
+        figures = log.facts if rho is None else log.counter
+        for X, y in alternating(rng, rho, 300):
+            missed = unreachable_sizes(rss(X, y, search_path(estimators.BestSubset, X, y)))
+            figures.add(f"Share of samples with a subset size that no λ selects, {design}", missed > 0)
+            log.facts.add(f"Unreachable sizes among the 9 interior ones, {design}", missed)
+
+    X, y = np.array([[1, 1], [0.1, -0.1]]), np.array([0.0, 1.0])
+    best = search_path(estimators.BestSubset, X, y, fit_intercept=False)
+    missed = unreachable_sizes(np.sum((y - best @ X.T) ** 2, axis=1))
+    log.counter.add("Unreachable sizes for x₁ = (1, 0.1), x₂ = (1, −0.1), y = (0, 1) and no intercept", missed)
+
+
+@section.identity(
+    4,
+    "A larger penalty, a smaller budget",
+    "As λ rises, the size of the solution, measured by its own penalty, never rises and the RSS never falls. The "
+    "decline need not be strict.",
+)
+def budget_decreases(rng: Generator, log: Recorder) -> None:
+    lams = np.geomspace(1e-2, 1e4, 50)
+    for X, y in log.each(reg(rng)):
+        for q, name in NAMES.items():
+            path = slopes_along(X, y, lams, q)
+            budgets = penalty(path, q)
+            log.rule.gap(f"{name}: largest rise in the budget from one λ to the next", rise(budgets))
+            log.rule.gap(f"{name}: largest fall in the RSS from one λ to the next", rise(-rss(X, y, path)))
+            log.rule.true(f"{name}: the budget ends below where it began", budgets[-1] < budgets[0])
+            if q < 2:
+                log.control.true(f"{name}: the budget falls at every step", np.all(np.diff(budgets) < 0))
+            log.facts.add(f"{name}: distinct budgets among the 50 penalties", len(np.unique(budgets)))
+
+
+@section.identity(
+    5,
+    "Large coefficients amplify noise",
+    "Moving one input at a time by ±s changes the prediction by s²‖w‖²/p in mean square, so ridge, with its smaller "
+    "norm, is less sensitive than least squares.",
+)
+def large_weights_amplify(rng: Generator, log: Recorder) -> None:
+    s, p = 0.5, 8
+    moves = s * np.vstack([np.eye(p), -np.eye(p)])
+    for X, y in log.each(reg(rng)):
+        changes = {}
+        for name, model in {"OLS": estimators.OLS().fit(X, y), "Ridge": fit(X, y, LAM, 2)}.items():
+            w, base = model.coef_, model.predict(X[:1])
+            formula = s**2 * (w @ w) / p
+            changes[name] = np.mean((model.predict(X[0] + moves) - base) ** 2)
+            log.rule.same(f"{name}: mean squared change in prediction against s²‖w‖²/p", changes[name], formula)
+            sideways = moves - np.outer(moves @ w, w) / (w @ w)
+            change = np.mean((model.predict(X[0] + sideways) - base) ** 2)
+            log.control.same(f"{name}: the change for moves orthogonal to w against s²‖w‖²/p", change, formula)
+        log.rule.true("Ridge's predictions move less than those of OLS", changes["Ridge"] < changes["OLS"])
+        log.facts.add("Ridge's mean squared change over that of OLS", changes["Ridge"] / changes["OLS"])
+
+
+@section.identity(
+    7,
+    "The two ends of the path",
+    "With more rows than columns, λ = 0 gives least squares. A large enough λ leaves only the mean of y: from λmax on "
+    "for the lasso, beyond the total sum of squares for L0, and in the limit for ridge.",
+)
+def lambda_endpoints(rng: Generator, log: Recorder) -> None:
+    for X, y in log.each(reg(rng)):
+        ols = least_squares(X, y)
+        overwhelming = {2: 1e12, 1: lambda_max(X, y), 0: 1.001 * np.sum(centre(y) ** 2)}
+        for q, name in NAMES.items():
+            log.rule.same(f"{name}: slopes at λ = 0 against least squares", slopes(X, y, 0, q), ols)
+            empty = fit(X, y, overwhelming[q], q)
+            left = np.abs(empty.coef_).max() / np.abs(ols).max()
+            log.rule.gap(f"{name}: slopes at the far end, relative to least squares", left)
+            offset = abs(empty.intercept_ - y.mean()) / y.std()
+            log.rule.gap(f"{name}: intercept at the far end against the mean of y, in SDs of y", offset)
+        log.control.true("The lasso is empty at 0.99·λmax", not slopes(X, y, 0.99 * overwhelming[1], 1).any())
+    for X, y in wide_reg(rng, count=10):
+        log.control.same(
+            "With p > n: the lasso at λ = 0 against least squares", slopes(X, y, 0, 1), least_squares(X, y)
+        )
+
+
+@section.identity(
+    8,
+    "Who shrinks and who selects",
+    "Ridge shrinks without selecting, L0 selects without shrinking, and the lasso does both. To select is to give an "
+    "exact zero, and to shrink is to differ from least squares on the same columns, here at λ = 10 or 100.",
+)
+def shrink_select_table(rng: Generator, log: Recorder) -> None:
+    patterns = {2: (True, False), 1: (True, True), 0: (False, True)}
+    wording = {2: "only shrinks", 1: "shrinks and selects", 0: "only selects"}
+    for X, y in log.each(reg(rng)):
+        for q, name in NAMES.items():
+            found = shrinks_and_selects(X, y, q)
+            for other, pattern in patterns.items():
+                (log.rule if other == q else log.control).true(f"{name} {wording[other]}", found == pattern)
+            w = slopes(X, y, LAM, q)
+            log.facts.add(f"{name}: zeros among 8 slopes at λ = 10", np.sum(w == 0))
+            log.facts.add(f"{name}: relative distance from the refit at λ = 10", refit_gap(X, y, w))
+        log.facts.add("Share of samples where the lasso at λ = 10 has no zero", slopes(X, y, LAM, 1).all())
+
+
+@section.identity(
+    9,
+    "Which objectives are convex",
+    "The ridge objective is strictly convex and the lasso objective convex, even with more columns than rows, so a "
+    "local minimum is global. The L0 objective is not convex.",
+)
+def convexity_table(rng: Generator, log: Recorder) -> None:
+    for X, y in log.each(chain(reg(rng), wide_reg(rng, p=30, count=10))):
+        p = X.shape[1]
+        curvatures = np.linalg.eigvalsh(quadratic_hessian(partial(objective, X, y, lam=LAM, q=2), p))
+        log.rule.gap("Ridge: shortfall of the Hessian's eigenvalues below 2λ", excess(2 * LAM, curvatures))
+
+        a, b = rng.normal(size=(2, 1000, p))
+        a[0], b[0] = pair_at_zero(p)
+        breach = midpoint_excess(X, y, a, b, 1).max(initial=0)
+        log.rule.gap("Lasso: breach of the midpoint inequality on 1000 pairs, in units of λ", breach)
+        reached = objective(X, y, lasso_from(X, y, LAM, rng.normal(size=(20, p))), LAM, 1)
+        least = objective(X, y, slopes(X, y, LAM, 1), LAM, 1)
+        log.rule.same("Lasso: objective reached from 20 random starts against the fit's", reached, least, ITERATIVE)
+
+        breaches = np.maximum(midpoint_excess(X, y, a, b, 0), 0)
+        log.control.gap("L0: breach of the midpoint inequality between 0 and 0.001·e₁, in units of λ", breaches[0])
+        log.facts.add("Share of random pairs that reveal the L0 objective as non-convex", np.mean(breaches[1:] > 0))
+
+
+@section.identity(
+    10,
+    "Only L0 ignores units",
+    "Changing the units of a feature leaves the L0 fit's support and predictions as they were. Ridge and the lasso "
+    "change, unless the columns are standardised again.",
+)
+def scale_invariance(rng: Generator, log: Recorder) -> None:
+    for X, y in log.each(reg(rng)):
+        kept = np.array_equal(slopes(rescale_first(X), y, LAM, 0) != 0, l0_solution(X, y, LAM) != 0)
+        log.rule.true("L0: the support after scaling a column by 0.01 is that found by enumeration before", kept)
+        for q, name in NAMES.items():
+            gaps = log.control if q else log.rule
+            gaps.gap(f"{name}: predictions after scaling a column by 0.01 against before", rescaling_gap(X, y, q))

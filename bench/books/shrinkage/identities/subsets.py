@@ -1,0 +1,207 @@
+"""3.4 Subset selection and the L0 penalty."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.random import Generator
+
+from shrinklab import estimators
+from shrinklab.bench.books.shrinkage.routes import searches
+from shrinklab.bench.books.shrinkage.routes.brute_force import (
+    all_rss,
+    all_subsets,
+    best_of_each_size,
+    refit,
+    subset_number,
+)
+from shrinklab.bench.books.shrinkage.routes.fitted import NAMES, search_path, slopes, streamwise_path
+from shrinklab.bench.books.shrinkage.routes.formulas import log_normal, residuals, rss
+from shrinklab.bench.books.shrinkage.routes.properties import refit_gap
+from shrinklab.bench.books.shrinkage.routes.regression_data import (
+    LAM,
+    SEARCH_DESIGNS,
+    alternating,
+    linear,
+    reg,
+    rescale_first,
+)
+from shrinklab.bench.claims.identity import Section
+from shrinklab.bench.claims.outcome import DIRECT
+from shrinklab.bench.claims.recorder import Recorder, distance, excess
+from shrinklab.estimators.core.arrays import Array
+
+section = Section("3.4")
+
+
+@section.identity(
+    31,
+    "L0 charges a fixed cost a variable",
+    "The L0 solution is plain least squares on the columns it keeps. Dropping any of them would raise the RSS by at "
+    "least λ, and adding any other would lower it by at most λ.",
+)
+def l0_fixed_cost(rng: Generator, log: Recorder) -> None:
+    for X, y in log.each(reg(rng)):
+        for q, gaps in ((0, log.rule), (1, log.control)):
+            w = slopes(X, y, LAM, q)
+            gaps.gap(f"{NAMES[q]}: slopes against least squares on their support", refit_gap(X, y, w))
+        w = slopes(X, y, LAM, 0)
+        kept = w != 0
+        change = rss(X, y, refit(X, y, kept ^ np.eye(len(w), dtype=bool))) - rss(X, y, w)
+        cheapest_drop, best_gain = change[kept].min(initial=LAM), (-change[~kept]).max(initial=0)
+        log.rule.gap("Shortfall below λ of the rise in RSS from dropping a column", excess(LAM, cheapest_drop))
+        log.rule.gap("Excess over λ of the fall in RSS from adding a column", excess(best_gain, LAM))
+
+
+@section.identity(
+    32,
+    "Cp, AIC and BIC are L0 penalties",
+    "With one estimate of σ² shared by all subsets, L0 at λ = 2σ̂² chooses the same subset as Cp and AIC, and at "
+    "λ = σ̂²·ln n the same as BIC.",
+    status="conditional",
+    holds="The match is exact when every subset is scored with the same σ̂², such as the full model's.",
+    fails="Most software scores a subset by n·ln(RSS/n) plus a cost, which estimates σ² afresh for each. That form "
+    "can choose another subset, more often in small samples.",
+)
+def l0_information_criteria(rng: Generator, log: Recorder) -> None:
+    beta, k = np.repeat([1.0, 0.0], [3, 7]), all_subsets(10).sum(axis=1)
+    for n, count in ((50, 1000), (500, 500)):
+        for X, y in log.each(linear(rng, n, beta, 0.0, count, standardised=False)):
+            RSS = all_rss(X, y)
+            variance = RSS[-1] / (n - len(beta) - 1)
+            deviance = n * math.log(2 * math.pi * variance) + RSS / variance
+            for name, cost in (("AIC", 2.0), ("BIC", math.log(n))):
+                l0 = subset_number(slopes(X, y, cost * variance, 0) != 0)
+                log.rule.true(f"L0 chooses the subset that {name} does", l0 == np.argmin(deviance + cost * k))
+                if name == "AIC":
+                    log.rule.true("L0 chooses the subset that Cp does", l0 == np.argmin((RSS + 2 * k * variance) / n))
+                agrees = l0 == np.argmin(n * np.log(RSS / n) + cost * k)
+                figures = log.counter if n == 50 else log.facts
+                figures.add(f"Share of samples where the software form of {name} differs, n = {n}", not agrees)
+                if n == 50:
+                    log.control.true(f"L0 chooses the subset that the n·ln(RSS/n) form of {name} does", agrees)
+
+
+def _heuristic_paths(X: Array, y: Array) -> Iterator[tuple[str, Array]]:
+    yield "forward stepwise", search_path(estimators.Stepwise, X, y)
+    yield "backward stepwise", search_path(estimators.Stepwise, X, y, direction="backward")
+    yield "swapping", search_path(estimators.SwapSubset, X, y)
+    yield "streamwise", streamwise_path(X, y, math.log(len(y)))
+    yield "stagewise", search_path(estimators.Stagewise, X, y, max_steps=30)
+
+
+@section.identity(
+    34,
+    "Best subset is never beaten",
+    "Exhaustive search ranges over all 2^p subsets, so no other search finds a lower RSS with the same number of "
+    "variables.",
+)
+def best_subset_global(rng: Generator, log: Recorder) -> None:
+    for design, rho in SEARCH_DESIGNS.items():
+        for X, y in log.each(alternating(rng, rho, 100)):
+            least = rss(X, y, search_path(estimators.BestSubset, X, y))
+            log.rule.same("Models that enumeration scores against 2^p", len(all_rss(X, y)), 2 ** X.shape[1])
+            log.rule.same("Best subset's RSS by size against enumeration", least, rss(X, y, best_of_each_size(X, y)))
+            for name, path in _heuristic_paths(X, y):
+                theirs, ours = rss(X, y, path), least[np.count_nonzero(path, axis=1)]
+                log.rule.gap(f"Excess of best subset's RSS over {name} at the same size", excess(ours, theirs))
+                if name == "forward stepwise":
+                    loss = excess(theirs, ours)
+                    log.facts.add(
+                        f"Share of samples where forward stepwise loses at some size, {design}", loss > DIRECT
+                    )
+                    if rho is not None:
+                        log.control.gap(f"Excess of forward stepwise's RSS over best subset, {design}", loss)
+
+
+def _leftover_correlation(X: Array, y: Array, path: Array) -> float:
+    """The largest cosine between a step's residual and one of its active columns."""
+    r = residuals(X, y, path)
+    cosines = r @ X / np.outer(np.linalg.norm(r, axis=1), np.linalg.norm(X, axis=0))
+    return float(np.abs(cosines * (path != 0)).max())
+
+
+@section.identity(
+    35,
+    "What one step of each search does",
+    "A forward step scores every remaining column and refits, leaving the residual orthogonal to the active ones. "
+    "Streamwise decides on each column once and for good, and a stagewise step changes one coefficient.",
+)
+def search_step_mechanics(rng: Generator, log: Recorder) -> None:
+    for X, y in log.each(reg(rng)):
+        p = X.shape[1]
+        forward, naive = search_path(estimators.Stepwise, X, y), searches.forward(X, y)
+        log.rule.same("Stepwise: the path against a search that refits every candidate", forward, naive.path)
+        log.rule.same("Stepwise: candidates that search scores at step k against p − k", naive.scored, p - np.arange(p))
+
+        stream, naive = streamwise_path(X, y, LAM), searches.streamwise(X, y, LAM)
+        log.rule.same("Streamwise: the fit after each arrival against one test a column", stream, naive.path)
+        read_once = estimators.Streamwise(lam=LAM).fit_stream(iter(X.T), y).coef_
+        log.rule.same("Streamwise: a stream that can be read only once against p tests", read_once, naive.path[-1])
+        decisions = np.tri(p, dtype=bool) & (stream[-1] != 0)
+        log.rule.true("Streamwise: no decision is revoked", np.array_equal(stream[1:] != 0, decisions))
+
+        stagewise = search_path(estimators.Stagewise, X, y, max_steps=30)
+        for name, path, refits, freezes in (
+            ("Stepwise", forward, log.rule, log.control),
+            ("Stagewise", stagewise, log.control, log.rule),
+        ):
+            refits.gap(f"{name}: cosine between the residual and an active column", _leftover_correlation(X, y, path))
+            freezes.true(f"{name}: every step changes one coefficient", np.all(searches.changed(path) == 1))
+
+
+@section.identity(
+    40,
+    "Stagewise is L2 boosting",
+    "Stepping along the column most correlated with the residual gives the same iterates as squared-loss boosting "
+    "with one-variable linear learners, whatever the columns' units.",
+)
+def stagewise_is_l2_boosting(rng: Generator, log: Recorder) -> None:
+    for X, y in log.each((rescale_first(X), y) for X, y in reg(rng)):
+        sd = X.std(axis=0)  # so that the rescaled column's large slope does not hide the others
+        stagewise = search_path(estimators.Stagewise, X, y, max_steps=30) * sd
+        boosted, unnormalised = (searches.boosting(X, y, 30, wrong).path * sd for wrong in (False, True))
+        log.rule.same("30 stagewise steps against boosting by the learner of least RSS", stagewise, boosted)
+        log.control.same("30 stagewise steps against choosing by the unnormalised |xᵀr|", stagewise, unnormalised)
+
+
+def _gap_up_to_constant(a: Array, b: Array) -> float:
+    return distance(a - a[0], b - b[0])
+
+
+@section.identity(
+    41,
+    "Description length gives BIC",
+    "With σ known and one base of logarithm throughout, charging ½·log n a coefficient is L0 at λ = σ²·ln n, which is "
+    "BIC. Charging log p more to name the feature makes it λ = σ²(ln n + 2·ln p).",
+    status="misstated",
+    holds="The shortest description is the BIC choice, and naming the features raises the entry price, provided that "
+    "model and data are measured in the same unit.",
+    fails="The chapter writes one log for both bits, which need base 2, and BIC, which needs base e. Taking the "
+    "model's cost in bits and the data's in nats overstates λ by the factor 1/ln 2.",
+)
+def mdl_equals_bic(rng: Generator, log: Recorder) -> None:
+    n, p, sigma = 60, 8, 2.0  # σ = 1 would hide a misplaced σ²
+    subsets, ln2 = all_subsets(p), math.log(2)
+    k = subsets.sum(axis=1)
+    bits_each = {"BIC": math.log2(n) / 2, "MDL": math.log2(n) / 2 + math.log2(p)}
+    lams = {"BIC": sigma**2 * math.log(n), "MDL": sigma**2 * (math.log(n) + 2 * math.log(p))}
+    for X, y in log.each(reg(rng, sigma=sigma)):
+        data_nats, RSS = -log_normal(residuals(X, y, refit(X, y, subsets)), sigma), all_rss(X, y)
+        bits = {name: data_nats / ln2 + each * k for name, each in bits_each.items()}
+        for name, lam in lams.items():
+            gap = _gap_up_to_constant(2 * sigma**2 * ln2 * bits[name], RSS + lam * k)
+            log.rule.gap(f"{name}: 2σ²·ln 2 × length in bits against the L0 objective, up to a constant", gap)
+            shortest = refit(X, y, subsets[bits[name].argmin()])
+            chosen = estimators.BestSubset(criterion=name.lower(), sigma=sigma).fit(X, y).coef_
+            log.rule.same(f"{name}: the shortest description against the criterion's fit", shortest, chosen)
+            log.rule.same(f"{name}: the shortest description against the L0 fit", shortest, slopes(X, y, lam, 0))
+
+        right, mixed = 2 * sigma**2 * ln2 * bits["MDL"], 2 * sigma**2 * (data_nats + bits_each["MDL"] * k)
+        gap = _gap_up_to_constant(right, RSS + sigma**2 * (math.log(n) + math.log(p)) * k)
+        log.control.gap("The length in bits against the L0 objective at λ = σ²(ln n + ln p)", gap)
+        gap = _gap_up_to_constant(mixed, RSS + lams["MDL"] * k)
+        log.control.gap("A length with the model in bits and the data in nats, against the L0 objective", gap)
+        charged = np.polyfit(k, mixed - RSS, 1)[0]
+        log.counter.add("Cost of a variable under mixed units, as a multiple of the right λ", charged / lams["MDL"])
+        log.counter.add("Share of samples where mixed units choose another subset", mixed.argmin() != right.argmin())

@@ -1,0 +1,1 @@
+"""Data sets, and the routes to an answer that identities compare."""

@@ -1,0 +1,88 @@
+"""Measuring discrepancies, and pooling them over data sets."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .outcome import DIRECT, Figure, Gap, Outcome
+
+DataSet = TypeVar("DataSet")
+
+
+def distance(a: ArrayLike, b: ArrayLike) -> float:
+    """The largest difference between entries, relative to the largest entry of either."""
+    size = np.maximum(np.abs(a), np.abs(b)).max()
+    return 0.0 if size == 0 else float(np.abs(np.subtract(a, b)).max() / size)
+
+
+def excess(a: ArrayLike, bound: ArrayLike) -> float:
+    """How far `a` breaks a ≤ bound, on the scale of `distance`."""
+    return distance(np.maximum(a, bound), bound)
+
+
+def rise(sequence: Any) -> float:
+    """The largest step up in a sequence that should never rise, on the scale of `distance`."""
+    return excess(sequence[1:], sequence[:-1])
+
+
+def standard_error(values: ArrayLike) -> float:
+    return float(np.std(np.asarray(values, float), ddof=1) / np.sqrt(np.size(values)))
+
+
+class Gaps:
+    """Comparisons by their description. Each may be entered once for every data set."""
+
+    def __init__(self) -> None:
+        self._entries: dict[str, tuple[Callable[..., Any], float, list[float]]] = {}
+
+    def gap(self, what: str, value: float, tolerance: float = DIRECT) -> None:
+        """A discrepancy that should be zero. The worst is kept."""
+        self._entries.setdefault(what, (np.max, tolerance, []))[2].append(value)
+
+    def same(self, what: str, a: ArrayLike, b: ArrayLike, tolerance: float = DIRECT) -> None:
+        self.gap(what, distance(a, b), tolerance)
+
+    def true(self, what: str, holds: Any) -> None:
+        """A property that should hold. The share of data sets without it is kept."""
+        self._entries.setdefault(f"{what} (share of failures)", (np.mean, DIRECT, []))[2].append(not holds)
+
+    def pooled(self) -> tuple[Gap, ...]:
+        return tuple(Gap(what, float(pool(values)), limit) for what, (pool, limit, values) in self._entries.items())
+
+
+class Figures:
+    """Measurements by their description. One that is entered more than once is averaged."""
+
+    def __init__(self) -> None:
+        self._entries: dict[str, list[float]] = defaultdict(list)
+
+    def add(self, what: str, value: Any) -> None:
+        self._entries[what].append(float(value))
+
+    def pooled(self) -> tuple[Figure, ...]:
+        return tuple(
+            Figure(what, float(np.mean(values)), standard_error(values) if len(values) > 1 else None)
+            for what, values in self._entries.items()
+        )
+
+
+class Recorder:
+    """Where an identity enters what it measures."""
+
+    def __init__(self) -> None:
+        self.rule, self.control = Gaps(), Gaps()
+        self.counter, self.facts = Figures(), Figures()
+        self._data_sets = 0
+
+    def each(self, data_sets: Iterable[DataSet]) -> Iterator[DataSet]:
+        """Go through the data sets that the rule applies to, counting them."""
+        for data_set in data_sets:
+            self._data_sets += 1
+            yield data_set
+
+    def outcome(self) -> Outcome:
+        parts = self.rule.pooled(), self.control.pooled(), self.counter.pooled(), self.facts.pooled()
+        return Outcome(self._data_sets, *parts)

@@ -1,0 +1,77 @@
+"""`shrinklab list`."""
+
+import shutil
+import textwrap
+from argparse import Namespace
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from shrinklab.bench.common.errors import InputError, unknown
+from shrinklab.bench.planning.library import GROUPS, Library
+from shrinklab.bench.planning.plan import shown
+from shrinklab.bench.planning.reading import read_yaml
+from shrinklab.bench.planning.specs import PartSpec
+from shrinklab.bench.planning.study import PARTS, RUN_KEYS
+from shrinklab.estimators.core.options import REQUIRED, Option
+
+_INDENT = 24
+
+
+def main(options: Namespace) -> int:
+    library = Library(options.conf)
+    group, _, name = "=".join(options.words).partition("=")
+    group = {"criteria": "criterion", "studies": "study"}.get(group, group.removesuffix("s"))
+    if group and group not in (*GROUPS, "key"):
+        raise unknown("group", group, [*GROUPS, "key"])
+    if name and group != "key":
+        library.path(group, name)
+    sections = [_group(library, each, name) for each in GROUPS if group in ("", each)]
+    if group in ("", "key"):
+        sections.append(iter(["keys of a run", *_keys(RUN_KEYS, {})]))
+    print("\n\n".join("\n".join(lines) for lines in sections))
+    if not name:
+        print("\nFor what an option's keys mean: shrinklab list GROUP OPTION")
+    return 0
+
+
+def _entry(name: str, *paragraphs: str) -> Iterator[str]:
+    width = max(shutil.get_terminal_size((100, 24)).columns, 60) - _INDENT
+    lines = [line for text in paragraphs for line in textwrap.wrap(text, width, break_on_hyphens=False)] or [""]
+    if len(name) > _INDENT - 3:
+        lines.insert(0, "")
+    for number, line in enumerate(lines):
+        yield f"  {name * (number == 0):<{_INDENT - 2}}{line}".rstrip()
+
+
+def _group(library: Library, group: str, only: str) -> Iterator[str]:
+    yield group
+    for name in [only] if only else library.files(group):
+        try:
+            if group not in PARTS:
+                content = read_yaml(library.path(group, name))
+                yield from _entry(name, str(content.get("title") or content.get("statement") or ""))
+                continue
+            spec = PartSpec(library, group, name)
+        except InputError as error:
+            yield from _entry(name, f"Cannot be used: {error}")
+            continue
+        if only:
+            yield from _entry(name, spec.help or spec.target)
+            yield from _keys({f"{group}.{key}": option for key, option in spec.options.items()}, spec.defaults, group)
+        else:
+            keys = (_setting(key, spec.defaults.get(key, option.default)) for key, option in spec.options.items())
+            yield from _entry(name, spec.help or spec.target, " ".join(keys))
+    if group == "claim" and not only:
+        from shrinklab.bench.books.shrinkage.identities import IDENTITIES
+
+        for identity in IDENTITIES.values():
+            yield from _entry(identity.id, identity.title)
+
+
+def _setting(key: str, value: Any) -> str:
+    return f"{key}=???" if value is REQUIRED else f"{key}={shown(value)[:40]}"
+
+
+def _keys(options: Mapping[str, Option], defaults: Mapping[str, Any], group: str = "") -> Iterator[str]:
+    for key, option in options.items():
+        yield from _entry(_setting(key, defaults.get(key.removeprefix(f"{group}."), option.default)), option.help)

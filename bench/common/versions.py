@@ -1,0 +1,29 @@
+"""The code that computes results, named so that a change to it is never served from the store."""
+
+import hashlib
+import platform
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+
+from shrinklab import estimators, simulations
+
+_BENCH = Path(__file__).parent.parent
+
+
+def source_digest(*folders: Path) -> str:
+    files = [path for folder in folders for path in sorted(folder.rglob("*")) if path.is_file()]
+    sources = (path.read_bytes() for path in files if "__pycache__" not in path.parts)
+    return hashlib.sha256(b"\0".join(sources)).hexdigest()[:16]
+
+
+@cache
+def versions() -> dict[str, str]:
+    libraries = {name: version(name) for name in ("shrinklab", "numpy", "scipy", "numba", "scikit-learn")}
+    folders = Path(estimators.__file__).parent, Path(simulations.__file__).parent, _BENCH / "replication"
+    return libraries | {"python": platform.python_version(), "code": source_digest(*folders)}
+
+
+def computing_code() -> dict[str, str]:
+    """The versions that can change a built-in method's results."""
+    return {name: versions()[name] for name in ("code", "numpy", "scipy", "numba")}

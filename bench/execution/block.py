@@ -1,0 +1,129 @@
+"""A block of replications, as a worker receives and runs it."""
+
+from __future__ import annotations
+
+import pickle
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from shrinklab.bench.common.errors import RunError
+from shrinklab.bench.common.secrets import scrubbed
+from shrinklab.bench.planning.plan import Cell, Setting
+from shrinklab.bench.planning.plugins import Sources, installed, serve
+from shrinklab.bench.replication.replication import PreparedSetting, Replication
+from shrinklab.bench.store.records import Records
+from shrinklab.estimators.core.errors import FitError
+
+Rows = dict[str, dict[str, Any]]
+"""One replication's results, by key."""
+
+_MESSAGE_LENGTH = 1000
+
+
+@dataclass(frozen=True)
+class Job:
+    """A setting with all that a worker needs to run it, wherever that worker is."""
+
+    token: str
+    setting: Setting
+    design: bytes
+    """Pickled, since it can be loaded only once the plug-ins are served."""
+    values: Mapping[str, Mapping[str, Any]]
+    sources: Sources
+    packages: Mapping[str, Any]
+    secrets: frozenset[str]
+    timeout: float | None
+
+
+@dataclass(frozen=True)
+class Task:
+    job: Job
+    reps: Sequence[int]
+    wanted: Mapping[str, frozenset[int]]
+    """For each key, those of the replications that it lacks."""
+    seconds: float
+    """The block ends with the first replication that takes it past this."""
+    guarded: bool
+
+
+@dataclass(frozen=True)
+class Block:
+    """The results of a task's first `done` replications."""
+
+    done: int
+    results: Mapping[str, Records]
+    seconds_each: float
+
+
+def units(setting: Setting) -> dict[str, Cell]:
+    """Each key that a setting has in the store, and a cell that computes it. An estimator's keys are together."""
+    by_estimator: dict[str, dict[str, Cell]] = defaultdict(dict)
+    for cell in setting.cells:
+        by_estimator[cell.estimator.digest] |= {key: cell for key in (cell.key, cell.curve) if key}
+    return {key: cell for own in by_estimator.values() for key, cell in own.items()}
+
+
+_prepared: dict[str, PreparedSetting] = {}
+_package = cache(installed)
+
+
+def prepared_for(job: Job) -> PreparedSetting:
+    """A worker keeps its last few settings: some designs take a while to set up."""
+    serve(job.sources)
+    if job.token not in _prepared:
+        if other := [name for name, ours in job.packages.items() if _package(name) != ours]:
+            raise RunError(f"A worker lacks {other[0]}, or has another version of it than this machine.")
+        if len(_prepared) >= 3:
+            del _prepared[next(iter(_prepared))]
+        _prepared[job.token] = PreparedSetting(job.setting, pickle.loads(job.design), job.values)
+    return _prepared[job.token]
+
+
+def failure(status: str, message: str) -> dict[str, Any]:
+    return {"status": status, "message": message}
+
+
+def replicate(
+    task: Task, rep: int, cells: Mapping[str, Cell], starting: Callable[[str], None] = lambda key: None
+) -> Rows:
+    """The results that a replication lacks, of these. A failure is a result."""
+    replication = Replication(prepared_for(task.job), rep)
+    rows: Rows = {}
+    for key, cell in cells.items():
+        if rep not in task.wanted.get(key, ()):
+            continue
+        starting(key)
+        try:
+            if not rows:  # drawing the data is no part of the first fit's time
+                _ = replication.data
+                starting(key)
+            row = {"status": "ok"} | (replication.measure(cell) if key == cell.key else replication.curve(cell))
+        except FitError as error:
+            row = failure(error.status, str(error))
+        except (Exception, SystemExit) as error:
+            status = "no_resources" if isinstance(error, MemoryError | OSError | ImportError) else "error"
+            row = failure(status, f"{type(error).__name__}: {error}")
+        if "message" in row:
+            row["message"] = scrubbed(row["message"], task.job.secrets)[:_MESSAGE_LENGTH]
+        rows[key] = row
+    return rows
+
+
+def collect(task: Task, replications: Iterator[Rows]) -> Block:
+    """Gather a task's replications, in order, until its time is up."""
+    gathered: dict[str, list[dict[str, Any]]] = defaultdict(list)
+    times = [time.perf_counter()]
+    for rep, rows in zip(task.reps, replications, strict=False):
+        for key, row in rows.items():
+            gathered[key].append(row | {"rep": rep})
+        times.append(time.perf_counter())
+        if times[-1] - times[0] > task.seconds:
+            break
+    done = len(times) - 1
+    # The first replication may have paid for imports and compilation.
+    seconds_each = (times[-1] - times[1]) / (done - 1) if done > 1 else times[1] - times[0]
+    return Block(done, {key: Records.of(rows) for key, rows in gathered.items()}, seconds_each)

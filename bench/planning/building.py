@@ -1,0 +1,90 @@
+"""Turning a part's target and values into the object that does the work."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from shrinklab.estimators.core.method import Method
+from shrinklab.simulations.design import Design
+from shrinklab.simulations.designs.from_function import FunctionDesign
+
+from .plugins import Sources, locate
+
+
+@dataclass
+class Resources:
+    """What running a plan takes beyond the plan itself. It is never stored. Parts are known by their digests."""
+
+    designs: dict[str, Design] = field(default_factory=dict)
+    values: dict[str, dict[str, Any]] = field(default_factory=dict)
+    sources: Sources = field(default_factory=dict)
+    packages: dict[str, Any] = field(default_factory=dict)
+    secrets: set[str] = field(default_factory=set)
+    timeout: float | None = None
+
+
+def build_design(target: str, values: Mapping[str, Any]) -> Design:
+    code = locate(target)
+    if inspect.isclass(code) and issubclass(code, Design):
+        return code(**values)
+    return FunctionDesign(target, code, values)
+
+
+def build_estimator(target: str, values: Mapping[str, Any]) -> Any:
+    """One of our path methods, or a scikit-learn estimator."""
+    code = locate(target)
+    if hasattr(code, "traits"):
+        return Method.of(code, **values)
+    parameters = inspect.signature(code).parameters
+    takes_any = any(parameter.kind == parameter.VAR_KEYWORD for parameter in parameters.values())
+    given = {key: _instantiated(value) for key, value in values.items()}
+    positional = given.pop("_args_", ())
+    later = {key: given.pop(key) for key in list(given) if "__" in key or not (takes_any or key in parameters)}
+    model = code(*positional, **given)
+    if not (hasattr(model, "fit") and hasattr(model, "predict")):
+        raise ValueError(f"{target} gives neither an object with fit and predict nor a function marked with @method.")
+    if later:
+        model.set_params(**later)
+    for inner in (model, *_parameters(model).values()):
+        if hasattr(inner, "_parameter_constraints") and not inspect.isclass(inner):
+            inner._validate_params()
+    return model
+
+
+def _parameters(model: Any) -> dict[str, Any]:
+    return model.get_params() if hasattr(model, "get_params") else {}
+
+
+def _instantiated(value: Any) -> Any:
+    """Hydra builds whatever has a `_target_` of its own, such as a pipeline's steps."""
+    if isinstance(value, list):
+        return [_instantiated(inner) for inner in value]
+    if not isinstance(value, dict):
+        return value
+    from hydra.utils import instantiate
+
+    return instantiate(_numbered(value), _convert_="all")
+
+
+def _numbered(value: Any) -> Any:
+    """A plan keeps every key as text; one of digits, as in `class_weight: {0: 1, 1: 3}`, was a number."""
+    if isinstance(value, dict):
+        return {int(key) if key.isdecimal() else key: _numbered(inner) for key, inner in value.items()}
+    return [_numbered(inner) for inner in value] if isinstance(value, list) else value
+
+
+def task_of(built: Any) -> str:
+    """`any` for a model that does not say: it is then given whatever the design draws."""
+    if isinstance(built, Method):
+        return built.function.traits.task
+    from sklearn.base import BaseEstimator
+    from sklearn.utils import get_tags
+
+    declared = get_tags(built).estimator_type if isinstance(built, BaseEstimator) else None
+    kind = declared or getattr(built, "_estimator_type", None)
+    if kind == "classifier" or hasattr(built, "predict_proba"):
+        return "classes"
+    return "regression" if kind == "regressor" else "any"

@@ -1,0 +1,244 @@
+"""Crossing a study's designs with its methods, and leaving out the pairs that make no sense."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from shrinklab.bench.common.errors import InputError, unknown
+from shrinklab.bench.common.versions import computing_code
+from shrinklab.estimators import criteria
+from shrinklab.estimators.core.errors import FitError, Singular
+from shrinklab.estimators.core.method import Method
+from shrinklab.simulations.design import Design
+
+from .building import Resources, build_design, build_estimator, task_of
+from .interpolation import interpolates, secrets
+from .library import Library
+from .limits import MAX_CELLS, check_memory, too_many_cells
+from .plan import NONE, Cell, Part, Setting, digest
+from .specs import Layers, PartSpec, blaming
+from .study import PARTS, Row, Study, last, run_values
+
+_DESIGNS = {"regression": "collinear", "classes": "gaussian_classes"}
+_ESTIMATORS = ("ols", "ridge", "lasso", "logistic", "lda")
+_TASKS = {"regression": "a numeric response", "classes": "classes"}
+
+
+@dataclass(frozen=True)
+class _Estimator:
+    part: Part
+    task: str
+    method: Method | None
+    axis: str
+
+
+@dataclass
+class Expansion:
+    """The settings of one study. Specs and the resources may be shared with other studies of the same run."""
+
+    study: Study
+    library: Library
+    resources: Resources = field(default_factory=Resources)
+    specs: dict[tuple[str, str], PartSpec] = field(default_factory=dict)
+    left_out: dict[str, None] = field(default_factory=dict)
+    notes: dict[str, None] = field(default_factory=dict)
+    in_use: dict[tuple[str, str], PartSpec] = field(default_factory=dict)
+    sweeps: set[str] = field(default_factory=set)
+    """The keys that take several values in one row."""
+    _made: dict[str, Any] = field(default_factory=dict)
+
+    def rows(self) -> Iterator[tuple[Row, Row, Layers]]:
+        for case, method in itertools.product(self.study.cases, self.study.methods):
+            yield case, method, self.study.layers(case, method)
+
+    def chosen(self, group: str, layers: Layers) -> list[PartSpec]:
+        axis = last(group, layers)
+        if axis is None:
+            names = self._usual(group, layers)
+        elif axis.pattern is not None:
+            names = axis.pattern.filter(list(self.library.files(group)))
+            names = [name for name in names if (group, name) != ("design", "table") or last("design.path", layers)]
+            if not names:
+                raise InputError(f"The glob matches no {group}. Choices: {', '.join(self.library.files(group))}.")
+        else:
+            names = [str(name) for value in axis.values for name in (value if isinstance(value, list) else [value])]
+        for name in names:
+            if (group, name) not in self.specs and (group, name) != ("criterion", NONE):
+                self.specs[group, name] = PartSpec(self.library, group, name)
+        found = {(group, name): self.specs[group, name] for name in names if (group, name) in self.specs}
+        self.in_use |= found
+        return list(found.values())
+
+    def _usual(self, group: str, layers: Layers) -> Sequence[str]:
+        if group != "design":
+            return {"estimator": _ESTIMATORS, "criterion": ["cv"], "measure": []}[group]
+        if last("design.path", layers):
+            return ["table"]
+        named = self.chosen("estimator", layers) if last("estimator", layers) else []
+        tasks = {self._estimator(spec, next(spec.variants(layers)), {}).task for spec in named}
+        return [_DESIGNS["classes" if tasks == {"classes"} else "regression"]]
+
+    def count(self) -> int:
+        """The cells there could be, from the lengths of the sweeps alone."""
+        if (total := len(self.study.cases) * len(self.study.methods)) > MAX_CELLS:
+            return total
+        total = 0
+        for _, _, layers in self.rows():
+            designs, estimators, rules, _ = (
+                sum(r.count(layers) for r in self.chosen(group, layers)) for group in PARTS
+            )
+            seeds = last("seed", layers)
+            total += designs * estimators * max(rules, 1) * (len(seeds.values) if seeds else 1)
+        return total
+
+    def unused(self, keys: Sequence[str]) -> list[str]:
+        """Those of the keys that belong to a group but to none of its options in use. Call `count` first."""
+        split = [(key, *key.split(".", 1)) for key in keys if key.partition(".")[0] in PARTS and "." in key]
+        return [
+            key for key, group, own in split if not any(r.group == group and r.has(own) for r in self.in_use.values())
+        ]
+
+    def not_a_key(self, key: str) -> InputError:
+        group, _, own = key.partition(".")
+        if key in ("criterion.lam", "estimator.lam", "criterion.size", "estimator.size"):
+            return InputError(f"Unknown key '{key}' here. To set it yourself, write criterion=fixed criterion.{own}=…")
+        specs = [spec for spec in self.in_use.values() if spec.group == group]
+        names = ", ".join(spec.name for spec in specs)
+        error = unknown("key", own, [name for spec in specs for name in spec.options], prefix=f"{group}.")
+        return InputError(f"{error} It is not a key of {names}." if names else f"{error} No {group} is in use.")
+
+    def settings(self) -> list[Setting]:
+        if (count := self.count()) > MAX_CELLS:
+            raise too_many_cells(count)
+        found: dict[Any, tuple[Setting, dict[Any, Cell]]] = {}
+        for case, method, layers in self.rows():
+            for blank, design in self._designs(layers, case.label):
+                name = blank.design.name, blank.design.digest, blank.seed, case.label, digest(blank.measures)
+                earlier, cells = found.get(name, (blank, {}))
+                for cell in self._cells(blank, design, layers, method.label):
+                    cells[cell.key, cell.estimator.name, cell.criterion and cell.criterion.name, cell.label] = cell
+                found[name] = replace(blank, reps=max(blank.reps, earlier.reps)), cells
+        for _, _, layers in self.rows():
+            for spec in (spec for group in PARTS for spec in self.chosen(group, layers)):
+                self.sweeps |= {f"{spec.group}.{key}" for key, own in spec.axes(layers).items() if len(own) > 1}
+        for spec in self.in_use.values():
+            self.resources.sources.update(spec.sources)
+            self.resources.packages.update(spec.packages)
+        return [replace(setting, cells=tuple(cells.values())) for setting, cells in found.values() if cells]
+
+    def _designs(self, layers: Layers, label: str) -> Iterator[tuple[Setting, Design]]:
+        reps, seeds = run_values("reps", layers, single=True)[0], run_values("seed", layers, single=False)
+        for spec in self.chosen("design", layers):
+            for keys in spec.variants(layers):
+                part, values = spec.part(keys, {})
+                with blaming(f"design={spec.name}", secrets(keys)):
+                    design = build_design(part.target, values)
+                check_memory(spec.name, design.n, design.p, reps)
+                if part.target.startswith("shrinklab."):  # what a table holds matters, and not where it is kept
+                    part = replace(part, digest=digest(dict(design.identity), design.features))
+                self.resources.designs[part.digest] = design
+                self.resources.secrets.update(secrets(keys))
+                self.notes |= dict.fromkeys(design.notes)
+                measures = tuple(self._measure(spec, layers, part) for spec in self.chosen("measure", layers))
+                for seed in seeds:
+                    shape = design.n, design.p
+                    about = design.task, shape, measures, label, design.test_train_ratio, tuple(design.features)
+                    yield Setting(part, seed, reps, (), *about), design
+
+    def _measure(self, spec: PartSpec, layers: Layers, design: Part) -> Part:
+        if spec.count(layers) > 1:
+            raise InputError(f"The keys of measure={spec.name} take one value each, and cannot be swept.")
+        return self._part(spec, next(spec.variants(layers)), {"design": design.keys})
+
+    def _part(self, spec: PartSpec, keys: dict[str, Any], context: Mapping[str, Any]) -> Part:
+        name = repr((spec.group, spec.name, keys, context if interpolates(keys) else None))
+        if name not in self._made:
+            part, values = spec.part(keys, context)
+            self.resources.values[part.digest] = values
+            self.resources.secrets.update(secrets(keys))
+            self._made[name] = part
+        return self._made[name]
+
+    def _estimator(self, spec: PartSpec, keys: dict[str, Any], context: Mapping[str, Any]) -> _Estimator:
+        part = self._part(spec, keys, context)
+        if (name := f"{part.name} {part.digest}") not in self._made:
+            with blaming(f"estimator={spec.name}", self.resources.secrets):
+                built = build_estimator(part.target, self.resources.values[part.digest])
+                method = built if isinstance(built, Method) else None
+                self._made[name] = _Estimator(part, task_of(built), method, method.axis if method else NONE)
+        return self._made[name]
+
+    def _cells(self, setting: Setting, design: Design, layers: Layers, label: str) -> Iterator[Cell]:
+        context = {"design": setting.design.keys}
+        shared = digest(computing_code(), setting.design.digest, setting.seed)
+        measured = digest(shared, [(part.name, part.digest) for part in setting.measures])
+        rules = [(spec, keys) for spec in self.chosen("criterion", layers) for keys in spec.variants(layers)]
+        curves = self.study.setting("curves") and design.knows_truth
+        for spec in self.chosen("estimator", layers):
+            for keys in spec.variants(layers):
+                estimator = self._estimator(spec, keys, context)
+                inner = {**context, "estimator": estimator.part.keys}
+                parts = [(rule, self._part(rule, rule_keys, inner)) for rule, rule_keys in rules]
+                if estimator.task not in (design.task, "any"):
+                    if last("estimator", layers):
+                        self._leave(spec, f"design={setting.design.name}", f"it is for {_TASKS[estimator.task]}")
+                    continue
+                for rule, criterion in self._criteria(spec, estimator, setting, design, parts):
+                    if self._reaches(spec, estimator, setting, rule, criterion):
+                        key = digest(measured, estimator.part.digest, criterion and criterion.digest)
+                        whole_path = rule is not None and (estimator.axis == "lam" or rule.code is not criteria.fixed)
+                        curve = digest(shared, estimator.part.digest) if curves and whole_path else None
+                        yield Cell(estimator.part, criterion, key, label, estimator.axis, curve)
+
+    def _criteria(
+        self,
+        spec: PartSpec,
+        estimator: _Estimator,
+        setting: Setting,
+        design: Design,
+        rules: Sequence[tuple[PartSpec, Part]],
+    ) -> Iterator[tuple[PartSpec | None, Part | None]]:
+        if estimator.axis == NONE:
+            yield None, None
+            return
+        if not rules:
+            self._leave(spec, "criterion=none", "it needs tuning")
+        for rule, part in rules:
+            suited = criteria.suits(rule.code, estimator.task, estimator.axis, truth=True)  # type: ignore[arg-type]
+            if not suited or (
+                estimator.task == "classes" and rule.code is criteria.fixed and part.keys["size"] is not None
+            ):
+                self._leave(spec, f"criterion={rule.name}", "that criterion is not defined for it")
+            elif not criteria.suits(rule.code, estimator.task, estimator.axis, design.knows_truth) or (  # type: ignore[arg-type]
+                rule.code is criteria.validation and not design.can_redraw
+            ):
+                self._leave(rule, f"design={setting.design.name}", "it needs a simulated design")
+            else:
+                yield rule, part
+
+    def _reaches(
+        self, spec: PartSpec, estimator: _Estimator, setting: Setting, rule: PartSpec | None, criterion: Part | None
+    ) -> bool:
+        """Whether the method applies to data of this shape. One that applies but cannot finish is refused."""
+        method, (n, p) = estimator.method, setting.shape
+        if method is None or method.function.traits.reach is None:
+            return True
+        options, keys = dict(method.options), self.resources.values[criterion.digest] if criterion else {}
+        if rule and rule.code is criteria.fixed:
+            options |= {} if keys["size"] is None else {"max_size": keys["size"]}
+        elif rule and rule.code in (criteria.cv, criteria.cv_1se, criteria.loo):
+            n += -n // keys.get("folds", n)
+        try:
+            method.function.traits.reach(n, p, options)
+        except Singular:
+            self._leave(spec, f"design={setting.design.name}", "it needs more rows than features")
+            return False
+        except FitError as error:
+            raise InputError(f"estimator={spec.name} on design={setting.design.name}: {error}") from None
+        return True
+
+    def _leave(self, spec: PartSpec, other: str, why: str) -> None:
+        self.left_out[f"{spec.group}={spec.name} with {other} ({why})"] = None

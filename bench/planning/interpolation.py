@@ -1,0 +1,58 @@
+"""OmegaConf's `${…}`: keys that follow other keys, and values from the environment, which are never written down."""
+
+import math
+import os
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from shrinklab.bench.common.errors import InputError
+
+_FROM_ENVIRONMENT = re.compile(r"\$\{\s*oc\.env\s*:\s*['\"]?(\w+)")
+_RESOLVERS = {"mul": lambda *factors: math.prod(map(float, factors)), "pow": math.pow, "round": round}
+
+
+def texts(value: Any) -> Iterator[str]:
+    """Every string in a nested value."""
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, Mapping | list):
+        for inner in value.values() if isinstance(value, Mapping) else value:
+            yield from texts(inner)
+
+
+def interpolates(value: Any) -> bool:
+    return any("${" in text for text in texts(value))
+
+
+def variables(value: Any) -> set[str]:
+    """The environment variables that a value reads."""
+    return {name for text in texts(value) for name in _FROM_ENVIRONMENT.findall(text)}
+
+
+def secrets(value: Any) -> set[str]:
+    return {os.environ[name] for name in variables(value) if name in os.environ}
+
+
+def resolved(group: str, keys: Mapping[str, Any], context: Mapping[str, Any]) -> dict[str, Any]:
+    """A group's keys with their interpolations filled in, from themselves and from the groups in `context`."""
+    if not interpolates(keys):
+        return dict(keys)
+    from omegaconf import OmegaConf
+    from omegaconf.errors import OmegaConfBaseException
+
+    for name, resolver in _RESOLVERS.items():
+        if not OmegaConf.has_resolver(name):
+            OmegaConf.register_new_resolver(name, resolver)  # type: ignore[arg-type]
+    try:
+        config = OmegaConf.create({**context, group: dict(keys)}, flags={"allow_objects": True})
+        filled: Any = OmegaConf.to_container(config[group], resolve=True)
+    except (OmegaConfBaseException, RecursionError) as error:
+        key = getattr(error, "full_key", None) or group
+        raise InputError(f"{key} cannot be resolved: {str(error).splitlines()[0]}.") from None
+    return filled
+
+
+def is_private(value: Any, keys: Mapping[str, Any], context: Mapping[str, Any]) -> bool:
+    """Whether a value reads the environment, or may refer to a key that does."""
+    return bool(variables(value) or (interpolates(value) and variables([keys, context])))

@@ -1,0 +1,133 @@
+"""A plan: every cell of a sweep, resolved and checked. It is stored, and is all that a report needs besides results."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from shrinklab.reports.model.results import Layout
+
+NONE = "none"
+"""The criterion of an estimator that has nothing to tune."""
+
+
+def digest(*things: Any) -> str:
+    return hashlib.sha256(json.dumps(things, sort_keys=True, default=repr).encode()).hexdigest()[:24]
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """An option of a group, with all its keys."""
+
+    name: str
+    label: str
+    target: str
+    keys: dict[str, Any]
+    """A value that comes from the environment stays in its `${oc.env:…}` form, so that no secret is stored."""
+    digest: str
+    """Of all that decides what it computes: target, values, and a plug-in's code and files."""
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    estimator: Part
+    criterion: Part | None
+    key: str
+    """Where its results are in the store."""
+    label: str = ""
+    axis: str = NONE
+    curve: str | None = None
+    """Where the results along its estimator's path are."""
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    """A design and a seed, and the methods that are fitted to its draws."""
+
+    design: Part
+    seed: int
+    reps: int
+    cells: tuple[Cell, ...]
+    task: str
+    shape: tuple[int, int]
+    measures: tuple[Part, ...] = ()
+    label: str = ""
+    test_train_ratio: float = 0.0
+    features: tuple[str, ...] = ()
+
+    def keys(self, cell: Cell) -> dict[str, Any]:
+        """Everything a cell was configured with, under the names users type."""
+        parts = {"design": self.design, "estimator": cell.estimator, "criterion": cell.criterion}
+        names = {group: part.name if part else NONE for group, part in parts.items()}
+        labels = {name: label for name, label in (("case", self.label), ("method", cell.label)) if label}
+        own = {key: value for group, part in parts.items() if part for key, value in _dotted(group, part.keys)}
+        return names | labels | own | {"seed": self.seed}
+
+
+def _dotted(prefix: str, keys: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+    for key, value in keys.items():
+        if isinstance(value, dict):
+            yield from _dotted(f"{prefix}.{key}", value)
+        else:
+            yield f"{prefix}.{key}", value
+
+
+@dataclass(frozen=True)
+class Precision:
+    measure: str
+    se: float
+    max_reps: int
+
+
+@dataclass(frozen=True)
+class Reference:
+    """A published value of a measure, for the cells that match `where`."""
+
+    where: dict[str, Any]
+    measure: str
+    value: float
+    source: str
+    se: float | None = None
+
+
+@dataclass(frozen=True)
+class Plan:
+    name: str
+    settings: tuple[Setting, ...]
+    swept: tuple[str, ...]
+    arguments: tuple[str, ...]
+    """What was typed after the command's name."""
+    title: str = ""
+    description: str = ""
+    notes: tuple[str, ...] = ()
+    precision: Precision | None = None
+    published: tuple[Reference, ...] = ()
+    layout: Layout = field(default_factory=Layout)
+    versions: dict[str, str] = field(default_factory=dict)
+
+    def cells(self) -> Iterator[tuple[Setting, Cell]]:
+        return ((setting, cell) for setting in self.settings for cell in setting.cells)
+
+
+def matches(keys: Mapping[str, Any], wanted: Mapping[str, Any]) -> bool:
+    return all(
+        key in keys and (keys[key] == value or shown(keys[key]) == shown(value)) for key, value in wanted.items()
+    )
+
+
+def shown(value: Any) -> str:
+    """A value as it would be typed."""
+    if isinstance(value, list | tuple):
+        return f"[{','.join(map(shown, value))}]"
+    if isinstance(value, float):
+        return repr(float(value)).removesuffix(".0")
+    return value if isinstance(value, str) else json.dumps(value, default=repr, ensure_ascii=False)
+
+
+def describe(keys: Mapping[str, Any], swept: tuple[str, ...] = ()) -> str:
+    """The words that tell a cell from the others of its plan."""
+    names = ("design", "estimator", "criterion", *swept)
+    return " ".join(f"{name}={shown(keys[name])}" for name in names if keys.get(name, NONE) != NONE)

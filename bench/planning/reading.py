@@ -1,0 +1,85 @@
+"""Reading one YAML file, without YAML 1.1's surprises: 010 is ten, 1e-3 and -.5 are numbers, and `no` is a word."""
+
+import math
+import re
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from shrinklab.bench.common.errors import InputError
+
+MAX_BYTES = 10**7
+
+
+class Plain(str):
+    """Text that was not in quotes, and so may be a sweep such as `ridge,lasso` or `range(1,5)`."""
+
+
+class _Loader(yaml.SafeLoader):
+    yaml_implicit_resolvers: dict[Any, Any] = {}  # noqa: RUF012
+
+    def construct_scalar(self, node: Any) -> Any:
+        text = super().construct_scalar(node)
+        return text if node.style else typed(text)
+
+    def construct_mapping(self, node: Any, deep: bool = False) -> dict[Any, Any]:
+        seen = set()
+        for key, _ in node.value:
+            if not isinstance(key, yaml.ScalarNode) or key.value in seen:
+                problem = (
+                    f"'{key.value}' is given twice" if isinstance(key, yaml.ScalarNode) else "a key must be a word"
+                )
+                raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
+            seen.add(key.value)
+        return {str(key): value for key, value in super().construct_mapping(node, deep).items()}
+
+
+_Loader.add_implicit_resolver("tag:yaml.org,2002:merge", re.compile("^<<$"), ["<"])
+_WORDS = {"true": True, "false": False, "null": None, "~": None, "": None, ".inf": math.inf, "inf": math.inf}
+
+
+def typed(text: str) -> Any:
+    if re.fullmatch(r"[-+]?[0-9]{1,30}(_[0-9]+)*", text):
+        return int(text)
+    if re.fullmatch(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?", text):
+        return float(text)
+    return None if text == "None" else _WORDS.get(text.lower(), Plain(text))
+
+
+def read_yaml(path: Path) -> dict[str, Any]:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise InputError(f"{path} is larger than the limit of {MAX_BYTES:,} bytes for a config file.")
+        content = yaml.load(path.read_text("utf-8-sig"), _Loader)
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    except yaml.MarkedYAMLError as error:
+        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise InputError(f"{path}{line} is not valid YAML: {error.problem}.") from None
+    except (OSError, yaml.YAMLError, RecursionError, ValueError, TypeError, AttributeError) as error:
+        raise InputError(f"{path} cannot be read: {error}") from None
+    if not isinstance(content, dict):
+        raise InputError(f"{path} should hold lines of the form `key: value`.")
+    _check_size(content, path)
+    return content
+
+
+def _check_size(content: Any, path: Path) -> None:
+    """Aliases can make a short file stand for an endless one."""
+    waiting, seen = [(content, 0)], 0
+    while waiting:
+        value, depth = waiting.pop()
+        if (seen := seen + 1) > MAX_BYTES // 4 or depth > 30:
+            raise InputError(f"{path} is nested too deeply, or refers to itself.")
+        if isinstance(value, dict | list):
+            waiting += [(inner, depth + 1) for inner in (value.values() if isinstance(value, dict) else value)]
+
+
+def plain(value: Any) -> Any:
+    """The value in Python's own types."""
+    if isinstance(value, dict):
+        return {str(key): plain(inner) for key, inner in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(inner) for inner in value]
+    return str(value) if isinstance(value, str) else float(value) if isinstance(value, float) else value

@@ -1,0 +1,217 @@
+"""An option's file, joined to the code it names: which keys it has, and the parts that their values make."""
+
+from __future__ import annotations
+
+import copy
+import hashlib
+import inspect
+import itertools
+import math
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from shrinklab.bench.common.errors import InputError, unknown
+from shrinklab.bench.common.secrets import scrubbed
+from shrinklab.estimators.core.method import method_options
+from shrinklab.estimators.core.options import REQUIRED, Option, options_of
+from shrinklab.simulations.design import Design
+
+from .building import build_estimator
+from .interpolation import is_private, resolved, secrets, texts, variables
+from .library import Library
+from .overrides import Approximate, Axis
+from .plan import Part, digest
+from .plugins import Sources, gather, locate, serve
+from .reading import plain, typed
+
+_MOST_FILES = 100_000
+_ABOUT = ("_target_", "label", "help")
+Layers = Sequence[Mapping[str, Axis]]
+
+
+@contextmanager
+def blaming(culprit: str, hidden: set[str] | None = None) -> Iterator[None]:
+    """Whatever goes wrong inside, users' own code included, is bad input and is reported in one message."""
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        cause = error.__cause__ or error
+        reason = str(cause) if isinstance(cause, ValueError) else f"{type(cause).__name__}: {cause}"
+        raise InputError(scrubbed(f"{culprit}: {reason}" if culprit else reason, hidden or ())) from None
+
+
+def targets_in(value: Any) -> Iterator[str]:
+    if isinstance(value, dict) and "_target_" in value:
+        yield str(value["_target_"])
+    if isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from targets_in(inner)
+
+
+class PartSpec:
+    def __init__(self, library: Library, group: str, name: str) -> None:
+        self.group, self.name, self._roots = group, name, library.roots
+        layers, path = plain(library.layers(group, name)), library.path(group, name)
+        about = {key: layer[key] for layer in layers for key in _ABOUT if key in layer}
+        self.target, self.help = str(about.get("_target_", "")), str(about.get("help") or "")
+        if "." not in self.target.strip("."):
+            raise InputError(f"{path} needs a line such as `_target_: my_module.MyMethod`, naming a class or function.")
+        self.label = str(
+            layers[-1].get("label") or (about.get("label") if len(library.files(group)[name]) > 1 else "") or name
+        )
+        self._layers = [{key: value for key, value in layer.items() if key not in _ABOUT} for layer in layers]
+        self.sources: Sources = {}
+        self.packages: dict[str, Any] = {}
+        self._code: dict[tuple[str, ...], str] = {}
+        with blaming(f"{path}: cannot load {self.target}"):
+            self._load([self.target, *targets_in(self._layers)])
+            self.code = locate(self.target)
+            if not callable(self.code):
+                raise ValueError("it is not a class or a function.")
+            self.is_design = inspect.isclass(self.code) and issubclass(self.code, Design)
+            self.is_sklearn = group == "estimator" and not hasattr(self.code, "traits")
+            self.options = self._schema()
+        self.defaults = {key: option.default for key, option in self.options.items() if self._is_filled(option)}
+        for layer in self._layers:
+            with blaming(str(path)):
+                self._apply(self.defaults, layer)
+        if self.is_sklearn:
+            self._add_nested_parameters()
+
+    def _load(self, targets: Sequence[str]) -> str:
+        names = tuple(sorted(set(targets)))
+        if names not in self._code:
+            serve(gather(names, self._roots)[0])
+            before = list(sys.path)
+            for name in names:
+                locate(name)
+            self._roots += [Path(added).resolve() for added in sys.path if added not in before]  # a plug-in's own doing
+            sources, packages = gather(names, self._roots)
+            self._code[names] = digest({name: source.code.hex() for name, source in sources.items()}, packages)
+            self.sources, self.packages = self.sources | sources, self.packages | packages
+            serve(sources)
+        return self._code[names]
+
+    def _schema(self) -> dict[str, Option]:
+        if self.is_sklearn:
+            parameters = inspect.signature(self.code).parameters.values()
+            named = {p.name: Option(p.default) for p in parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)}
+            free = any(p.kind == p.VAR_KEYWORD for p in parameters)
+            extra = [key for layer in self._layers for key in layer if free or "__" in key or key == "_args_"]
+            return dict.fromkeys(extra, Option(None)) | named
+        if self.group == "estimator":
+            return dict(method_options(self.code))
+        return dict(options_of(self.code, 0 if self.is_design else 1))
+
+    def _is_filled(self, option: Option) -> bool:
+        """Defaults are written out, except a library's, whose version already names them."""
+        return not self.is_sklearn and isinstance(option.default, int | float | str | list | tuple | None)
+
+    def _add_nested_parameters(self) -> None:
+        """A pipeline's steps have keys such as `lasso__alpha`. If it cannot be built yet, `part` will say why."""
+        with suppress(Exception):
+            model = build_estimator(self.target, resolved(self.group, self.defaults, {}))
+            self.options = {key: Option(value) for key, value in model.get_params().items()} | self.options
+
+    def has(self, key: str) -> bool:
+        head, dot, _ = key.partition(".")
+        return head in self.options and (not dot or isinstance(self.defaults.get(head), dict))
+
+    def _apply(self, keys: dict[str, Any], given: Mapping[str, Any]) -> None:
+        for key, value in given.items():
+            if not self.has(key):
+                raise unknown(f"key of {self.group}={self.name}", key, self.options)
+            for pair in getattr(self.code, "exclusive", ()):
+                if key in pair and value is not None:
+                    keys.update({other: None for other in pair if other not in given})
+            *parents, leaf = key.split(".")
+            inner = keys
+            for parent in parents:
+                inner[parent] = copy.copy(inner[parent]) if isinstance(inner.get(parent), dict) else {}
+                inner = inner[parent]
+            inner[leaf] = value
+
+    def axes(self, layers: Layers) -> dict[str, Sequence[Any]]:
+        """The values that the layers give for this option's keys."""
+        axes: dict[str, Sequence[Any]] = {}
+        for layer in layers:
+            prefix = f"{self.group}."
+            given = {key.removeprefix(prefix): axis for key, axis in layer.items() if key.startswith(prefix)}
+            given = {key: axis for key, axis in given.items() if self.has(key)}
+            for pair in getattr(self.code, "exclusive", ()):
+                if given.keys() & set(pair):
+                    axes = {key: values for key, values in axes.items() if key not in pair}
+            axes |= {key: self._values(key, axis) for key, axis in given.items()}
+        return axes
+
+    def _values(self, key: str, axis: Axis) -> Sequence[Any]:
+        if axis.pattern is not None:
+            raise InputError(f"{self.group}.{key}: glob chooses among a group's options, not among a key's values.")
+        if not axis.listed or all(isinstance(value, list) for value in axis.values):
+            return axis.values
+        option = self.options.get(key, Option(None))
+        if option.annotation is Any:
+            whole = isinstance(self.defaults.get(key, option.default), list | tuple)
+        else:
+            whole = option.accepts(plain(axis.values))
+        return [axis.values] if whole else axis.values
+
+    def count(self, layers: Layers) -> int:
+        return math.prod(len(values) for values in self.axes(layers).values())
+
+    def variants(self, layers: Layers) -> Iterator[dict[str, Any]]:
+        """The keys of each combination of swept values, not yet resolved or checked."""
+        axes = self.axes(layers)
+        for values in itertools.product(*axes.values()):
+            keys = dict(self.defaults)
+            self._apply(keys, {key: self._rounded(key, value) for key, value in zip(axes, values, strict=True)})
+            yield keys
+
+    def _rounded(self, key: str, value: Any) -> Any:
+        if not isinstance(value, Approximate) or key not in self.options:
+            return plain(value)
+        option = self.options[key]
+        whole = (
+            type(self.defaults.get(key, option.default)) is int
+            if option.annotation is Any
+            else not option.accepts(value)
+        )
+        return round(value) if whole and value >= 1 else float(value)
+
+    def part(self, keys: Mapping[str, Any], context: Mapping[str, Any]) -> tuple[Part, dict[str, Any]]:
+        """The checked part, and its values with those from the environment filled in."""
+        with blaming("", secrets([dict(keys), dict(context)])):
+            values = resolved(self.group, keys, context)
+            for key, option in self.options.items():
+                if key in values:
+                    if option.annotation is Any and type(option.default) in (bool, int, float) and variables(keys[key]):
+                        values[key] = plain(typed(str(values[key])))  # the environment holds only text
+                    values[key] = option.checked(f"{self.group}.{key}", values[key])
+                elif option.default is REQUIRED and "_args_" not in values:
+                    if self.is_sklearn and key in ("X", "sample"):
+                        raise ValueError(
+                            f"{self.target} should make a scikit-learn estimator, or be marked with @method."
+                        )
+                    about = f" ({option.help})" if option.help else ""
+                    raise ValueError(f"{self.group}={self.name} needs a value for {self.group}.{key}{about}.")
+            code = self._load([self.target, *targets_in(values)])
+        public = {key: keys[key] if is_private(keys[key], keys, context) else value for key, value in values.items()}
+        files = [] if self.target.startswith("shrinklab.") else _file_digests(values)
+        return Part(self.name, self.label, self.target, public, digest(self.target, values, code, files)), values
+
+
+def _file_digests(values: Any) -> list[str]:
+    """Of the files that a plug-in's keys name: a file's content, or a folder's listing."""
+    digests = []
+    for text in texts(values):
+        with suppress(OSError, ValueError, RuntimeError):
+            if (path := Path(text).expanduser()).is_file():
+                with path.open("rb") as file:
+                    digests.append(hashlib.file_digest(file, "sha256").hexdigest())
+            elif path.is_dir() and not Path.cwd().is_relative_to(path.resolve()):
+                inside = sorted(itertools.islice((each for each in path.rglob("*") if each.is_file()), _MOST_FILES))
+                digests.append(digest([(str(each), each.stat().st_size, each.stat().st_mtime_ns) for each in inside]))
+    return digests

@@ -1,0 +1,205 @@
+"""A study file and the command line's overrides, as layers of keys and their values."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field, StringConstraints, TypeAdapter, ValidationError
+
+from shrinklab.bench.common.errors import InputError, unknown
+from shrinklab.estimators.core.options import Option
+
+from .interpolation import resolved, variables
+from .library import Library
+from .limits import MAX_REPS
+from .overrides import TEXT_KEYS, Axis, parse_overrides, parse_values
+from .plan import Reference
+from .reading import Plain, plain, read_yaml
+
+PARTS = ("design", "estimator", "criterion", "measure")
+
+
+def _key(default: Any, kind: Any, help: str, **bounds: Any) -> Option:
+    return Option(default, Annotated[kind, Field(description=help, **bounds)])
+
+
+_Name = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200, pattern=r"^[^\x00-\x1f]*$")
+]
+RUN_KEYS = {
+    "name": _key("sweep", _Name, "of the report's folder and the MLflow experiment"),
+    "reps": _key(200, int, "replications", ge=1, le=MAX_REPS),
+    "seed": _key(0, int, "with the design, it decides every draw", ge=0, lt=2**63),
+    "curves": _key(True, bool, "keep bias², variance and risk along each path"),
+    "timeout": _key(None, float | None, "seconds allowed for one fit", gt=0),
+    "precision.measure": _key(None, str | None, "double reps until this measure's SE is small enough"),
+    "precision.se": _key(None, float | None, "the SE to reach", gt=0),
+    "precision.max_reps": _key(20_000, int, "where the doubling stops", ge=1, le=MAX_REPS),
+    "table.rows": _key([], list[str], "what the main table's rows are"),
+    "table.columns": _key([], list[str], "what its columns are"),
+    "table.measures": _key([], list[str], "the measures it shows"),
+    "table.digits": _key(None, int | None, "its decimal places", ge=0, le=15),
+    "title": _key("", str, "of the report"),
+    "description": _key("", str, "the report's opening paragraph"),
+}
+_ROW_KEYS = ("reps", "seed")
+_NESTED = (*PARTS, "precision", "table")
+_FILE_KEYS = ("together", "methods", "published")
+
+
+@dataclass(frozen=True)
+class Row:
+    """Keys that go together."""
+
+    axes: Mapping[str, Axis] = field(default_factory=dict)
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class Study:
+    """Every case is crossed with every method. Of the layers, the later wins: base, case, method, overrides."""
+
+    base: Sequence[Mapping[str, Axis]] = ()
+    cases: Sequence[Row] = (Row(),)
+    methods: Sequence[Row] = (Row(),)
+    overrides: Mapping[str, Axis] = field(default_factory=dict)
+    published: tuple[Reference, ...] = ()
+
+    def layers(self, case: Row, method: Row) -> list[Mapping[str, Axis]]:
+        return [*self.base, case.axes, method.axes, self.overrides]
+
+    def setting(self, key: str) -> Any:
+        """The value of a key that holds for the whole run."""
+        return run_values(key, [*self.base, self.overrides], single=True)[0]
+
+
+def last(key: str, layers: Sequence[Mapping[str, Axis]]) -> Axis | None:
+    return next((layer[key] for layer in reversed(layers) if key in layer), None)
+
+
+def run_values(key: str, layers: Sequence[Mapping[str, Axis]], single: bool) -> list[Any]:
+    axis, option = last(key, layers), RUN_KEYS[key]
+    if axis is None:
+        return [option.default]
+    values = list(axis.values)
+    if option.default == [] and values:
+        values = [values[0] if isinstance(values[0], list) else values]
+    if not values or (single and len(values) > 1):
+        raise InputError(f"{key} takes one value, and cannot be swept. Write a number without commas.")
+    values = [plain(value) for value in values]
+    if key in ("name", "seed", "reps"):  # only from the environment, so that other text with ${…} stays text
+        values = [resolved("run", {key: value}, {})[key] if variables(value) else value for value in values]
+    try:
+        return [option.checked(key, value) for value in values]
+    except ValueError as error:
+        raise InputError(str(error)) from None
+
+
+def read_study(arguments: Sequence[str], library: Library) -> Study:
+    """The study that a command line describes."""
+    overrides = parse_overrides(arguments)
+    if "study" not in overrides:
+        return with_overrides(Study(), overrides)
+    name = overrides.pop("study").values[0]
+    if name.lower().endswith((".yaml", ".yml")) and Path(name).is_file():
+        path, layers = Path(name), [read_yaml(Path(name))]
+    else:
+        path, layers = library.path("study", name), library.layers("study", name)
+    study = study_from([{"name": path.stem}, *layers], path)
+    changed = overrides.keys() - _ROW_KEYS  # a label is no longer true of a row whose keys are overridden
+    cases, methods = (
+        [Row(row.axes) if changed & row.axes.keys() else row for row in rows] for rows in (study.cases, study.methods)
+    )
+    return with_overrides(replace(study, cases=cases, methods=methods), overrides)
+
+
+def with_overrides(study: Study, overrides: Mapping[str, Axis]) -> Study:
+    _check_keys(overrides, [*RUN_KEYS, "study"])
+    return Study(study.base, study.cases, study.methods, overrides, study.published)
+
+
+def study_from(layers: Sequence[Mapping[str, Any]], path: Path) -> Study:
+    try:
+        lists = {key: layer[key] for layer in layers for key in _FILE_KEYS if key in layer}
+        base = [_axes({key: value for key, value in layer.items() if key not in _FILE_KEYS}) for layer in layers]
+        for axes in base:
+            _check_keys(axes, [*RUN_KEYS, *_FILE_KEYS])
+        cases, methods = (_rows(key, lists.get(key)) for key in ("together", "methods"))
+        return Study(base, cases, methods, {}, _published(lists.get("published") or []))
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _check_keys(axes: Mapping[str, Axis], others: Sequence[str]) -> None:
+    for key in axes:
+        if key not in others and key.partition(".")[0] not in PARTS:
+            raise _unknown_key(key, others)
+
+
+def _unknown_key(key: str, others: Sequence[str]) -> InputError:
+    group, dot, rest = key.partition(".")
+    if key in ("n", "p", "rho", "sigma", "snr", "beta", "s", "delta", "nu", "path", "target", "lam", "folds"):
+        return InputError(
+            f"Unknown key '{key}'. Did you mean '{'criterion' if key in ('lam', 'folds') else 'design'}.{key}'?"
+        )
+    if key.lstrip("-") in ("jobs", "n_jobs", "out", "conf"):
+        return InputError(f"Unknown key '{key}'. Did you mean the flag --{key.removeprefix('n_')}?")
+    return unknown("key", key, [*others, *(f"{part}{dot}{rest}" if group else part for part in PARTS)])
+
+
+def _axes(content: Mapping[str, Any], prefix: str = "") -> dict[str, Axis]:
+    axes: dict[str, Axis] = {}
+    for own, value in content.items():
+        key = prefix[:-1] if own == "name" and prefix[:-1] in PARTS else prefix + own
+        nested = isinstance(value, dict) and key in _NESTED and not prefix
+        for name, axis in (_axes(value, f"{key}.") if nested else {key: _axis(key, value)}).items():
+            if axes.setdefault(name, axis) is not axis:
+                raise InputError(f"{name} is given twice.")
+    return axes
+
+
+def _axis(key: str, value: Any) -> Axis:
+    if key in TEXT_KEYS:
+        return Axis([value if isinstance(value, list | dict | None) else str(value)])
+    if isinstance(value, list):
+        if not value:
+            raise InputError(f"{key} is an empty list. Give it values, or remove it.")
+        return Axis(value, listed=True)
+    if isinstance(value, Plain) and re.fullmatch(r"[-+]?\d+,\d+|\d{1,3}(,\d{3})+", value) and key != "seed":
+        dotted, apart = value.replace(",", ".", 1), value.replace(",", ", ")
+        raise InputError(
+            f"`{key}: {value}` is ambiguous. Write one number without commas, as in {dotted}, or [{apart}] to sweep."
+        )
+    if isinstance(value, Plain) and re.search("[,(]", value) and "${" not in value:
+        return parse_values(key, value)
+    return Axis([value])
+
+
+def _rows(key: str, content: Any) -> list[Row]:
+    """A list of mappings, or a mapping of lists that are read side by side."""
+    if content is None:
+        return [Row()]
+    if isinstance(content, dict) and all(isinstance(values, list) for values in content.values()):
+        if len(lengths := {len(values) for values in content.values()}) > 1:
+            raise InputError(f"The lists under {key} should be equally long, but have {sorted(lengths)} entries.")
+        content = [dict(zip(content, values, strict=True)) for values in zip(*content.values(), strict=True)]
+    if not (content and isinstance(content, list) and all(isinstance(row, dict) for row in content)):
+        raise InputError(f"{key} should be a list of rows such as `- {{design.n: 50, design.p: 10}}`.")
+    rows = []
+    for row in content:
+        axes = _axes({name: value for name, value in row.items() if name != "label"})
+        _check_keys(axes, [*_ROW_KEYS, "label"])
+        rows.append(Row(axes, "" if row.get("label") is None else str(row["label"])))
+    return rows
+
+
+def _published(content: Any) -> tuple[Reference, ...]:
+    try:
+        return TypeAdapter(tuple[Reference, ...]).validate_python(plain(content)) if content else ()
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise InputError(f"published.{'.'.join(map(str, problem['loc']))}: {problem['msg']}.") from None

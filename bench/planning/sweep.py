@@ -1,0 +1,130 @@
+"""From a study to a plan that is known to be valid."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from shrinklab.bench.common.errors import InputError, unknown
+from shrinklab.bench.common.versions import versions
+from shrinklab.bench.measures import expected_measures
+from shrinklab.reports.model.layout import check_layout
+from shrinklab.reports.model.results import Layout
+
+from .building import Resources
+from .expansion import Expansion
+from .library import Library
+from .limits import check_memory
+from .plan import Plan, Precision, Setting, matches, shown
+from .study import PARTS, Study, last, read_study
+
+FIRST_CHECKPOINT = 50
+"""An SE from fewer replications is too unsteady to stop on."""
+
+
+def plan_sweep(arguments: Sequence[str], library: Library) -> tuple[Plan, Resources]:
+    expansion = Expansion(read_study(arguments, library), library)
+    return plan_study(expansion, arguments), expansion.resources
+
+
+def plan_study(expansion: Expansion, arguments: Sequence[str], shared_overrides: bool = False) -> Plan:
+    """With `shared_overrides`, an override that this study has no use for may be meant for another."""
+    study = expansion.study
+    expansion.count()
+    layers = [*study.base, *(row.axes for row in (*study.cases, *study.methods))]
+    for key in expansion.unused(
+        [key for layer in layers + [study.overrides] * (not shared_overrides) for key in layer]
+    ):
+        raise expansion.not_a_key(key)
+    settings = expansion.settings()
+    left_out = "; ".join(expansion.left_out)
+    if not settings:
+        reason = f"Nothing is left to run: {left_out or 'no estimator suits the design'}."
+        raise InputError(" ".join([reason, *expansion.notes]))
+    expansion.resources.timeout = study.setting("timeout")
+    measures = expected_measures(settings)
+    precision = _precision(study, measures)
+    if precision:
+        if last("reps", [*layers, study.overrides]) and (most := max(s.reps for s in settings)) > precision.max_reps:
+            raise InputError(
+                f"reps={most} is above precision.max_reps={precision.max_reps}. Raise that, or lower reps."
+            )
+        settings = [replace(s, reps=min(max(s.reps, FIRST_CHECKPOINT), precision.max_reps)) for s in settings]
+        for setting in settings:
+            check_memory(setting.design.name, *setting.shape, precision.max_reps)
+    rows, columns, shown_measures = (tuple(study.setting(f"table.{key}")) for key in ("rows", "columns", "measures"))
+    plan = Plan(
+        name=study.setting("name"),
+        settings=tuple(settings),
+        swept=_swept(expansion, settings),
+        arguments=tuple(arguments),
+        title=study.setting("title"),
+        description=study.setting("description"),
+        notes=(*expansion.notes, *[f"Left out: {left_out}."] * bool(left_out)),
+        precision=precision,
+        published=study.published,
+        versions=versions(),
+    )
+    if not study.overrides.keys() - {"name", "reps", "seed"}:
+        _check_published(plan)
+    return with_layout(plan, Layout(rows, columns, shown_measures, study.setting("table.digits")))
+
+
+def with_layout(plan: Plan, layout: Layout) -> Plan:
+    """The plan with those parts of a layout that were chosen."""
+    chosen = replace(plan.layout, **{key: value for key, value in vars(layout).items() if value not in ((), None)})
+    try:
+        check_layout(chosen, plan.swept, expected_measures(plan.settings) or chosen.measures)
+    except ValueError as error:
+        raise InputError(str(error)) from None
+    return replace(plan, layout=chosen)
+
+
+def _precision(study: Study, measures: Sequence[str] | None) -> Precision | None:
+    measure, se, cap = (study.setting(f"precision.{key}") for key in ("measure", "se", "max_reps"))
+    if measure is None and se is None:
+        return None
+    if measure is None or se is None:
+        raise InputError(
+            "Give both precision.measure and precision.se, as in precision.measure=risk precision.se=0.01."
+        )
+    if measures is not None and measure not in measures:
+        raise unknown("precision.measure", measure, measures)
+    return Precision(measure, se, cap)
+
+
+def _swept(expansion: Expansion, settings: Sequence[Setting]) -> tuple[str, ...]:
+    """The keys that were given and that tell cells apart. A row's label stands for the keys that the row fixes."""
+    study = expansion.study
+    rows = [*study.cases, *study.methods]
+    varied = expansion.sweeps | {key for row in rows if not row.label for key in row.axes} | {"seed"}
+    given = (key for axes in (*study.base, *(row.axes for row in rows), study.overrides) for key in axes)
+    seen: dict[str, set[str]] = {"case": set(), "method": set()}
+    seen |= {key: set() for key in given if key in varied and key not in PARTS}
+    for setting in settings:
+        for cell in setting.cells:
+            keys = setting.keys(cell)
+            for key, values in seen.items():
+                if len(values) < 2 and key in keys:
+                    values.add(shown(keys[key]))
+    swept = [key for key, values in seen.items() if len(values) > (key not in ("case", "method"))]
+    return tuple(_with_tiebreaks(swept, settings))
+
+
+def _with_tiebreaks(swept: list[str], settings: Sequence[Setting]) -> list[str]:
+    """Add keys until no two cells have the same row, as when two rows of a study share a label."""
+    rows: dict[tuple[str, ...], dict[str, object]] = {}
+    for setting in settings:
+        for cell in setting.cells:
+            keys = setting.keys(cell)
+            row = tuple(shown(keys.get(key)) for key in (*PARTS[:3], *swept))
+            other = rows.setdefault(row, keys)
+            if differing := [key for key in {**keys, **other} if shown(keys.get(key)) != shown(other.get(key))]:
+                return _with_tiebreaks([*swept, differing[0]], settings)
+    return swept
+
+
+def _check_published(plan: Plan) -> None:
+    for reference in plan.published:
+        if not any(matches(setting.keys(cell), reference.where) for setting, cell in plan.cells()):
+            raise InputError(f"The published value for {reference.where} matches no cell of the study.")

@@ -1,0 +1,210 @@
+"""The record of an output folder: results by cell, and the plans that were run. docs/store.md gives the format."""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+import json
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import filelock
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from shrinklab.bench.common.errors import InputError
+from shrinklab.bench.common.files import file_name, write_atomically
+
+from .records import TEXT, Records
+
+FORMAT = 1
+
+_REMEMBERED_BYTES = 2**27
+_MERGED_BYTES = 2**27  # files this large are left alone
+_MANY_FILES = 64
+_DRAFT_SECONDS = 3600
+
+
+def _checksum(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:24]
+
+
+class Store:
+    """Files are never changed, and each is named by its checksum: so readers need no lock, and damage always shows."""
+
+    def __init__(self, out: Path | str, warn: Callable[[str], None] = lambda message: None) -> None:
+        self.out = Path(out).absolute()
+        self.root, self._warn = self.out / "store", warn
+        self._remembered: dict[Path, Records] = {}
+        self._remembered_bytes = 0
+        self._fresh: dict[str, list[Path]] = {}
+        self._damaged: set[Path] = set()
+        if any(path.exists() and not path.is_dir() for path in (self.root, *self.root.parents)):
+            raise InputError(f"--out {out} is not a folder.")
+        version = self._read_json(self.root / "format.json").get("version", FORMAT)
+        if version != FORMAT:
+            raise InputError(
+                f"{self.root} has format version {version}, and this shrinklab reads version {FORMAT}. "
+                "Upgrade shrinklab, or choose another --out."
+            )
+
+    @staticmethod
+    def _read_json(path: Path) -> dict[str, Any]:
+        with contextlib.suppress(OSError, ValueError, TypeError):
+            return dict(json.loads(path.read_bytes()))
+        return {}
+
+    def create(self) -> None:
+        if not self._read_json(self.root / "format.json"):
+            write_atomically(self.root / "format.json", json.dumps({"version": FORMAT}).encode())
+
+    @contextlib.contextmanager
+    def turn(self, name: str, wait: bool = True) -> Iterator[bool]:
+        """One command at a time works under a name. Without `wait`, yields whether it is this one's turn."""
+        (self.root / "locks").mkdir(parents=True, exist_ok=True)
+        lock = filelock.FileLock(self.root / "locks" / f"{file_name(name)}.lock")
+        try:
+            lock.acquire(timeout=0.5 if wait else 0)
+        except filelock.Timeout:
+            if not wait:
+                yield False
+                return
+            self._warn(f"Another command is working on '{name}' in this folder; waiting for it to finish.")
+            lock.acquire()
+        try:
+            yield True
+        finally:
+            lock.release()
+
+    # Results
+
+    def _folder(self, key: str) -> Path:
+        return self.root / "cells" / key[:2] / key
+
+    def read(self, key: str) -> Records:
+        while True:
+            with contextlib.suppress(FileNotFoundError):  # another command merged the files: list them again
+                return Records.joined([part for path in self._files(key) if (part := self._part(path)) is not None])
+
+    def _files(self, key: str) -> list[Path]:
+        return sorted(self._folder(key).glob("*.parquet"))
+
+    def _part(self, path: Path) -> Records | None:
+        if path in self._remembered:
+            return self._remembered[path]
+        content = path.read_bytes() if path.exists() or not path.is_symlink() else b""
+        if _checksum(content) == path.stem:
+            return self._remember(path, _decoded(content))
+        if not self._damaged:
+            self._warn(f"{path} is damaged. Damaged results are left out, and a run computes them again.")
+        self._damaged.add(path)
+        return None
+
+    def _remember(self, path: Path, records: Records) -> Records:
+        self._remembered_bytes += records.nbytes + 4000
+        self._remembered[path] = records
+        while self._remembered and self._remembered_bytes > _REMEMBERED_BYTES:
+            self._remembered_bytes -= self._remembered.pop(next(iter(self._remembered))).nbytes + 4000
+        return records
+
+    def _write(self, key: str, records: Records, durable: bool = False) -> Path:
+        content = _encoded(records)
+        path = self._folder(key) / f"{_checksum(content)}.parquet"
+        write_atomically(path, content, durable)
+        self._damaged.discard(path)
+        self._remember(path, records)
+        return path
+
+    def add(self, key: str, records: Records) -> None:
+        fresh = self._fresh.setdefault(key, [])
+        fresh.append(self._write(key, records))
+        if len(fresh) >= _MANY_FILES:
+            self._merge(key, self._fresh.pop(key))
+
+    def tidy(self, key: str) -> None:
+        """Merge a cell's small files, and clear away damaged ones and abandoned drafts."""
+        self._fresh.pop(key, None)
+        with contextlib.suppress(FileNotFoundError):
+            small = []
+            for path in sorted(self._folder(key).iterdir()):
+                if path in self._damaged or (
+                    path.suffix == ".tmp" and time.time() - path.stat().st_mtime > _DRAFT_SECONDS
+                ):
+                    path.unlink()
+                elif path.suffix == ".parquet" and path.stat().st_size < _MERGED_BYTES:
+                    small.append(path)
+            if len(small) > 1:
+                self._merge(key, small)
+
+    def _merge(self, key: str, paths: list[Path]) -> None:
+        with contextlib.suppress(FileNotFoundError):
+            parts = [part for path in paths if (part := self._part(path)) is not None]
+            merged = self._write(key, Records.joined(parts), durable=True)
+            for path in set(paths) - {merged}:
+                path.unlink(missing_ok=True)
+
+    # Plans and other documents
+
+    def save_plan(self, name: str, content: bytes, replacing: str | None = None) -> str:
+        """Store a plan, make it the latest of its name, and return its id."""
+        plan_id = _checksum(content)[:12]
+        write_atomically(self.root / "plans" / f"{plan_id}.json", content)
+        earlier = [other for other in self.history(name) if other not in (plan_id, replacing)]
+        write_atomically(self._name_file(name), json.dumps({"name": name, "plans": [*earlier, plan_id]}).encode())
+        return plan_id
+
+    def _name_file(self, name: str) -> Path:
+        return self.root / "names" / f"{file_name(name)}.json"
+
+    def history(self, name: str) -> list[str]:
+        """The ids of the plans run under a name, the latest last."""
+        return self._read_json(self._name_file(name)).get("plans", [])
+
+    def names(self) -> list[str]:
+        """The latest run last."""
+        files = sorted((self.root / "names").glob("*.json"), key=lambda path: path.stat().st_mtime_ns)
+        return [name for path in files if (name := self._read_json(path).get("name"))]
+
+    def read_plan(self, plan_id: str) -> bytes | None:
+        with contextlib.suppress(OSError):
+            content = (self.root / "plans" / f"{file_name(plan_id)}.json").read_bytes()
+            return content if _checksum(content)[:12] == plan_id else None
+        return None
+
+    def save_document(self, key: str, content: bytes) -> None:
+        write_atomically(self.root / "documents" / key / f"{_checksum(content)}.json", content)
+
+    def read_document(self, key: str) -> bytes | None:
+        contents = ((path.stem, path.read_bytes()) for path in sorted((self.root / "documents" / key).glob("*.json")))
+        return next((content for checksum, content in contents if _checksum(content) == checksum), None)
+
+
+def _encoded(records: Records) -> bytes:
+    def column(name: str, values: Any) -> Any:
+        if name in TEXT:
+            return pa.array(values, pa.string())
+        return (
+            pa.array(values) if values.ndim == 1 else pa.FixedSizeListArray.from_arrays(values.ravel(), values.shape[1])
+        )
+
+    table, sink = (
+        pa.table({name: column(name, values) for name, values in records.columns.items()}),
+        pa.BufferOutputStream(),
+    )
+    pq.write_table(table, sink, compression="lz4", use_dictionary=list(TEXT), write_statistics=False)
+    return sink.getvalue().to_pybytes()
+
+
+def _decoded(content: bytes) -> Records:
+    def column(values: Any) -> Any:
+        if pa.types.is_fixed_size_list(values.type):
+            return np.asarray(values.values).reshape(len(values), -1)
+        return values.to_numpy(zero_copy_only=False)
+
+    table = pq.ParquetFile(pa.BufferReader(content), pre_buffer=False).read(use_threads=False)
+    return Records(
+        {name: column(values.combine_chunks()) for name, values in zip(table.column_names, table.columns, strict=True)}
+    )

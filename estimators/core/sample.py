@@ -1,0 +1,224 @@
+"""A training set, centred and scaled, with the quantities that methods share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import numpy as np
+
+from shrinklab.estimators import kernels
+
+from .arrays import Array, Indices, Mask
+from .errors import BadData
+from .gram import DUST, Gram
+
+if TYPE_CHECKING:
+    from .expansion import Expansion
+
+Result = TypeVar("Result")
+
+_ROW_CACHE = 2**24  # numbers kept of a wide sample's Gram matrix
+_MOST_NOISE = 1e-10  # one coarsely stored column must not blunt the fit to all the others
+_DOUBLE, _SINGLE = 2.0**-52, 2.0**-23
+
+
+class Sample:
+    """Rows X and their responses y: numbers, or codes 0 to `classes` − 1.
+
+    Methods work on Z = (X − mean)/scale and, for regression, on `response` = y − y_mean. A constant column of X is
+    a column of zeros in Z. `share` is the part of the whole data set that these rows are.
+
+    `noise` is the share of a column's variance that may be rounding, and `epsilons` the precisions of X and y. Both
+    are found from the arrays, unless these were made from others.
+    """
+
+    expansion: Expansion | None = None
+    """Set if the columns are products and powers of the caller's."""
+
+    def __init__(
+        self,
+        X: Any,
+        y: Any,
+        classes: int = 0,
+        standardize: bool = True,
+        fit_intercept: bool = True,
+        share: float = 1.0,
+        noise: float = 0.0,
+        epsilons: tuple[float, float] | None = None,
+    ) -> None:
+        self.epsilons = x_epsilon, y_epsilon = epsilons or (_epsilon(X), _epsilon(y))
+        self.X: Array = np.ascontiguousarray(X, np.float64)
+        self.y: Any = np.ascontiguousarray(y, np.int64 if classes else np.float64)
+        self.n, self.p = self.X.shape
+        if self.y.shape != (self.n,):
+            raise BadData(f"X has {self.n} rows but y has shape {self.y.shape}. Give one response for each row.")
+        self.classes, self.standardize, self.fit_intercept, self.share = classes, standardize, fit_intercept, share
+        self._columns, self.varies, self.n_varying, own_noise = _moments(self.X, fit_intercept, standardize, x_epsilon)
+        self.noise = min(max(noise, own_noise, x_epsilon**2), _MOST_NOISE)
+        self.mean: Array = self._columns[2]
+        self.scale: Array = self._columns[3]
+        self.gain: Array = self._columns[4]
+        self.spread: Array = self._columns[5]
+        self.y_mean = 0.0
+        if not classes:
+            moments, _, varying, _ = _moments(self.y.reshape(-1, 1), fit_intercept, False, y_epsilon, "y")
+            (origin,), (offset,), (self.y_mean,) = moments[:3].tolist()
+            self.response: Array = (self.y - origin) - offset if varying else np.zeros(self.n)
+            self.yy = float(self.response.dot(self.response))
+
+    def like(self, X: Array, y: Any, share: float) -> Sample:
+        """Other rows or columns, treated as these are."""
+        return Sample(X, y, self.classes, self.standardize, self.fit_intercept, share, self.noise, self.epsilons)
+
+    def shared(self, compute: Callable[..., Result], *arguments: Any) -> Result:
+        """`compute(self, *arguments)`, done once for all the methods that ask."""
+        memory = self.__dict__.setdefault("_memory", {})
+        if (compute, arguments) not in memory:
+            memory[compute, arguments] = compute(self, *arguments)
+        return memory[compute, arguments]
+
+    @property
+    def standardised(self) -> Sample:
+        """For methods whose answer does not depend on the columns' units."""
+        return self if self.standardize else self.shared(_standardised)
+
+    @property
+    def rank(self) -> int:
+        """The most slopes that can be estimated."""
+        return min(self.n - self.fit_intercept, self.p)
+
+    @property
+    def tolerance(self) -> float:
+        return max(1e-11, 16 * self.noise)
+
+    @property
+    def least_rss(self) -> float:
+        """An RSS below this is zero but for rounding."""
+        return max(self._floor + DUST * self.yy, 1e-300)
+
+    @property
+    def _floor(self) -> float:
+        epsilon = max(self.epsilons[1], 4e-16)
+        return self.n * (epsilon * self.y_mean) ** 2 + 4 * max(self.noise, epsilon**2) * self.yy
+
+    @cached_property
+    def _scaled(self) -> tuple[Array, Array]:
+        Z = np.empty((self.n, self.p))
+        return Z, kernels.standardise(self.X, self._columns[0], self._columns[1], self.gain, Z)
+
+    @property
+    def Z(self) -> Array:
+        return self._scaled[0]
+
+    @cached_property
+    def _xy(self) -> Array:
+        return self.response.dot(self.Z)
+
+    @cached_property
+    def gram(self) -> Gram:
+        Z, diagonal = self._scaled
+        n, p = Z.shape
+        if p <= max(n, min(12 * n, 1500)):
+            base, slot = Z.T @ Z, np.arange(p + 1)
+        else:
+            base, slot = np.empty((min(p, _ROW_CACHE // p), p)), np.append(np.full(p, -1), 0)
+        return self._gram(base, slot, Z, Z[:0], np.zeros(p), np.ones(p), diagonal, self._xy)
+
+    def _gram(self, *arrays: Any) -> Gram:
+        return Gram._make((*arrays, self.yy, self.rank, self.tolerance, self._floor))
+
+    def without(self, rows: Indices) -> Sample:
+        """The sample less some rows. For regression its moments come from these by subtraction."""
+        if not self.classes:
+            Z, diagonal = self._scaled
+            scaling = self.mean, self.scale, self.fit_intercept, self.standardize
+            held, moments, yy, y_shift, lost = kernels.downdate(
+                Z, self.response, rows, diagonal, self._xy, self.yy, *scaling
+            )
+            if not lost:
+                return _Remainder(self, rows, held, moments, yy, y_shift)
+        keep = _others(self.n, rows)
+        return self.like(self.X[keep], self.y[keep], 1 - len(rows) / self.n)
+
+
+class _Remainder(Sample):
+    """A fold's training rows. They are copied only for a method that asks to see them."""
+
+    def __init__(self, whole: Sample, rows: Indices, held: Array, moments: Array, yy: float, y_shift: float) -> None:
+        self._whole, self._rows, self._held, self._moments, self.yy = whole, rows, held, moments, yy
+        self.n, self.p, self.classes, self.noise = whole.n - len(rows), whole.p, 0, whole.noise
+        self.standardize, self.fit_intercept, self.share = whole.standardize, whole.fit_intercept, self.n / whole.n
+        self.varies, self.n_varying, self.epsilons = whole.varies, whole.n_varying, whole.epsilons
+        self.mean, self.scale = moments[4], moments[5]
+        self.y_mean, self._y_shift = whole.y_mean + y_shift, y_shift
+
+    @cached_property
+    def gram(self) -> Gram:
+        whole, held, moments = self._whole.gram, self._held, self._moments
+        base = whole.base
+        if len(held) > 16 and self.p <= self._whole.n:
+            base = held.T @ held
+            base, held = np.subtract(whole.base, base, out=base), held[:0]
+        return self._gram(base, whole.slot, whole.Z, held, moments[0], moments[1], moments[2], moments[3])
+
+    @cached_property
+    def _keep(self) -> Mask:
+        return _others(self._whole.n, self._rows)
+
+    @cached_property
+    def _scaled(self) -> tuple[Array, Array]:
+        Z = self._whole.Z[self._keep]
+        shift, gain = self._moments[:2]
+        return Z, kernels.standardise(Z, np.zeros(self.p), shift / np.sqrt(self.n), gain, Z)
+
+    @cached_property
+    def X(self) -> Array:  # type: ignore[override]
+        return self._whole.X[self._keep]
+
+    @cached_property
+    def y(self) -> Array:
+        return self._whole.y[self._keep]
+
+    @cached_property
+    def response(self) -> Array:  # type: ignore[override]
+        return self._whole.response[self._keep] - self._y_shift
+
+    @cached_property
+    def spread(self) -> Array:  # type: ignore[override]
+        return np.sqrt(self._moments[2] / self.n)
+
+
+def _standardised(sample: Sample) -> Sample:
+    return Sample(
+        sample.X, sample.y, sample.classes, True, sample.fit_intercept, sample.share, sample.noise, sample.epsilons
+    )
+
+
+def _epsilon(values: Any) -> float:
+    return _SINGLE if values.dtype.char == "f" else _DOUBLE
+
+
+def _others(n: int, rows: Indices) -> Mask:
+    keep = np.ones(n, bool)
+    keep[rows] = False
+    return keep
+
+
+def require_finite(values: Array, name: str, where: str = "") -> None:
+    if not (finite := np.isfinite(values)).all():
+        row = int(finite.argmin())
+        what = "NaN" if np.isnan(values[row]) else "infinity"
+        raise BadData(f"{name} contains {what} in row {row}{where}. Drop such rows or impute the values.")
+
+
+def _moments(
+    values: Array, centre: bool, rescale: bool, epsilon: float, name: str = "X"
+) -> tuple[Array, Mask, int, float]:
+    moments, varies, varying, noise, unusable = kernels.column_moments(values, centre, rescale, epsilon)
+    if unusable >= 0:
+        where = f" of column {unusable}" * (name == "X")
+        require_finite(values[:, unusable], name, where)
+        raise BadData(f"The values{where} of {name} are too large or too small to square. Change their units.")
+    return moments, varies, varying, noise

@@ -1,0 +1,106 @@
+"""The figure of one paired comparison across settings: where each of two methods wins."""
+
+import math
+from collections.abc import Sequence
+
+from shrinklab.reports.figures import charting
+from shrinklab.reports.figures.trends import companions, key_scale
+from shrinklab.reports.model.colours import method_colour, shade
+from shrinklab.reports.model.document import GREY, INK, Axis, Figure, Line, Panel, Points, Reference, Series
+from shrinklab.reports.model.summary import Summary, is_setting
+from shrinklab.reports.model.text import sentences
+from shrinklab.reports.render.arrange import PARTIAL
+
+from .results import Effect
+
+_LONG = 8
+_MOST_ROWS = 24
+_MOST_LINES = 4
+
+
+def contrast_figure(cells: Summary, contrast: Sequence[Effect], keys: Sequence[str]) -> Figure | None:
+    """Against the first of the keys that makes a few lines of it, or else with a row for each setting."""
+    effects = {effect.row: effect for effect in contrast if math.isfinite(effect.value + effect.se)}
+    if len(effects) < 2:
+        return None
+    rows, first = list(effects), next(iter(effects.values()))
+    pair = [first.row, first.other_row or 0]
+    naming = [field for field in cells.distinguishing() if len({cells.text[field][row] for row in pair}) > 1]
+    names = [cells.name(row, naming[:1]) or cells.name(row, cells.naming) for row in pair]
+    label, sign = cells.label(first.measure), " ÷ " if first.ratio else " − "
+    axis = Axis(f"{label}: {sign.join(names)}")
+    marks = _Marks(cells, effects, pair, names)
+    fields = [field for field in cells.distinguishing() if is_setting(field)]
+    panels = next(filter(None, (_lines(cells, marks, fields, key, axis) for key in keys if is_setting(key))), None)
+    panels = panels or _forest(cells, marks, fields, axis)
+    shown = sum(len(series.x) for panel in panels for series in panel.series if isinstance(series, Points))
+    caption = sentences(
+        f"Each point is a paired {'ratio' if first.ratio else 'difference'} on the same data, with ±2 SE.",
+        "It has the colour of the method that this interval favours.",
+        charting.partial_note(cells, rows),
+        charting.cap_note(shown, len(rows), "settings"),
+    )
+    return Figure("paired", f"{label}: {names[0]} against {names[1]}", panels, caption)
+
+
+class _Marks:
+    """The effects as markers, in the colour of the method that each favours."""
+
+    def __init__(self, cells: Summary, effects: dict[int, Effect], pair: Sequence[int], names: Sequence[str]) -> None:
+        first = next(iter(effects.values()))
+        self.effects, self.even = effects, 1.0 if first.ratio else 0.0
+        self._sign = cells.measure(first.measure).better or -1
+        colours = [method_colour(str(cells.raw["estimator"][row])) for row in pair]
+        colours[1] = shade(colours[1], -0.55) if colours[0] == colours[1] else colours[1]
+        word = "Better" if cells.measure(first.measure).better else "Lower"
+        self._looks = {
+            1: (f"{word}: {names[0]}", colours[0], "o"),
+            -1: (f"{word}: {names[1]}", colours[1], "s"),
+            0: ("Too close to tell", GREY, "o"),
+        }
+
+    def _winner(self, row: int) -> int:
+        lead = self._sign * (self.effects[row].value - self.even)
+        return 0 if abs(lead) <= 2 * self.effects[row].se else 1 if lead > 0 else -1
+
+    def points(self, places: dict[int, float], horizontal: bool) -> list[Series]:
+        series: list[Series] = [Reference("x" if horizontal else "y", self.even, colour=INK, dash="solid")]
+        for winner, (label, colour, marker) in self._looks.items():
+            if rows := [row for row in places if self._winner(row) == winner]:
+                place = tuple(places[row] for row in rows)
+                value, se = (tuple(getattr(self.effects[row], part) for row in rows) for part in ("value", "se"))
+                x, y, x_se, y_se = (value, place, se, ()) if horizontal else (place, value, (), se)
+                series.append(Points(x, y, x_se, y_se, label, colour, marker, size=5.5, hollow=not winner))
+        return series
+
+
+def _lines(cells: Summary, marks: _Marks, fields: Sequence[str], key: str, axis: Axis) -> tuple[Panel, ...] | None:
+    rows, values = list(marks.effects), cells.raw[key]
+    if any(values[row] is None or not math.isfinite(values[row]) for row in rows):
+        return None
+    moving = [key, *companions(cells, rows, key)]
+    others = [field for field in fields if field not in moving]
+    lines = [sorted(line, key=values.__getitem__) for line in cells.split(rows, others)]
+    if len(lines) > _MOST_LINES or min(map(len, lines)) < 3:
+        return None
+    (x_axis, scale), panels = key_scale(key, (values[row] for row in rows)), []
+    for line in lines:
+        places = {row: scale[values[row]] for row in line}
+        y, se = (tuple(getattr(marks.effects[row], part) for row in line) for part in ("value", "se"))
+        series = (Line(tuple(places.values()), y, se, colour=GREY, width=1.1), *marks.points(places, horizontal=False))
+        panels.append(Panel(series, x_axis, axis, cells.name(line[0], others)))
+    return tuple(panels)
+
+
+def _forest(cells: Summary, marks: _Marks, fields: Sequence[str], axis: Axis) -> tuple[Panel, ...]:
+    rows = list(marks.effects)
+    splits = [field for field in fields if len(cells.split(rows, [field])) < len(rows)] * (len(rows) > _LONG)
+    outer = sorted(splits, key=lambda field: len(cells.split(rows, [field])))[:1]
+    inner, panels = [field for field in fields if field not in outer], []
+    rows.sort(key=lambda row: [cells.levels(field, cells.rows).index(cells.text[field][row]) for field in outer])
+    for group in charting.spread(cells.split(rows, outer), charting.MOST_PANELS):
+        group = charting.spread(group, _MOST_ROWS)
+        names = tuple(cells.name(row, inner) + PARTIAL * cells.partial[row] for row in group)
+        series = marks.points({row: float(place) for place, row in enumerate(group)}, horizontal=True)
+        panels.append(Panel(tuple(series), axis, Axis(categories=names), cells.name(group[0], outer)))
+    return tuple(panels)

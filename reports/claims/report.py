@@ -1,0 +1,142 @@
+"""The report of a set of claims."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
+
+import pandas as pd
+
+from shrinklab.reports.model.document import Block, Card, Command, Details, Document, Paragraph, Section
+from shrinklab.reports.model.summary import GROUPS, Summary
+from shrinklab.reports.model.text import counted, listed, sentences
+from shrinklab.reports.render.arrange import PARTIAL
+from shrinklab.reports.render.folder import write_document, write_text
+from shrinklab.reports.render.spreadsheet import frame_csv
+from shrinklab.reports.sweep import failure_blocks, footer
+
+from . import verdicts
+from .evidence import findings_table, gaps_summary, gaps_table, measurements_table
+from .exhibits import simulation_figures, simulation_table, unshown_note
+from .results import Agreement, BookResults, ClaimResult, Simulation
+
+
+def write_book_report(book: BookResults, folder: Path) -> None:
+    """Write claims.csv, summary.csv and the document."""
+    write_text(folder / "claims.csv", frame_csv(verdicts.claims_frame(book.claims)))
+    write_text(folder / "summary.csv", frame_csv(_all_cells(book)))
+    write_document(book_document(book), folder)
+
+
+def _all_cells(book: BookResults) -> pd.DataFrame:
+    sweeps = book.sweeps
+    keys = (key for results in sweeps.values() for key in results.swept)
+    measures = (name + end for results in sweeps.values() for name in results.measures for end in ("", "_se"))
+    columns = list(dict.fromkeys(["claim", *GROUPS, *keys, "reps", "n_failed", *measures]))
+    rows = [row | {"claim": name} for name, results in sweeps.items() for row in results.summary.to_dict("records")]
+    return pd.DataFrame([[row.get(column) for column in columns] for row in rows], columns=columns, dtype=object)
+
+
+def book_document(book: BookResults) -> Document:
+    claims, cards = book.claims, verdicts.cards(book.claims)
+    parts: dict[str, list[Block]] = {
+        verdicts.FINDINGS: [Paragraph(verdicts.ABOUT_CARDS), *cards] if cards else [],
+        "Every verdict": [verdicts.verdict_table(claims)],
+    }
+    for heading, own in groupby(claims, lambda claim: claim.section_heading):
+        members = list(own)
+        tables = [table for claim in members for table in claim.comparisons]
+        parts.setdefault(heading, []).extend([*tables, *(_claim_section(claim, book.source) for claim in members)])
+    parts.setdefault("How claims are judged", []).extend(_method(book))
+    sections = [Section(title, title, tuple(blocks)) for title, blocks in parts.items() if blocks]
+    return Document(
+        book.title,
+        (Paragraph(headline(book), "lead"), *_warnings(book), verdicts.tally(claims), *sections),
+        subtitle=_extent(book),
+        footer=footer(book.plan_id, book.versions),
+    )
+
+
+def _extent(book: BookResults) -> str:
+    sweeps = book.sweeps.values()
+    identities = len(book.claims) - len(sweeps)
+    fits = sum(int((results.summary["reps"] - results.summary["n_failed"]).sum()) for results in sweeps)
+    parts = [counted(len(book.claims), "claim"), f"{identities} checked as identities" * bool(identities)]
+    return " · ".join(
+        filter(None, [*parts, f"{len(sweeps)} by simulation, from {counted(fits, 'fit')}" * bool(sweeps)])
+    )
+
+
+def headline(book: BookResults) -> str:
+    def are(count: int, what: str) -> str:
+        return f"{count} {'is' if count == 1 else 'are'} {what}" * bool(count)
+
+    claims = book.claims
+    held = [claim for claim in claims if claim.verdict == "supported"]
+    parts = [
+        are(sum(not claim.qualified for claim in held), "supported as stated"),
+        are(sum(claim.status == "conditional" for claim in held), "conditional and supported only in part"),
+        are(sum(claim.status == "misstated" for claim in held), "misstated and supported only as corrected"),
+        *(are(sum(claim.verdict == word for claim in claims), word) for word in ("contradicted", "inconclusive")),
+    ]
+    doubtful = sum(not claim.badge.confirmed for claim in claims)
+    return sentences(
+        f"Of {counted(len(claims), 'claim')}, {listed([part for part in parts if part])}.",
+        f"For {doubtful}, this run does not establish the case where the wording fails." * bool(doubtful),
+    )
+
+
+def _warnings(book: BookResults) -> Iterator[Block]:
+    if lacking := sum(bool(claim.missing) for claim in book.claims):
+        yield Paragraph(f"Results are missing for {counted(lacking, 'claim')}. Each says what it lacks.", "warning")
+        yield Command(book.command, "To compute the rest")
+    if failing := [name for name, results in book.sweeps.items() if results.failures]:
+        yield Paragraph(f"Fits failed in {listed(failing)}. What they touch is marked {PARTIAL}.", "warning")
+
+
+def _claim_section(claim: ClaimResult, source: str) -> Section:
+    about = verdicts.KINDS[claim.kind] + (f" · implied by {source}, not stated in it" if claim.implied else "")
+    blocks: list[Block | None] = [replace(claim.badge, note=about), Paragraph(claim.statement, "statement")]
+    if claim.qualified:
+        blocks.append(Card(verdicts.sides(claim, quoting=False)))
+    elif claim.verdict != "supported":
+        blocks.append(Paragraph(verdicts.why_unsupported(claim), "warning"))
+    if claim.missing:
+        blocks.append(Paragraph(f"Missing from the store: {listed(claim.missing)}.", "warning"))
+    blocks += claim.figures
+    if isinstance(evidence := claim.evidence, Agreement):
+        tables = tuple(filter(None, (gaps_table(claim.id, evidence), measurements_table(claim.id, evidence))))
+        blocks += [Details(gaps_summary(evidence), tables)] if claim.verdict == "supported" else tables
+    elif isinstance(evidence, Simulation):
+        cells = Summary(evidence.results)
+        blocks += simulation_figures(claim.id, cells, evidence)
+        blocks += [findings_table(claim.id, cells, evidence.findings), simulation_table(claim.id, cells, evidence)]
+        notes = filter(None, (*evidence.results.notes, unshown_note(cells, evidence)))
+        blocks += [*(Paragraph(note, "note") for note in notes), *failure_blocks(cells)]
+    return Section(claim.anchor, claim.heading, (*filter(None, blocks), Command(claim.command)))
+
+
+def _method(book: BookResults) -> Iterator[Block]:
+    yield Paragraph(
+        "A verdict judges the statement printed with it, which is the claim as corrected and bounded. The status "
+        "beside it says how the original wording fares: as stated, conditional or misstated. The last two rest on a "
+        "measured case in which that wording fails, and are marked unconfirmed if this run does not establish it."
+    )
+    if book.sweeps:
+        yield Paragraph(
+            f"A Monte Carlo test is met when its effect clears what is needed by {book.z:g} standard errors, "
+            "refuted when it falls short by as many, and otherwise not met. Rates are judged by their Wilson bounds. "
+            "Methods in one setting see the same data, so their differences are paired. A claim is supported when its "
+            "whole rule is met and no control is, and contradicted when a test of its rule is refuted."
+        )
+    if len(book.sweeps) < len(book.claims):
+        yield Paragraph(
+            "An identity must hold on every data set. Its gap is the worst relative discrepancy between two "
+            "independent routes to one answer, or the share of data sets that lack a property. Each gap of the rule "
+            f"must be within its tolerance, and each gap of the control should exceed {book.miss:g}."
+        )
+    yield Paragraph(
+        "The command under a claim reruns that claim alone, and its report then takes the place of this one. Add "
+        "name=NAME to keep both. Stored results are reused either way."
+    )
+    yield Command(book.command, "To make this report")

@@ -1,0 +1,157 @@
+"""What the report of a set of claims is made from."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from shrinklab.reports.model.document import Badge, Figure, Table, Verdict
+from shrinklab.reports.model.results import Layout, SweepResults
+
+Role = Literal["rule", "control", "counter"]
+
+
+@dataclass(frozen=True)
+class Effect:
+    """A measure in one cell, or its difference or ratio between two."""
+
+    measure: str
+    row: int
+    """Of the summary."""
+    value: float
+    se: float
+    count: int
+    other_measure: str = ""
+    other_row: int | None = None
+    ratio: bool = False
+    log: bool = False
+
+
+@dataclass(frozen=True)
+class Finding:
+    """An effect, judged."""
+
+    role: Role
+    says: str
+    effect: Effect
+    allowed: tuple[float, float]
+    """The range in which the effect was to lie."""
+    verdict: Verdict
+    given_mle: Effect | None = None
+    withheld: str = ""
+    """Why the verdict is inconclusive whatever the effect."""
+    group: str = ""
+    """Tests of different groups are separate controls."""
+
+
+@dataclass(frozen=True)
+class Simulation:
+    """The evidence for a Monte Carlo claim."""
+
+    results: SweepResults
+    findings: tuple[Finding, ...]
+    contrast: tuple[Effect, ...] = ()
+    """The rule's paired comparison, repeated in every setting that has both of its methods."""
+    layout: Layout = field(default_factory=Layout)
+    plots: tuple[tuple[str, str], ...] = ()
+    """Each is a measure, and the key to draw it against."""
+    fixed: Mapping[str, object] = field(default_factory=dict)
+    """The design's keys that are the same in every setting."""
+
+
+@dataclass(frozen=True)
+class Gap:
+    """The discrepancy between two routes to one answer."""
+
+    role: Role
+    what: str
+    value: float
+    tolerance: float
+    verdict: Verdict
+
+
+@dataclass(frozen=True)
+class Measurement:
+    what: str
+    value: float
+    se: float | None
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """The evidence for an identity."""
+
+    data_sets: int
+    gaps: tuple[Gap, ...]
+    counter: tuple[Measurement, ...] = ()
+    facts: tuple[Measurement, ...] = ()
+
+
+@dataclass(frozen=True)
+class ClaimResult:
+    id: str
+    number: int | None
+    section: str
+    section_heading: str
+    title: str
+    statement: str
+    status: str
+    implied: bool
+    holds: str
+    fails: str
+    command: str
+    """Reruns it."""
+    evidence: Simulation | Agreement | None
+    """None for an identity that has not been checked."""
+    verdict: Verdict = "inconclusive"
+    control: Verdict | None = None
+    counter: Verdict | None = None
+    """Of the measured case in which the wording fails."""
+    figures: tuple[Figure, ...] = ()
+    comparisons: tuple[Table, ...] = ()
+    """The book's own tables, which open the claim's section."""
+    missing: tuple[str, ...] = ()
+    """What was planned but is not in the store, as in "its figure"."""
+
+    @property
+    def kind(self) -> str:
+        return "monte_carlo" if isinstance(self.evidence, Simulation) else "identity"
+
+    @property
+    def qualified(self) -> bool:
+        """Whether the wording is conditional or misstated."""
+        return self.status != "as stated"
+
+    @property
+    def badge(self) -> Badge:
+        return Badge(self.verdict, self.status, confirmed=not self.qualified or self.counter == "supported")
+
+    @property
+    def heading(self) -> str:
+        return ("" if self.number is None else f"{self.number}. ") + (self.title or self.id)
+
+    @property
+    def anchor(self) -> str:
+        return f"claim-{self.id}"
+
+
+@dataclass(frozen=True)
+class BookResults:
+    name: str
+    title: str
+    source: str
+    """What to call the text that makes the claims, as in "the chapter"."""
+    plan_id: str
+    command: str
+    claims: tuple[ClaimResult, ...]
+    """In reading order."""
+    z: float
+    """By how many standard errors an effect must clear its threshold."""
+    miss: float
+    """By how much an identity's control must miss."""
+    versions: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def sweeps(self) -> dict[str, SweepResults]:
+        return {claim.id: claim.evidence.results for claim in self.claims if isinstance(claim.evidence, Simulation)}

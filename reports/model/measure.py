@@ -1,0 +1,44 @@
+"""The record of a performance measure. `bench/measures.py` lists the built-in ones."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+Task = Literal["regression", "classes"]
+Scoring = Literal["truth", "held_out"]
+LOWER, HIGHER = -1, 1
+
+
+@dataclass(frozen=True)
+class Measure:
+    """All that is known of a measure. One that a user wrote has only a name and a label."""
+
+    name: str
+    label: str
+    definition: str = ""
+    better: int = 0
+    """LOWER or HIGHER; 0 where no value is the best."""
+    tasks: tuple[Task, ...] = ("regression", "classes")
+    scoring: tuple[Scoring, ...] = ()
+    """The designs that always yield it: those with a known truth, or with held-out rows. None, if it is added."""
+    se: Literal["mean", "independent", "bias2", "variance"] = "mean"
+    """How its SE is made. That of a mean allows for splits of a table that share rows, unless the replications are
+    independent even then. The last two are parts of the squared length of `vector`."""
+    vector: str = ""
+    """The error vector that it comes from."""
+    is_share: bool = False
+    """Whether it is drawn on the whole scale from 0 to 1."""
+    rank: Mapping[str, int] = field(default_factory=dict)
+    """Its place in the main table of a `regression`, `classes` or `mixed` sweep, if it has one."""
+
+
+def main_measures(measures: Iterable[Measure]) -> tuple[str, ...]:
+    """The four to six measures to show first, most important first. Up to two are added ones."""
+    present = list(measures)
+    tasks = {measure.tasks[0] for measure in present if len(measure.tasks) == 1}
+    kind = "mixed" if len(tasks) > 1 else "classes" if "classes" in tasks else "regression"
+    added = [measure for measure in present if not measure.scoring][:2]
+    ranked = sorted((measure for measure in present if kind in measure.rank), key=lambda measure: measure.rank[kind])
+    main = ranked[: 6 - len(added)] + added
+    spare = sorted((measure for measure in present if measure not in main), key=lambda measure: not measure.scoring)
+    return tuple(measure.name for measure in main + spare[: max(0, 4 - len(main))])

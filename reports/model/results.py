@@ -1,0 +1,94 @@
+"""What a sweep's report is made from."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from .measure import Measure
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class Curve:
+    """Bias², variance and risk along the path of one estimator on one design."""
+
+    row: int
+    """A row of the summary with this design and estimator."""
+    axis: str
+    """What `table["value"]` holds: `lam` (largest first, all positive), `size`, `steps` or `shrinkage`."""
+    reps: int
+    table: pd.DataFrame
+    """Columns `value`, `bias2`, `variance`, `risk`, and an `_se` for the last three."""
+
+
+@dataclass(frozen=True)
+class Failure:
+    """The failed fits of one cell."""
+
+    row: int
+    count: int
+    message: str
+    """Of the first failure."""
+    replay: str
+    """The command that rebuilds it."""
+
+
+@dataclass(frozen=True)
+class Published:
+    """A figure from the literature or from theory, to stand beside one of ours."""
+
+    row: int
+    measure: str
+    value: float
+    se: float | None
+    source: str
+
+
+@dataclass(frozen=True)
+class SweepResults:
+    name: str
+    plan_id: str
+    command: str
+    """Reruns the sweep."""
+    summary: pd.DataFrame
+    """A row per cell, indexed from 0: `design`, `estimator`, `criterion`, the swept keys, `reps`, `n_failed`, then
+    each measure and its `_se`. A key or measure that does not apply to a cell is missing there. `reps` counts the
+    stored replications, failed ones included."""
+    swept: tuple[str, ...]
+    """The swept keys as typed. `design.*`, `case` and `seed` tell settings apart; `estimator.*`, `criterion.*` and
+    `method` (a name the study gave) tell methods apart. Values are numbers, booleans or text."""
+    measures: tuple[str, ...]
+    asked: tuple[int, ...]
+    """Replications asked for, by row. A row is partial when `reps - n_failed` is less."""
+    tied: pd.DataFrame
+    """Indexed like the summary, with a column for each measure that has a better direction: true for the best method
+    of its setting, and for those that paired differences cannot tell from it. False where a setting has one method."""
+    catalogue: Mapping[str, Measure]
+    """The records of the measures that are not a user's own."""
+    labels: Mapping[str, str] = field(default_factory=dict)
+    """Readable names of options, as in `{"estimator=swap_subset": "Swap subset (approximate)"}`."""
+    title: str = ""
+    description: str = ""
+    notes: tuple[str, ...] = ()
+    curves: tuple[Curve, ...] = ()
+    failures: tuple[Failure, ...] = ()
+    published: tuple[Published, ...] = ()
+    selection: pd.DataFrame | None = None
+    """For designs with named columns: `row`, `feature`, `frequency`, `frequency_se`."""
+    versions: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A user's choice of table. An empty field leaves the choice to the report."""
+
+    rows: tuple[str, ...] = ()
+    columns: tuple[str, ...] = ()
+    """Like `rows`, names from `design`, `estimator`, `criterion`, the swept keys and `measure`."""
+    measures: tuple[str, ...] = ()
+    digits: int | None = None
+    """Decimal places; by default, as many as the standard errors justify."""

@@ -1,0 +1,212 @@
+"""A sweep's cells as a reader meets them: named, grouped into settings and methods, and rounded."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from numbers import Real
+
+from . import labels
+from .document import Estimate
+from .measure import Measure, main_measures
+from .results import SweepResults
+from .rounding import distinct_texts, justified_digits
+from .text import plain
+
+GROUPS = ("design", "estimator", "criterion")
+_NAMES = (*GROUPS, "case", "method")
+
+Rows = Sequence[int]
+
+
+def is_setting(field: str) -> bool:
+    return field in ("design", "case", "seed") or field.startswith("design.")
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool)
+
+
+class Summary:
+    """A cell is a row number of the summary. A field is `design`, `estimator`, `criterion` or a swept key."""
+
+    def __init__(self, results: SweepResults) -> None:
+        summary = results.summary
+        self.results = results
+        self.rows = range(len(summary))
+        fields = list(dict.fromkeys([*GROUPS, *results.swept]))
+        self.settings = [field for field in fields if is_setting(field)]
+        methods = [field for field in fields if not is_setting(field)]
+        self.methods = sorted(methods, key=lambda field: (field != "method", field.startswith("criterion")))
+        self.raw = {
+            field: summary[field].astype(object).where(summary[field].notna(), None).tolist() for field in fields
+        }
+        self.text = {field: self._texts(field) for field in fields}
+        """Each cell's value of a field: different for different values, and empty where the field does not apply."""
+        self.mean = {measure: self._floats(measure) for measure in results.measures}
+        self.se = {measure: self._floats(f"{measure}_se") for measure in results.measures}
+        self.tied = {measure: results.tied[measure].fillna(False).astype(bool).tolist() for measure in results.tied}
+        self.fits: list[int] = (summary["reps"] - summary["n_failed"]).astype(int).tolist()
+        self.partial = [fits < asked for fits, asked in zip(self.fits, results.asked, strict=True)]
+        self.naming = self._naming_fields()
+        """The fields that a method's name needs."""
+
+    def _floats(self, column: str) -> list[float]:
+        summary = self.results.summary
+        return summary[column].astype(float).tolist() if column in summary else [math.nan] * len(summary)
+
+    def _texts(self, field: str) -> list[str]:
+        values = {repr(value): value for value in self.raw[field]}
+        numbers = sorted({value for value in values.values() if _is_number(value)})
+        number_texts = dict(zip(numbers, distinct_texts(numbers), strict=True))
+
+        def text(value: object) -> str:
+            if value is None or (field, value) == ("criterion", "none"):
+                return ""
+            if isinstance(value, bool):
+                return "yes" if value else "no"
+            if _is_number(value):
+                return number_texts[value]
+            fallback = labels.option_label(str(value)) if field in GROUPS else str(value)
+            return plain(self.results.labels.get(f"{field}={value}") or fallback or '""')
+
+        texts = {key: text(value) for key, value in values.items()}
+        uses = Counter(texts.values())
+        for key, value in values.items():
+            if uses[texts[key]] > 1 and isinstance(value, str):
+                texts[key] += f" ({key})"
+        return [texts[repr(value)] for value in self.raw[field]]
+
+    def _naming_fields(self) -> list[str]:
+        if all(self.text.get("method", [""])):
+            return ["method", *(field for field in self.methods if not self.decides(["method"], field, self.rows))]
+        return [field for field in self.methods if any(self.text[field])]
+
+    def key(self, row: int, fields: Iterable[str]) -> tuple[str, ...]:
+        return tuple(self.text[field][row] for field in fields)
+
+    def split(self, rows: Rows, fields: Sequence[str]) -> list[list[int]]:
+        """The rows in groups that agree on these fields, in order of first appearance."""
+        groups: dict[tuple[str, ...], list[int]] = {}
+        for row in rows:
+            groups.setdefault(self.key(row, fields), []).append(row)
+        return list(groups.values())
+
+    def decides(self, fields: Sequence[str], other: str, rows: Rows) -> bool:
+        """Whether rows that agree on `fields` always agree on `other`."""
+        return len(self.split(rows, fields)) == len(self.split(rows, [*fields, other]))
+
+    def telling(self, rows: Rows, fields: Iterable[str]) -> list[str]:
+        """The fields worth naming: those that differ among the rows, and the design, estimator or method.
+
+        Where labels tell the settings apart, they stand for the design.
+        """
+        named = [
+            field
+            for field in fields
+            if field in ("design", "estimator", "method")
+            or len({self.text[field][row] for row in rows} - {""}) > 1
+            or not self.decides(["design", "estimator"], field, rows)
+        ]
+        labelled = "case" in named and all(self.text["case"]) and self.decides(["case"], "design", rows)
+        return [field for field in named if field != "design" or not labelled]
+
+    def levels(self, field: str, rows: Rows) -> list[str]:
+        """A field's values in order of appearance. Numbers are sorted, unless they were given in falling order."""
+        values = {self.text[field][row]: self.raw[field][row] for row in rows}
+        if not all(map(_is_number, values.values())):
+            return list(values)
+        rising = sorted(values, key=values.__getitem__)
+        return list(values) if list(values) == rising[::-1] else rising
+
+    def distinguishing(self) -> list[str]:
+        """The fewest fields that tell the cells apart, with the labels that a study gave preferred."""
+        kept: list[str] = []
+        for family in (self.settings, self.methods):
+            own = [field for field in family if all(self.text[field]) and field in ("case", "method")]
+            for field in family:
+                own += [field] * (not self.decides(own, field, self.rows))
+            for field in own[::-1]:
+                rest = [other for other in own if other != field]
+                own = rest if field not in ("case", "method") and self.decides(rest, field, self.rows) else own
+            kept += [field for field in own if len(set(self.text[field])) > 1]
+        return kept
+
+    def name(self, row: int, fields: Iterable[str]) -> str:
+        """As in "Collinear, n = 50" or "Lasso, BIC"."""
+        return ", ".join(
+            text if field in _NAMES else f"{labels.key_symbol(field)} = {text}"
+            for field in fields
+            if (text := self.text[field][row])
+        )
+
+    def full_name(self, row: int) -> str:
+        return f"{self.name(row, self.naming)} on {self.name(row, self.settings)}"
+
+    def numeric_keys(self) -> list[str]:
+        """The swept keys that can be an axis."""
+        keys = []
+        for key in self.results.swept:
+            values = {value for value in self.raw[key] if value is not None}
+            if key not in (*_NAMES, "seed") and all(map(_is_number, values)) and sum(map(math.isfinite, values)) > 1:
+                keys.append(key)
+        return keys
+
+    def having(self, measure: str, rows: Rows) -> list[int]:
+        means = self.mean.get(measure)
+        return [row for row in rows if not math.isnan(means[row])] if means else []
+
+    def present(self, rows: Rows) -> list[str]:
+        """The measures that any of these rows has."""
+        return [measure for measure in self.results.measures if self.having(measure, rows)]
+
+    def measure(self, name: str) -> Measure:
+        return self.results.catalogue.get(name) or Measure(name, labels.tidy(name))
+
+    def label(self, measure: str) -> str:
+        return self.measure(measure).label
+
+    def main_measures(self, rows: Rows) -> tuple[str, ...]:
+        return main_measures(map(self.measure, self.present(rows)))
+
+    def classifies(self, rows: Rows) -> bool:
+        return any(self.measure(name).tasks == ("classes",) for name in self.present(rows))
+
+    def tasks(self) -> dict[str, list[int]]:
+        """The rows of regression and of classification, under an empty name if the sweep has only one."""
+        tasks: dict[str, list[int]] = {}
+        for rows in self.split(self.rows, self.settings):
+            task = "Classification" if self.classifies(rows) else "Regression" if self.present(rows) else ""
+            tasks.setdefault(task, []).extend(rows)
+        if len(tasks.keys() - {""}) < 2:
+            return {"": list(self.rows)}
+        return {task or "No results": rows for task, rows in tasks.items()}
+
+    def estimates(self, measure: str, rows: Rows, digits: int | None) -> dict[int, Estimate]:
+        """By row, rounded to be read together. A cell with no successful fit has an empty, partial estimate."""
+        rows = [row for row in rows if not math.isnan(self.mean[measure][row]) or not self.fits[row]]
+        means, ses = [self.mean[measure][row] for row in rows], [self.se[measure][row] for row in rows]
+        places = justified_digits(means, ses) if digits is None else [digits] * len(rows)
+        tied = self.tied.get(measure)
+        return {
+            row: Estimate(
+                mean,
+                None if math.isnan(se) else se,
+                place,
+                bool(tied and tied[row] and self.fits[row]),
+                self.partial[row],
+            )
+            for row, mean, se, place in zip(rows, means, ses, places, strict=True)
+        }
+
+    def key_columns(self, fields: Sequence[str]) -> tuple[str, ...]:
+        """Headings for these fields. Keys that would share one get their group's name."""
+        headings = [labels.key_label(field) for field in fields]
+        return tuple(
+            f"{heading} ({field.rpartition('.')[0]})" if headings.count(heading) > 1 and "." in field else heading
+            for field, heading in zip(fields, headings, strict=True)
+        )
+
+    def key_cells(self, row: int, fields: Sequence[str]) -> tuple[str | None, ...]:
+        return tuple(text or None for text in self.key(row, fields))

@@ -1,0 +1,1 @@
+"""Documents, tables and figures as HTML, Markdown, LaTeX, CSV, SVG and terminal text."""

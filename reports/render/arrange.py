@@ -1,0 +1,114 @@
+"""The parts of a table that every renderer lays out: headings, runs of rows, notes and column splits."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from shrinklab.reports.model.document import Badge, Cell, Estimate, Link, Table
+from shrinklab.reports.model.rounding import MISSING, estimate_parts, number_text
+from shrinklab.reports.model.text import plain, sentences
+
+PARTIAL = "†"
+PARTIAL_NOTE = f"{PARTIAL} From fewer replications than were asked for."
+
+_SUPPORTED = {"conditional": "supported in part", "misstated": "supported as corrected"}
+
+Row = tuple[Cell, ...]
+
+
+def badge_parts(badge: Badge) -> tuple[str, str]:
+    """The verdict and the status in words. Wording that does not hold as stated is never plainly supported."""
+    verdict = _SUPPORTED.get(badge.status, badge.verdict) if badge.verdict == "supported" else badge.verdict
+    return verdict, plain(badge.status) + ", unconfirmed" * (not badge.confirmed)
+
+
+def cell_parts(cell: Cell) -> tuple[str, str]:
+    """A cell's text, and what follows it: an estimate's standard error and partial mark."""
+    match cell:
+        case Estimate():
+            mean, se = estimate_parts(cell)
+            return mean, se + PARTIAL * cell.partial
+        case str():
+            return plain(cell), ""
+        case None:
+            return MISSING, ""
+        case Badge():
+            verdict, status = badge_parts(cell)
+            return f"{verdict} ({status})" if status else verdict, ""
+        case Link():
+            return plain(cell.text), ""
+        case float():
+            return number_text(cell, figures=4), ""
+    return str(cell), ""
+
+
+def cell_text(cell: Cell) -> str:
+    return sentences(*cell_parts(cell))
+
+
+def is_tied(cell: Cell) -> bool:
+    return isinstance(cell, Estimate) and cell.tied
+
+
+def numeric_columns(table: Table) -> list[bool]:
+    return [
+        column >= table.keys and any(isinstance(row[column], Estimate | int | float) for row in table.rows)
+        for column in range(len(table.columns))
+    ]
+
+
+def flat_headings(table: Table) -> list[str]:
+    """Each column's heading, joined to its upper heading."""
+    spans = table.spans or [""] * len(table.columns)
+    return [plain(f"{span}: {name}" if span else name) for span, name in zip(spans, table.columns, strict=True)]
+
+
+def span_runs(table: Table, columns: Sequence[int]) -> list[tuple[str, int]]:
+    """The upper headings over these columns, each with the count of columns under it."""
+    if not any(table.spans):
+        return []
+    return [(span, len(list(run))) for span, run in groupby(table.spans[column] for column in columns)]
+
+
+def row_runs(table: Table, rows: Sequence[Row]) -> list[tuple[str, list[Row]]]:
+    """The rows in runs that share their grouped columns, each under its heading."""
+
+    def heading(row: Row) -> str:
+        shared = zip(table.columns[: table.grouped], row, strict=False)
+        named = (
+            f"{plain(name)}: " * (not table.listing) + cell_text(cell) for name, cell in shared if cell is not None
+        )
+        return " · ".join(named)
+
+    return [(title, list(run)) for title, run in groupby(rows, heading)]
+
+
+def notes(table: Table, tie_mark: str = "Bold:") -> str:
+    """The caption, then the meaning of each mark that the table uses."""
+    estimates = [cell for row in table.rows for cell in row if isinstance(cell, Estimate)]
+    tied = f"{tie_mark} the best of its setting, or too close to it for paired differences to tell."
+    return sentences(
+        plain(table.caption),
+        tied * any(cell.tied for cell in estimates),
+        PARTIAL_NOTE * any(cell.partial for cell in estimates),
+    )
+
+
+def split_columns(table: Table, widths: Sequence[int], limit: int) -> list[list[int]]:
+    """The shown columns in parts no wider than `limit`. Each repeats the keys and has at least one more column."""
+    keys = list(range(table.grouped, table.keys))
+    parts: list[list[int]] = []
+    for column in range(table.keys, len(widths)):
+        if not parts or sum(widths[shown] for shown in parts[-1]) + widths[column] > limit:
+            parts.append(keys.copy())
+        parts[-1].append(column)
+    return parts or [keys]
+
+
+def filled_rows(table: Table, rows: Sequence[Row], columns: Sequence[int]) -> list[Row]:
+    """The rows that belong in this part of a split table: all but those whose values are all in other parts."""
+    values = [column for column in columns if column >= table.keys]
+    return [
+        row
+        for row in rows
+        if any(row[column] is not None for column in values) or all(cell is None for cell in row[table.keys :])
+    ]

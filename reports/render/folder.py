@@ -1,0 +1,45 @@
+"""A document as a folder of files."""
+
+from itertools import count
+from pathlib import Path
+
+from shrinklab.reports.model.document import Document, Figure, Table, walk
+from shrinklab.reports.model.text import slug
+
+from .html import document_html
+from .latex import table_latex
+from .markdown import document_markdown, table_markdown
+from .spreadsheet import table_csv
+
+
+def write_document(document: Document, folder: Path) -> None:
+    """Write index.html, report.md, figures/NAME.svg and tables/NAME.{csv,md,tex}: the same bytes every time."""
+    tables = [block for block in walk(document.blocks) if isinstance(block, Table)]
+    figures = [block for block in walk(document.blocks) if isinstance(block, Figure)]
+    stems = _stems(tables) | _stems(figures)
+    for table in tables:
+        for suffix, render in (("csv", table_csv), ("md", table_markdown), ("tex", table_latex)):
+            write_text(folder / "tables" / f"{stems[id(table)]}.{suffix}", render(table))
+    drawings = {}
+    for figure in figures:
+        from .svg import draw_figure  # matplotlib is slow to load
+
+        drawings[id(figure)] = draw_figure(figure)
+        write_text(folder / "figures" / f"{stems[id(figure)]}.svg", drawings[id(figure)].svg)
+    write_text(folder / "report.md", document_markdown(document, stems))
+    write_text(folder / "index.html", document_html(document, stems, drawings))
+
+
+def write_text(path: Path, text: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, encoding="utf-8", newline="\n")
+
+
+def _stems(blocks: list[Table] | list[Figure]) -> dict[int, str]:
+    """A safe file stem for each block, by its `id`. Names that would share one are numbered."""
+    stems: dict[int, str] = {}
+    for block in blocks:
+        name = slug(block.name)
+        numbered = (name if number == 1 else f"{name}-{number}" for number in count(1))
+        stems.setdefault(id(block), next(stem for stem in numbered if stem not in stems.values()))
+    return stems

@@ -1,0 +1,111 @@
+"""One series on matplotlib axes."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
+from matplotlib.lines import Line2D
+from numpy.typing import NDArray
+
+from shrinklab.reports.model.document import INK, Annotation, Bars, Line, Points, Polygon, Reference, Series
+from shrinklab.reports.model.text import plain
+
+_DASHES = {
+    "solid": "-",
+    "dashed": (0, (3.5, 1.8)),
+    "dotted": (0, (1, 1.4)),
+    "dashdot": (0, (5, 1.4, 1, 1.4)),
+    "longdash": (0, (8, 2)),
+}
+_SIDES = {
+    "left": ((-4, 0), "right", "center"),
+    "right": ((4, 0), "left", "center"),
+    "above": ((0, 4), "center", "bottom"),
+    "below": ((0, -4), "center", "top"),
+}
+
+
+def stroke(series: Line | Points | Reference) -> dict[str, Any]:
+    """The properties of a series' line and markers, in a panel and in the legend."""
+    if isinstance(series, Points):
+        face = "none" if series.hollow else series.colour
+        marker = {"marker": series.marker, "markersize": series.size, "markerfacecolor": face}
+        return {"color": series.colour, "linestyle": "none", "alpha": series.opacity, **marker}
+    line = {"color": series.colour, "linestyle": _DASHES[series.dash]}
+    if isinstance(series, Reference):
+        return {**line, "linewidth": 1.0}
+    return {**line, "linewidth": series.width, "marker": series.marker or "none", "markersize": 3.8}
+
+
+def fill(series: Bars | Polygon) -> dict[str, Any]:
+    if isinstance(series, Bars):
+        return {"facecolor": series.colour, "edgecolor": "none"}
+    return {"facecolor": (series.colour, series.opacity), "edgecolor": series.colour if series.outline else "none"}
+
+
+def draw(axes: Axes, series: Series) -> None:
+    match series:
+        case Line():
+            x, y = _finite(series.x), _finite(series.y)
+            axes.add_line(Line2D(x, y, **stroke(series)))
+            if series.se:
+                _band(axes, x, y, 2 * _finite(series.se), series.colour)
+        case Points():
+            x, y = _finite(series.x), _finite(series.y)
+            _whiskers(axes, x, y, series.x_se, series.colour, horizontal=True)
+            _whiskers(axes, x, y, series.y_se, series.colour, horizontal=False)
+            axes.add_line(Line2D(x, y, **stroke(series), zorder=3))
+        case Bars():
+            _bars(axes, series)
+        case Polygon() if series.x:
+            axes.fill(series.x, series.y, **fill(series), linewidth=1.0)
+        case Reference() if np.isfinite(series.value):
+            (axes.axvline if series.axis == "x" else axes.axhline)(series.value, **stroke(series), zorder=1.5)
+        case Annotation():
+            offset, across, up = _SIDES[series.side]
+            place: dict[str, Any] = {"xytext": offset, "textcoords": "offset points", "ha": across, "va": up}
+            if series.boxed:
+                place["bbox"] = {"facecolor": "white", "edgecolor": "none", "pad": 1}
+            axes.annotate(plain(series.text), (series.x, series.y), color=series.colour, fontsize=8, **place)
+
+
+def _finite(values: Sequence[float]) -> NDArray[np.float64]:
+    array = np.array(values, dtype=float)
+    return np.where(np.isfinite(array), array, np.nan)
+
+
+def _band(axes: Axes, x: NDArray, y: NDArray, reach: NDArray, colour: str) -> None:
+    low = y - reach
+    if axes.get_yscale() == "log":
+        low = np.where(y > 0, np.maximum(low, y / 10), np.nan)
+    axes.fill_between(x, low, y + reach, facecolor=colour, alpha=0.16, linewidth=0)
+
+
+def _whiskers(axes: Axes, x: NDArray, y: NDArray, se: Sequence[float], colour: str, horizontal: bool) -> None:
+    """All of them as one broken line."""
+    if not se:
+        return
+    along, across = (x, y) if horizontal else (y, x)
+    ends = along[:, None] + np.outer(_finite(se), [-2, 2, np.nan])
+    if (axes.get_xscale() if horizontal else axes.get_yscale()) == "log":
+        ends = np.maximum(ends, along[:, None] / 10)
+    line = (ends.ravel(), np.repeat(across, 3))
+    axes.add_line(Line2D(*(line if horizontal else line[::-1]), color=colour, linewidth=1.0))
+
+
+def _bars(axes: Axes, bars: Bars) -> None:
+    if not bars.positions:
+        return
+    middle = _finite(bars.positions)
+    start = _finite(bars.base) if bars.base else np.zeros_like(middle)
+    end = start + _finite(bars.lengths)
+    near, far = middle - bars.width / 2, middle + bars.width / 2
+    corners = np.array([[near, start], [far, start], [far, end], [near, end]]).transpose(2, 0, 1)
+    corners = corners[np.isfinite(corners).all(axis=(1, 2))]
+    shapes = PolyCollection(list(corners[..., ::-1] if bars.horizontal else corners), **fill(bars))
+    (shapes.sticky_edges.x if bars.horizontal else shapes.sticky_edges.y).append(0)
+    axes.add_collection(shapes)
+    x, y = (end, middle) if bars.horizontal else (middle, end)
+    _whiskers(axes, x, y, bars.se, INK, bars.horizontal)

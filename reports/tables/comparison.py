@@ -1,0 +1,72 @@
+"""The table of paired differences against a reference method."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from shrinklab.reports.model.document import Cell, Estimate, Table
+from shrinklab.reports.model.results import SweepResults
+from shrinklab.reports.model.rounding import justified_digits
+from shrinklab.reports.model.summary import Summary
+from shrinklab.reports.model.text import sentences
+
+from .summary import cell_table
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def comparison_table(frame: pd.DataFrame, results: SweepResults, measure: str, digits: int | None = None) -> Table:
+    """Each method less its reference, with the references themselves, and ties with the best marked.
+
+    `frame` has the columns `row` and `reference_row` (rows of the summary), `pairs`, `difference`, `se`, and `low`
+    and `high` for the 95% interval.
+    """
+    cells = Summary(results)
+    references = list(dict.fromkeys(frame["reference_row"].tolist()))
+    frame = frame[frame["row"] != frame["reference_row"]]
+    rows = frame["row"].tolist()
+    means = cells.estimates(measure, references + rows, digits)
+    methods = cells.telling(cells.rows, cells.naming)
+    names = {row: cells.name(row, methods) for row in references}
+    against = set(names.values())
+    places = justified_digits(frame["difference"].tolist(), frame["se"].tolist())
+
+    lines: list[tuple[int, list[Cell]]] = [
+        (row, [means.get(row), None, None, None, "reference", None]) for row in references if row not in rows
+    ]
+    for pair, justified in zip(frame.to_dict("records"), places, strict=True):
+        row, reference = int(pair["row"]), int(pair["reference_row"])
+        place = justified if digits is None else digits
+        partial = pair["pairs"] < min(results.asked[row], results.asked[reference])
+        difference = Estimate(pair["difference"], pair["se"], place, partial=partial)
+        interval = [Estimate(pair[end], digits=place) for end in ("low", "high")]
+        reading = _reading(pair["low"], pair["high"], cells.measure(measure).better)
+        if reading and len(against) > 1:
+            reading += f" ({names[reference]})"
+        lines.append((row, [means.get(row), difference, *interval, reading, int(pair["pairs"])]))
+
+    label = cells.label(measure)
+    columns = [label, "Difference", "95% from", "95% to", "Reading", "Pairs"]
+    pairs = set(frame["pairs"].tolist())
+    if len(pairs) == 1:
+        columns, lines = columns[:-1], [(row, values[:-1]) for row, values in lines]
+    title = f"{label} against {min(against) if len(against) == 1 else 'the reference of each setting'}"
+    caption = sentences(
+        "Mean (SE). A difference is the method less the reference, on the same",
+        f"{min(pairs):,} draws." if len(pairs) == 1 else "draws.",
+        "It is unclear when its 95% interval includes zero.",
+    )
+    return replace(cell_table(cells, f"compare-{measure}", title, columns, lines), caption=caption)
+
+
+def _reading(low: float, high: float, better: int) -> str | None:
+    if math.isnan(low) or math.isnan(high):
+        return None
+    if low <= 0 <= high:
+        return "equal" if low == high else "unclear"
+    if not better:
+        return "higher" if low > 0 else "lower"
+    return "better" if low * better > 0 else "worse"

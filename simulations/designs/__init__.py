@@ -1,0 +1,1 @@
+"""Designs: each draws data sets."""

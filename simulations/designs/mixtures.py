@@ -1,0 +1,227 @@
+"""Classes that are Gaussian or t clouds, their centres `delta` apart on a line."""
+
+from functools import cached_property
+from typing import Annotated, Any, Literal
+
+import numpy as np
+import scipy
+from numpy.random import Generator
+from pydantic import Field
+
+from shrinklab.simulations.design import Array, Columns, Correlation, Data, Design, Population, Rows, keys
+from shrinklab.simulations.scoring.classes import ClassTruth, normalised, softplus
+
+from .covariance import Autoregressive
+
+Delta = Annotated[float, Field(ge=0, le=1e6, description="Mahalanobis distance between neighbouring classes")]
+Share = Annotated[float, Field(gt=0, lt=1)]
+
+
+@keys
+class Labelled(Design):
+    task = "classes"
+
+    n: Rows = 200
+    p: Columns = 5
+    prior: Annotated[
+        Share | list[Share] | None, Field(description="the probability of class 1, or of each class; equal if unset")
+    ] = None
+    balanced: Annotated[bool, Field(description="fix the class sizes instead of drawing labels")] = False
+
+    def __post_init__(self) -> None:
+        if len(self.priors) != self.class_count or abs(self.priors.sum() - 1) > 1e-9:
+            raise ValueError(f"design.prior={self.prior} is not valid: give {self.class_count} shares that sum to 1.")
+
+    @property
+    def class_count(self) -> int:
+        return 2
+
+    @cached_property
+    def priors(self) -> Array:
+        if self.prior is None:
+            return np.full(self.class_count, 1 / self.class_count)
+        return np.array(self.prior if isinstance(self.prior, list) else [1 - self.prior, self.prior])
+
+    def labels(self, rng: Generator, n: int) -> np.ndarray:
+        where = rng.permutation((np.arange(n) + 0.5) / n) if self.balanced else rng.random(n)
+        return np.cumsum(self.priors[:-1]).searchsorted(where)
+
+
+@keys
+class GaussianClasses(Labelled):
+    delta: Delta = 2.0
+    classes: Annotated[int, Field(ge=2, le=100, description="number of classes")] = 2
+    rho: Correlation = 0.0
+
+    @property
+    def class_count(self) -> int:
+        return self.classes
+
+    @property
+    def tail(self) -> float | None:
+        """The degrees of freedom of t classes."""
+        return None
+
+    @property
+    def variances(self) -> Array:
+        """Each class's multiple of the common scale matrix."""
+        return np.ones(self.classes)
+
+    def population(self, rng: Generator) -> Population:
+        return Mixture(self, rng)
+
+
+@keys
+class HeavyTailedClasses(GaussianClasses):
+    nu: Annotated[float, Field(gt=1, le=1e6, description="degrees of freedom of the t classes")] = 3.0
+
+    @property
+    def tail(self) -> float:
+        return self.nu
+
+
+@keys
+class UnequalCovariance(GaussianClasses):
+    ratio: Annotated[float, Field(ge=1e-6, le=1e6, description="the last class's covariance over the first's")] = 2.0
+
+    @property
+    def variances(self) -> Array:
+        return np.linspace(1, self.ratio, self.classes)
+
+
+@keys
+class Outliers(GaussianClasses):
+    """Only the training rows are contaminated; fits are scored on the clean classes."""
+
+    share: Annotated[float, Field(ge=0, le=1, description="share of the training rows affected")] = 0.05
+    kind: Annotated[
+        Literal["far", "wrong_side", "sideways", "noisy", "flipped"],
+        Field(description="far (on the right side), wrong_side, sideways, noisy or flipped"),
+    ] = "far"
+    distance: Annotated[float, Field(ge=0, le=1e6, description="how far they lie; for noisy, the noise's multiple")] = (
+        10.0
+    )
+
+    def __post_init__(self) -> None:
+        if self.p < 2:
+            raise ValueError(f"design.p={self.p} is not valid: outliers need at least 2 features.")
+        super().__post_init__()
+
+    def population(self, rng: Generator) -> Population:
+        return _Contaminated(self, rng)
+
+
+class Mixture(ClassTruth):
+    """In white coordinates the classes differ only in the first, so densities depend on it and on the rest's length."""
+
+    def __init__(self, design: GaussianClasses, rng: Generator) -> None:
+        super().__init__(rng)
+        self._design, self._nu, self._variances = design, design.tail, design.variances
+        self.classes, self._priors, self._scale = design.classes, design.priors, Autoregressive(design.rho)
+        self._centres = design.delta * (np.arange(self.classes) - (self.classes - 1) / 2)
+        self._equal = bool((self._variances == 1).all())
+        if self._nu is None and self._equal:
+            first = np.eye(1, design.p)[0]
+            self.beta = design.delta * first if self.classes == 2 else np.outer(self._centres, first)
+
+    def _white(self, rng: Generator, y: np.ndarray) -> Array:
+        white = rng.standard_normal((len(y), self._design.p))
+        if self._nu is not None:
+            white *= np.sqrt(self._nu / rng.chisquare(self._nu, len(y)))[:, None]
+        if not self._equal:
+            white *= np.sqrt(self._variances)[y, None]
+        white[:, 0] += self._centres[y]
+        return white
+
+    def _colour(self, white: Array) -> Array:
+        return self._scale.colour(white) if self._scale.rho else white
+
+    def draw(self, rng: Generator) -> Data:
+        y = self._design.labels(rng, self._design.n)
+        return Data(self._colour(self._white(rng, y)), y)
+
+    def points(self, rng: Generator, count: int) -> tuple[Array, Array]:
+        X = self._colour(self._white(rng, self._design.labels(rng, count)))
+        return X, self.posterior(X)
+
+    def posterior(self, X: Array) -> Array:
+        """The true class probabilities, classes × rows."""
+        rest = (self._scale.uncolour(X) if self._scale.rho else X)[:, 1:]
+        return self._posterior(X[:, 0], np.einsum("ij,ij->i", rest, rest))
+
+    def _posterior(self, first: Array, rest: Array) -> Array:
+        squares = ((first - self._centres[:, None]) ** 2 + rest) / self._variances[:, None]
+        p, nu = self._design.p, self._nu
+        density = -squares / 2 if nu is None else -(nu + p) / 2 * np.log1p(squares / nu)
+        return normalised(density + (np.log(self._priors) - p / 2 * np.log(self._variances))[:, None])
+
+    def _cdf(self, x: Any) -> Any:
+        return scipy.special.ndtr(x) if self._nu is None else scipy.special.stdtr(self._nu, x)
+
+    @cached_property
+    def bayes_error(self) -> float:
+        delta, priors = self._design.delta, self._priors
+        if self._equal and (priors == priors[0]).all():
+            return float(2 * (1 - 1 / self.classes) * self._cdf(-delta / 2))
+        if self.beta is not None and self.classes == 2:
+            return self.linear_error(float(np.log(priors[1] / priors[0])), self.beta)
+        return float(sum(prior * self._doubt(k) for k, prior in enumerate(priors)))
+
+    def _doubt(self, k: int) -> float:
+        """The mean of 1 − max posterior over class k, by the midpoint rule on quantiles. Good to about 1e-5."""
+        special, others, nu = scipy.special, self._design.p - 1, self._nu
+        along, across = (np.arange(1500) + 0.5) / 1500, (np.arange(200) + 0.5) / 200
+        if nu is None:
+            rest = special.chdtri(others, across) if others else np.zeros(1)
+            first = np.outer(np.ones(len(rest)), special.ndtri(along))
+        else:
+            rest = others * special.fdtri(others, nu, across) if others else np.zeros(1)
+            first = np.outer(np.sqrt((nu + rest) / (nu + others)), special.stdtrit(nu + others, along))
+        variance = self._variances[k]
+        lines = zip(self._centres[k] + np.sqrt(variance) * first, variance * rest, strict=True)
+        return float(np.mean([1 - self._posterior(*line).max(axis=0).mean() for line in lines]))
+
+    def _margins(self, intercept: float, slopes: Array) -> tuple[Array, Array]:
+        """The centre and scale, in each class, of the score signed towards that class."""
+        white = self._scale.root(slopes) if self._scale.rho else slopes
+        return (intercept + white[0] * self._centres) * (-1, 1), np.sqrt((white @ white) * self._variances)
+
+    def linear_error(self, intercept: float, slopes: Array) -> float:
+        centres, scales = self._margins(intercept, slopes)
+        return float(self._priors @ self._cdf(-centres / scales) if scales[0] else self._priors[int(intercept <= 0)])
+
+    def linear_log_loss(self, intercept: float, slopes: Array) -> float:
+        centres, scales = self._margins(intercept, slopes)
+        nodes, weights = self._quadrature
+        return float(self._priors @ softplus(-centres[:, None] - scales[:, None] * nodes) @ weights)
+
+    @cached_property
+    def _quadrature(self) -> tuple[Array, Array]:
+        """The trapezoid rule for one standard coordinate, on a sinh scale that reaches into the tails."""
+        reach = 3.0 if self._nu is None else min(max(24 / (self._nu - 1), 3.0), 40.0)
+        steps = np.linspace(-reach, reach, 2 * int(20 * reach + 90) + 1)
+        nodes = np.sinh(steps)
+        density = -(nodes**2) / 2 if self._nu is None else -(self._nu + 1) / 2 * np.log1p(nodes**2 / self._nu)
+        weights = np.exp(density) * np.cosh(steps)
+        return nodes, weights / weights.sum()
+
+
+class _Contaminated(Mixture):
+    _design: Outliers
+
+    def draw(self, rng: Generator) -> Data:
+        design = self._design
+        y = design.labels(rng, design.n)
+        white, rows = self._white(rng, y), rng.permutation(design.n)[: round(design.share * design.n)]
+        noise = rng.standard_normal((len(rows), design.p))
+        if design.kind == "flipped":
+            y[rows] = (y[rows] + rng.integers(1, self.classes, len(rows))) % self.classes
+        elif design.kind == "sideways":
+            white[rows, 1] += design.distance
+        elif design.kind == "noisy":
+            white[rows] = design.distance * noise
+            white[rows, 0] += self._centres[y[rows]]
+        else:
+            noise[:, :2] += design.distance * np.array((1, 1) if design.kind == "far" else (-1, 0))
+            white[rows], y[rows] = noise, self.classes - 1
+        return Data(self._colour(white), y)

@@ -1,0 +1,87 @@
+"""True coefficients, and the noise added to the signal they give."""
+
+from collections.abc import Callable
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from numpy.random import Generator
+from pydantic import Field
+
+from shrinklab.simulations.design import Array, Design, keys
+
+Pattern = Literal["first", "spaced", "falling", "tapered", "dense", "alternating", "harmonic"]
+Moderate = Annotated[float, Field(ge=-1e50, le=1e50)]
+Beta = Annotated[
+    list[Moderate] | Pattern,
+    Field(description="a list, padded with zeros, or first, spaced, falling, tapered, dense, alternating or harmonic"),
+]
+
+_LEADING: dict[str, Callable[[int], Any]] = {
+    "first": np.ones,
+    "tapered": np.ones,
+    "dense": np.ones,
+    "falling": lambda s: np.linspace(10, 0.5, s),
+    "alternating": lambda s: (-1.0) ** np.arange(s),
+    "harmonic": lambda s: 1 / np.arange(1, s + 1),
+}
+_FILL_ALL = ("dense", "alternating", "harmonic")
+
+
+@keys
+class Coefficients(Design):
+    beta: Beta = "first"
+    s: Annotated[
+        int | None, Field(ge=0, description="length of a named pattern: 5 by default, or p for the last three")
+    ] = None
+    strength: Annotated[Moderate, Field(description="multiplies beta")] = 1.0
+    norm2: Annotated[float | None, Field(ge=0, le=1e50, description="rescale beta to this sum of squares")] = None
+
+    def check_coefficients(self) -> None:
+        if isinstance(self.beta, list) and len(self.beta) > self.p:
+            raise ValueError(f"design.beta has {len(self.beta)} entries but p is {self.p}. Give at most {self.p}.")
+        if isinstance(self.beta, list) and self.s is not None:
+            raise ValueError("design.s is the length of a named pattern, but design.beta is a list. Give only one.")
+        if self.s is not None and self.s > self.p:
+            raise ValueError(f"design.s={self.s} is not valid: it should be at most p, which is {self.p}.")
+
+    @property
+    def length(self) -> int:
+        if isinstance(self.beta, list):
+            return len(self.beta)
+        return (self.p if self.beta in _FILL_ALL else min(5, self.p)) if self.s is None else self.s
+
+    def coefficients(self) -> Array:
+        beta, s = np.zeros(self.p), self.length
+        if self.beta == "spaced":
+            beta[np.rint(np.linspace(0, self.p - 1, s)).astype(int)] = 1.0
+        else:
+            beta[:s] = self.beta if isinstance(self.beta, list) else _LEADING[self.beta](s)
+        if self.beta == "tapered":
+            beta[s:] = 0.5 ** np.arange(1, self.p - s + 1)
+        beta *= self.strength
+        return beta if self.norm2 is None or not beta.any() else beta * np.sqrt(self.norm2 / (beta @ beta))
+
+
+@keys
+class Noise(Coefficients):
+    exclusive = (("sigma", "snr"),)
+
+    sigma: Annotated[float | None, Field(ge=0, le=1e50, description="the noise's SD")] = 1.0
+    snr: Annotated[float | None, Field(ge=1e-50, description="the signal's variance over the noise's")] = None
+    noise: Annotated[Literal["gaussian", "t", "laplace"], Field(description="gaussian, t or laplace")] = "gaussian"
+    nu: Annotated[float, Field(gt=2, description="degrees of freedom of t noise")] = 3.0
+
+    def check_noise(self) -> None:
+        if (self.sigma is None) == (self.snr is None):
+            raise ValueError("Give either design.sigma or design.snr, and not both.")
+        silent = not (any(self.beta) if isinstance(self.beta, list) else self.length or self.beta == "tapered")
+        if self.snr is not None and (silent or self.strength == 0 or self.norm2 == 0):
+            raise ValueError("design.snr means nothing when every coefficient is zero. Give design.sigma instead.")
+
+    def noise_sd(self, signal_variance: float) -> float:
+        return float(np.sqrt(signal_variance / self.snr)) if self.snr else float(self.sigma or 0)
+
+    def unit_noise(self, rng: Generator, n: int) -> Array:
+        if self.noise == "t":
+            return rng.standard_t(self.nu, n) * np.sqrt(1 - 2 / self.nu)
+        return rng.laplace(0, 0.5**0.5, n) if self.noise == "laplace" else rng.standard_normal(n)

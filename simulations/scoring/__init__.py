@@ -1,0 +1,1 @@
+"""Scoring a fit against the truth, or on held-out rows where no truth is known."""

@@ -1,0 +1,112 @@
+"""Scoring a classifier against the true class probabilities."""
+
+from abc import abstractmethod
+from collections.abc import Callable
+from functools import cache, cached_property
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from shrinklab.simulations.design import Array, ClassFit, Data, Population, Scores
+
+EVALUATION_POINTS = 256
+TEST_POINTS = 2000
+_WALD = 1.959963984540054
+_LOG_FLOOR = np.log(1e-15)
+
+
+def normalised(scores: Array) -> Array:
+    """Classes × rows scores as probabilities."""
+    odds = np.exp(scores - scores.max(axis=-2, keepdims=True))
+    return odds / odds.sum(axis=-2, keepdims=True)
+
+
+def log_losses(scores: Array) -> Array:
+    """−log of each probability. An impossible class counts as having 1e-15."""
+    shifted = scores - scores.max(axis=0)
+    return np.log(np.exp(shifted).sum(axis=0)) - np.where(np.isneginf(shifted), _LOG_FLOOR, shifted)
+
+
+def decisions(fit: ClassFit, X: Array, scores: Array) -> Any:
+    """The class of highest score, unless a fit that is not linear makes decisions of its own."""
+    own = getattr(fit, "labels", None) if fit.slopes is None else None
+    return own(X) if own else scores.argmax(axis=0)
+
+
+def softplus(x: Array) -> Array:
+    return np.maximum(x, 0) + np.log1p(np.exp(-np.abs(x)))
+
+
+class ClassTruth(Population):
+    """`beta` is set where the log-odds are linear: the slopes for two classes, else centred slopes for each class."""
+
+    classes = 2
+
+    def __init__(self, rng: Generator) -> None:
+        self._rng = rng
+
+    @property
+    @abstractmethod
+    def bayes_error(self) -> float: ...
+
+    @abstractmethod
+    def points(self, rng: Generator, count: int) -> tuple[Array, Array]:
+        """Fresh rows, and the true probabilities at them (classes × rows)."""
+
+    def test_set(self, rng: Callable[[], Generator]) -> tuple[Array, Array, Array]:
+        """Rows, their probabilities and their weights, on which to judge a rule that no formula covers."""
+        X, truth = self.points(rng(), TEST_POINTS)
+        return X, truth, np.full(len(X), 1 / len(X))
+
+    def linear_error(self, intercept: float, slopes: Array) -> float | None:
+        """The exact error rate of predicting class 1 where intercept + xᵀslopes > 0, if there is a formula."""
+        return None
+
+    def linear_log_loss(self, intercept: float, slopes: Array) -> float | None:
+        return None
+
+    @cached_property
+    def _evaluation(self) -> tuple[Array, Array]:
+        return self.points(self._rng, EVALUATION_POINTS)
+
+    def errors(self, fit: ClassFit) -> Array:
+        """For two classes, the error in one probability; for more, in all of them, with half the weight."""
+        X, truth = self._evaluation
+        gaps = normalised(fit.scores(X)) - truth
+        if self.classes == 2:
+            return gaps[..., 1, :] / np.sqrt(len(X))
+        return gaps.reshape(*gaps.shape[:-2], -1) / np.sqrt(2 * len(X))
+
+    def scorer(self, data: Data, stream: Callable[[], Generator]) -> Callable[[ClassFit], Scores]:
+        test_set = cache(lambda: self.test_set(stream))
+        return lambda fit: self._predictions(fit, test_set) | self._coefficients(fit)
+
+    def _predictions(self, fit: ClassFit, test_set: Callable[[], tuple[Array, Array, Array]]) -> Scores:
+        error = loss = None
+        if self.classes == 2 and fit.slopes is not None:
+            rule = float(fit.intercept[1] - fit.intercept[0]), fit.slopes[1] - fit.slopes[0]
+            error, loss = self.linear_error(*rule), self.linear_log_loss(*rule)
+        if error is None or (loss is None and fit.calibrated):
+            X, truth, weights = test_set()
+            scores = fit.scores(X)
+            if error is None:  # only the excess is sampled, and no label is: far less noise than counting mistakes
+                error = (
+                    self.bayes_error
+                    + (truth.max(axis=0) - truth[decisions(fit, X, scores), np.arange(len(X))]) @ weights
+                )
+            loss = (truth * log_losses(scores)).sum(axis=0) @ weights
+        out: Scores = {"accuracy": 1 - error, "bayes_error": self.bayes_error, "excess_error": error - self.bayes_error}
+        if fit.calibrated:
+            out |= {"log_loss": loss, "prediction_error": self.errors(fit).astype(np.float32)}
+        return out
+
+    def _coefficients(self, fit: ClassFit) -> Scores:
+        slopes: Any = fit.slopes
+        if self.beta is None or slopes is None or not fit.calibrated or not np.isfinite(fit.intercept).all():
+            return {}
+        error = (slopes[1] - slopes[0] if self.classes == 2 else slopes - slopes.mean(axis=0)) - self.beta
+        if fit.se is None or not np.isfinite(fit.se).all():
+            return {"coef_error": error.ravel()}
+        se = fit.se[1, :-1] if self.classes == 2 else fit.se[:, :-1]
+        return {"coef_error": error.ravel(), "coverage": float(np.mean(np.abs(error) <= _WALD * se))}

@@ -1,0 +1,57 @@
+"""Judging a claim in this process, on simulated or made-up replications."""
+
+import numpy as np
+import yaml
+from support import write
+
+from shrinklab.bench.claims.judge import judge
+from shrinklab.bench.claims.planning import plan_chapter
+from shrinklab.bench.execution.block import Task, units
+from shrinklab.bench.execution.engine import job_for, run_task
+from shrinklab.bench.planning import plugins
+from shrinklab.bench.planning.library import Library
+from shrinklab.bench.store.records import Records
+
+
+class Shelf(dict):
+    """Stands in for the store."""
+
+    read = dict.__getitem__
+
+
+def planned(name, *overrides, conf=None):
+    try:
+        chapter, resources = plan_chapter([name, *overrides], Library(conf))
+    finally:
+        plugins.forget()
+    return chapter.claims[0], resources
+
+
+def own_claim(folder, **content):
+    text = yaml.safe_dump({"statement": "So it is."} | content, sort_keys=False)
+    write(folder, {"conf/claim/mine.yaml": text})
+    return planned("mine", conf=folder / "conf")
+
+
+def simulated(claim, resources):
+    shelf = Shelf()
+    for setting in claim.plan.settings:
+        reps = range(setting.reps)
+        wanted = dict.fromkeys(units(setting), frozenset(reps))
+        shelf |= run_task(Task(job_for(setting, resources), reps, wanted, float("inf"), False)).results
+    return judge(claim.claim, claim.plan, shelf)
+
+
+def made_up(claim, columns):
+    """`columns(keys)` gives a cell's measures, and its statuses if they are not all ok."""
+    shelf = Shelf()
+    for setting, cell in claim.plan.cells():
+        given = {"status": ["ok"] * setting.reps} | columns(setting.keys(cell))
+        rows = [{name: values[rep] for name, values in given.items()} | {"rep": rep} for rep in range(setting.reps)]
+        shelf[cell.key] = Records.of(rows)
+    return judge(claim.claim, claim.plan, shelf)
+
+
+def around(mean, se, count=26):
+    """Alternating values with exactly this mean and standard error."""
+    return mean + se * np.sqrt(count - 1) * (-1.0) ** np.arange(count)
