@@ -13,6 +13,7 @@ test: setup
 lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-cache
 
 # mypy finds a package by its folder, so lay the folders out as they are installed.
 types: setup
@@ -21,11 +22,11 @@ types: setup
 	MYPYPATH=build/types $(BIN)/mypy $(addprefix -p shrinklab.,$(PACKAGES))
 
 soak: setup
-	PYTHONPATH=tests $(BIN)/python tests/resilience/soak.py
+	PYTHONPATH=tests $(BIN)/python tests/bench/execution/soak.py
 
 docs: setup
 	$(BIN)/shrinklab reproduce --out build/results
-	$(BIN)/python -m shrinklab.bench.claims.refresh_docs build/results docs
+	$(BIN)/python docs/refresh_verdicts.py build/results
 
 setup: .venv/installed
 

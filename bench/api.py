@@ -4,27 +4,26 @@ from __future__ import annotations
 
 import shlex
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 
-from shrinklab.bench.analysis.comparison import differences, reference_from
-from shrinklab.bench.analysis.summary import column_value, sweep_results
-from shrinklab.bench.common.console import say
-from shrinklab.bench.common.errors import InputError, unknown
-from shrinklab.bench.planning import plugins
-from shrinklab.bench.planning.library import Library
-from shrinklab.bench.planning.plan import Plan
-from shrinklab.bench.planning.sweep import plan_sweep, with_layout
-from shrinklab.bench.store import plans as history
-from shrinklab.bench.store.store import Store
-from shrinklab.reports.model.labels import BETTER
-from shrinklab.reports.model.measure import main_measures
 from shrinklab.reports.model.results import Layout, SweepResults
 
+from . import workflow
+from .analysis.comparison import comparisons
+from .common.console import say
+from .execution.pool import RunOptions
 from .measures import in_order
-from .session import RunOptions, read_summaries
-from .sweep import report_sweep, run_sweep
+from .planning import plugins
+from .planning.library import Library
+from .planning.plan import Plan, column_value
+from .planning.sweep import plan_sweep, with_layout
+from .store.plans import load_plan
+from .store.store import Store
+
+_ABOUT_A_FIT = ("rep", "status", "message")
 
 
 def run(
@@ -35,16 +34,49 @@ def run(
     conf: Path | str | None = None,
     scheduler: str | None = None,
 ) -> pd.DataFrame:
-    """Run a sweep, as `shrinklab run` does with these words, and return its summary."""
+    """Run a sweep into the store, MLflow and a report, as `shrinklab run` does.
+
+    Parameters
+    ----------
+    overrides : sequence of str, or str
+        The `key=value` words of the command. One string is split as a shell would split it.
+    out : path
+        The output folder. Only what its store lacks is computed.
+    jobs : int, optional
+        Worker processes; by default one for each core. The results do not depend on it.
+    conf : path, optional
+        Your config folder; by default `./conf`, if there is one.
+    scheduler : str, optional
+        The address of a Dask scheduler whose workers are to do the fits.
+
+    Returns
+    -------
+    pandas.DataFrame
+        The rows of summary.csv: each cell's keys, `reps`, `n_failed`, and each measure followed by its `_se`.
+
+    Raises
+    ------
+    InputError
+        If a word or a file is wrong. Nothing has been computed.
+    RunError
+        If the work cannot be finished. What was finished is stored.
+
+    Examples
+    --------
+    >>> from shrinklab.bench import run
+    >>> summary = run(["design=independent", "estimator=ols,lasso", "criterion=bic", "reps=20"])
+    >>> summary[["estimator", "reps"]].values.tolist()
+    [['ols', 20], ['lasso', 20]]
+    """
+    words = shlex.split(overrides) if isinstance(overrides, str) else list(overrides)
     try:
-        plan, resources = plan_sweep(
-            shlex.split(overrides) if isinstance(overrides, str) else list(overrides), Library(conf)
-        )
+        plan, resources = plan_sweep(words, Library(conf))
         for note in plan.notes:
             say(note)
-        results = run_sweep(plan, resources, RunOptions(out, jobs, scheduler)).results
+        results = workflow.run(plan, resources, RunOptions(out, jobs, scheduler)).results
     finally:
         plugins.forget()
+    assert isinstance(results, SweepResults)
     for failure in results.failures[:5]:
         say(f"{failure.count} fits failed: {failure.message} See `{failure.replay}`.")
     return results.summary
@@ -59,11 +91,41 @@ def report(
     measures: Sequence[str] = (),
     digits: int | None = None,
 ) -> pd.DataFrame:
-    """Rebuild a sweep's report from the store, and return its summary. `name` may be a plan's id."""
+    """Rebuild a sweep's report from the store. Nothing is fitted.
+
+    Parameters
+    ----------
+    name : str, optional
+        A sweep's name or a plan's id; by default the latest run.
+    out : path
+        The output folder.
+    rows, columns : sequence of str
+        What the main table's rows and columns are: `design`, `estimator`, `criterion`, a swept key or `measure`.
+    measures : sequence of str
+        The measures that it shows.
+    digits : int, optional
+        Its decimal places; by default as many as the standard errors justify.
+
+    Returns
+    -------
+    pandas.DataFrame
+        The rows of summary.csv.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> from shrinklab.bench import report, run
+    >>> _ = run("design=independent estimator=ols,lasso criterion=bic reps=20")
+    >>> _ = report("sweep", rows=["estimator"], measures=["risk"], digits=3)
+    >>> "Risk" in Path("results/reports/sweep/summary.tex").read_text()
+    True
+    """
     store = Store(out, say)
-    stored, plan = history.find_sweep(store, name)
+    stored = load_plan(store, name, [Plan])
     layout = Layout(_names(rows), _names(columns), _names(measures), digits)
-    return report_sweep(store, stored, with_layout(plan, layout)).results.summary
+    results = workflow.report(store, replace(stored, plan=with_layout(stored.plan, layout))).results
+    assert isinstance(results, SweepResults)
+    return results.summary
 
 
 def _names(given: Sequence[str]) -> tuple[str, ...]:
@@ -71,62 +133,72 @@ def _names(given: Sequence[str]) -> tuple[str, ...]:
 
 
 def load(name: str | None = None, out: Path | str = "results", *, vectors: bool = False) -> pd.DataFrame:
-    """A row for each replication of each cell: the cell's keys, `rep`, `status`, `message` and the measures.
+    """Read every replication of a sweep, or of a book's claims.
 
-    With `vectors`, also the error vectors from which bias and variance come, each as an array.
+    Parameters
+    ----------
+    name : str, optional
+        A run's name or a plan's id; by default the latest run.
+    out : path
+        The output folder.
+    vectors : bool
+        Whether to add the error vectors from which bias and variance come, each as an array.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each replication of each cell: the cell's keys, `rep`, `status`, `message` and the measures.
+
+    Examples
+    --------
+    >>> from shrinklab.bench import load, run
+    >>> _ = run("design=independent estimator=ols,lasso criterion=bic reps=20")
+    >>> load("sweep").pivot(index="rep", columns="estimator", values="risk").shape
+    (20, 2)
     """
-    store = Store(out, say)
-    stored = history.find(store, name).plan
-    plans = {"": stored} if isinstance(stored, Plan) else {claim.id: claim.plan for claim in stored.claims}
-    frames = []
-    for claim, plan in plans.items():
+    store, frames = Store(out, say), []
+    for claim, plan in workflow.find(store, name).plan.sweeps.items():
         for setting, cell in plan.cells():
-            keys, columns = setting.keys(cell), store.read(cell.key).first(setting.reps).columns
-            about = {
-                key: column_value(keys[key]) for key in ("design", "estimator", "criterion", *plan.swept) if key in keys
-            }
-            names = ("rep", "status", "message", *in_order(columns.keys() - {"rep", "status", "message"}))
-            values = {
-                n: columns[n] if columns[n].ndim == 1 else list(columns[n].copy())
-                for n in names
-                if vectors or columns[n].ndim == 1
-            }
-            frames.append(pd.DataFrame(({"claim": claim} if claim else {}) | about | values))
+            keys, stored = setting.keys(cell), store.read(cell.key, setting.reps).columns
+            table: dict[str, object] = {"claim": claim} if claim else {}
+            table |= {key: column_value(keys[key]) for key in plan.fields if key in keys}
+            for column in (*_ABOUT_A_FIT, *in_order(stored.keys() - _ABOUT_A_FIT)):
+                if stored[column].ndim == 1:
+                    table[column] = stored[column]
+                elif vectors:
+                    table[column] = list(stored[column].copy())
+            frames.append(pd.DataFrame(table))
     return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame()
 
 
 def compare(
     name: str | None = None, out: Path | str = "results", *, reference: str | None = None, measure: str | None = None
 ) -> pd.DataFrame:
-    """Each method minus the reference, with the paired SE, a 95% interval, and whether it can be told from the best."""
-    results, [(measure, frame)] = comparisons(Store(out, say), name, reference, [measure] if measure else [], 1)
-    return tidy_comparison(results, measure, frame)
+    """Take each method less a reference, on the same draws.
 
+    Parameters
+    ----------
+    name : str, optional
+        A sweep's name or a plan's id; by default the latest run.
+    out : path
+        The output folder.
+    reference : str, optional
+        Such as `lasso`, `lasso/cv`, a method's label or `key=value` words; by default each setting's best.
+    measure : str, optional
+        By default the sweep's first main measure.
 
-def comparisons(
-    store: Store, name: str | None, reference: str | None, measures: Sequence[str], most: int | None = None
-) -> tuple[SweepResults, list[tuple[str, pd.DataFrame]]]:
-    """By default, on the first main measure of each task."""
-    stored, plan = history.find_sweep(store, name)
-    summaries = read_summaries(plan, store)
-    results = sweep_results(plan, stored.id, summaries)
-    if not measures:
-        groups = {tuple(summary.estimates) for summary in summaries if summary.estimates}
-        leading = {next((m for m in main_measures(in_order(group)) if m in BETTER), None) for group in groups}
-        measures = in_order(measure for measure in leading if measure)[:most]
-    if not measures:
-        raise InputError(f"'{plan.name}' has no results to compare yet.")
-    for measure in measures:
-        if measure not in results.measures:
-            raise unknown("measure", measure, results.measures)
-    wanted = None if reference is None else reference_from(reference, plan)
-    return results, [(m, differences(plan, summaries, store, m, wanted, BETTER.get(m, -1))) for m in measures]
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each other cell: its keys, `reference`, `measure`, `pairs`, `difference`, its paired `se`, `low`
+        and `high` for a 95% interval, and `tied_with_best` if the measure has a better direction.
 
-
-def tidy_comparison(results: SweepResults, measure: str, frame: pd.DataFrame) -> pd.DataFrame:
-    summary, rows = results.summary, frame["row"].to_numpy()
-    references = summary.loc[frame["reference_row"]]
-    about = summary.loc[rows, ["design", "estimator", "criterion", *results.swept]].reset_index(drop=True)
-    reference = (references["estimator"] + "/" + references["criterion"]).str.removesuffix("/none").to_numpy()
-    tied = {"tied_with_best": results.tied[measure].to_numpy()[rows]} if measure in results.tied else {}
-    return about.assign(reference=reference, measure=measure, **frame.drop(columns=["row", "reference_row"]), **tied)
+    Examples
+    --------
+    >>> from shrinklab.bench import compare, run
+    >>> _ = run("design=independent estimator=ols,lasso criterion=bic reps=20")
+    >>> compare("sweep", reference="lasso", measure="risk")[["estimator", "reference", "pairs"]].values.tolist()
+    [['ols', 'lasso/bic', 20]]
+    """
+    store = Store(out, say)
+    return comparisons(store, load_plan(store, name, [Plan]), reference, [measure] if measure else [])[0].tidy()

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import cache, partial
 
-from shrinklab.reports.model.measure import HIGHER, LOWER, Measure, Scoring, Task
+from shrinklab.reports.model.measure import HIGHER, LOWER, Measure
 
 _truth = partial(Measure, scoring=("truth",))
 _regression = partial(_truth, tasks=("regression",))
@@ -85,7 +85,7 @@ def measure_named(name: str) -> Measure:
     return MEASURES.get(name) or Measure(name, name)
 
 
-def measures_of(task: Task, scoring: Scoring) -> list[str]:
+def measures_of(task: str, scoring: str) -> list[str]:
     """The built-in measures that a design of this kind can yield."""
     return [name for name, measure in BUILT_IN.items() if task in measure.tasks and scoring in measure.scoring]
 

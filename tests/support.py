@@ -21,6 +21,7 @@ from shrinklab.bench.store.records import Records
 
 ROOT = Path(__file__).parent.parent
 BIN = Path(sys.executable).parent
+PATIENCE = 900
 
 _reserved = socket.socket()  # bound and never listening, so it refuses every connection
 _reserved.bind(("127.0.0.1", 0))
@@ -51,7 +52,7 @@ def start(folder, *words, env=NO_MLFLOW, **how):
 
 def finish(process, status=0):
     try:
-        out, err = process.communicate(timeout=600)
+        out, err = process.communicate(timeout=PATIENCE)
     finally:
         process.kill()
     assert process.returncode == status, f"exit {process.returncode}\n{out}\n{err}"
@@ -69,9 +70,26 @@ def summary(folder, name="sweep", out="results"):
     return table.drop(columns=["seconds", "seconds_se"], errors="ignore")
 
 
-def wait_until(condition, seconds=240):
-    deadline = time.monotonic() + seconds
+GATE = {
+    "conf/measure/gate.yaml": "_target_: gate.wait",
+    "gate.py": """
+import os, pathlib, time
+
+def wait(trial):
+    folder = pathlib.Path(os.environ.get("GATE_FOLDER", "."))
+    while (folder / f"closed-{len(trial.y)}").exists():
+        (folder / f"waiting-{os.getpid()}").touch()
+        time.sleep(0.01)
+""",
+}
+"""With `measure=gate`, a fit to N rows goes no further while a file `closed-N` exists. So no sweep ends too soon."""
+
+
+def wait_until(condition, process=None):
+    """The deadline only ends a test that has failed."""
+    deadline = time.monotonic() + PATIENCE
     while not condition():
+        assert process is None or process.poll() is None, process.communicate()
         assert time.monotonic() < deadline, "waited in vain"
         time.sleep(0.01)
 

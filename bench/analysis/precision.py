@@ -1,6 +1,8 @@
 """Running until a standard error is small enough."""
 
-from shrinklab.bench.planning.plan import Precision, Setting
+from dataclasses import replace
+
+from shrinklab.bench.planning.plan import Plan, Precision, Setting
 from shrinklab.bench.store.store import Store
 
 from .statistics import estimates, is_rate, terms, wilson
@@ -12,7 +14,7 @@ def worst_se(setting: Setting, store: Store, measure: str) -> float | None:
     """The largest SE among a setting's cells. A rate's is its Wilson half-width over z, which is never zero."""
     errors = []
     for cell in setting.cells:
-        records = store.read(cell.key).first(setting.reps)
+        records = store.read(cell.key, setting.reps)
         estimate = estimates(records, setting.test_train_ratio).get(measure)
         if estimate is not None and estimate.count > 1:
             errors.append(estimate.se)
@@ -37,15 +39,20 @@ def _floor(se: float, setting: Setting) -> float:
     return se * (setting.test_train_ratio / (setting.test_train_ratio + 1 / setting.reps)) ** 0.5
 
 
-def outcome(precision: Precision, store: Store, settings: tuple[Setting, ...]) -> str:
+def as_finished(plan: Plan, settings: tuple[Setting, ...], store: Store) -> Plan:
+    """The plan with the counts at which its settings stopped, and a note of how that went."""
+    assert plan.precision
+    return replace(plan, settings=settings, notes=(*plan.notes, _outcome(plan.precision, store, settings)))
+
+
+def _outcome(precision: Precision, store: Store, settings: tuple[Setting, ...]) -> str:
     errors = [se for setting in settings if (se := worst_se(setting, store, precision.measure)) is not None]
     target = f"The target SE of {precision.se:g} for {precision.measure}"
     if not errors:
         return f"{target} had no effect: no cell has that measure."
     if missed := sum(not se <= precision.se for se in errors):
-        why = " More splits of a table cannot make up for its size." * any(
-            setting.test_train_ratio for setting in settings
-        )
+        splits = any(setting.test_train_ratio for setting in settings)
+        why = " More splits of a table cannot make up for its size." if splits else ""
         return (
             f"{target} was not reached on {missed} of {len(errors)} designs within the cap of {precision.max_reps:,} "
             f"replications; the largest SE is {max(errors):.2g}.{why}"

@@ -6,11 +6,12 @@ Sums go through einsum and not BLAS, so that no bit depends on the number of thr
 from __future__ import annotations
 
 import math
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 
-from shrinklab.bench.replication.replication import squared_name
+from shrinklab.bench.measures import from_vector, measure_named
 from shrinklab.bench.store.records import TEXT, Records
 
 _LAGS = 8
@@ -22,7 +23,7 @@ class Estimate(NamedTuple):
     count: int  # type: ignore[assignment]
 
 
-def mean_of(values: Any, test_train_ratio: float = 0.0) -> Estimate:
+def mean_of(values: np.ndarray, test_train_ratio: float = 0.0) -> Estimate:
     """`test_train_ratio` is test rows over training rows where splits share their data (Nadeau and Bengio, 2003)."""
     count = len(values)
     if count < 2:
@@ -35,15 +36,12 @@ def mean_of(values: Any, test_train_ratio: float = 0.0) -> Estimate:
     return Estimate(mean, math.sqrt(variance * (1 / count + test_train_ratio)), count)
 
 
-def ratio_of(above: Any, below: Any, test_train_ratio: float = 0.0) -> Estimate:
-    """The ratio of two paired means, by the delta method."""
-    if len(below) == 0 or below.mean() == 0:
-        return Estimate(math.nan, math.nan, len(below))
-    ratio = float(above.mean() / below.mean())
-    return Estimate(ratio, mean_of(above - ratio * below, test_train_ratio).se / abs(float(below.mean())), len(below))
+def as_columns(found: Mapping[str, Estimate]) -> dict[str, float]:
+    """Each mean under its name, followed by its SE under NAME_se."""
+    return {name + end: value for name, one in found.items() for end, value in (("", one.mean), ("_se", one.se))}
 
 
-def is_rate(values: Any) -> bool:
+def is_rate(values: np.ndarray) -> bool:
     return bool(((values == 0) | (values == 1)).all())
 
 
@@ -52,11 +50,11 @@ def wilson(rate: float, count: int, z: float) -> tuple[float, float]:
     return (centre - half) / (1 + z**2 / count), (centre + half) / (1 + z**2 / count)
 
 
-def _dots(a: Any, b: Any) -> Any:
+def _dots(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     return np.einsum("ij,ij->i", a, b)
 
 
-def decompose(errors: Any) -> tuple[Estimate, Estimate]:
+def decompose(errors: np.ndarray) -> tuple[Estimate, Estimate]:
     """Bias² and variance from error vectors (replications × coordinates). They sum to the mean squared length.
 
     The squared length of the mean error is too large by variance/R, which is taken off; so bias² can be negative.
@@ -77,11 +75,10 @@ def decompose(errors: Any) -> tuple[Estimate, Estimate]:
 
 
 def _parts(vector: str) -> tuple[str, str]:
-    prefix = "" if vector == "prediction_error" else f"{vector.removesuffix('_error')}_"
-    return f"{prefix}bias2", f"{prefix}variance"
+    return from_vector(vector, "bias2"), from_vector(vector, "variance")
 
 
-def _vectors(records: Records) -> dict[str, Any]:
+def _vectors(records: Records) -> dict[str, np.ndarray]:
     """The error vectors that have a bias and a variance, each with the rows that hold it."""
     found = {}
     for name, column in records.columns.items():
@@ -97,7 +94,7 @@ def estimates(records: Records, test_train_ratio: float = 0.0) -> dict[str, Esti
     records, out = records.succeeded, {}
     for name, column in records.columns.items():
         if column.ndim == 1 and name not in (*TEXT, "rep") and (present := ~np.isnan(column)).any():
-            out[name] = mean_of(column[present], 0.0 if name == "seconds" else test_train_ratio)
+            out[name] = mean_of(column[present], test_train_ratio if measure_named(name).se == "mean" else 0.0)
     for name, present in _vectors(records).items():
         column = records[name]
         out |= zip(_parts(name), decompose(column if present.all() else column[present]), strict=True)
@@ -111,14 +108,14 @@ def _source(records: Records, measure: str) -> str | None:
     return next((name for name in _vectors(records) if measure in _parts(name)), None)
 
 
-def reps_with(records: Records, measure: str) -> Any:
+def reps_with(records: Records, measure: str) -> np.ndarray:
     source = _source(records, measure)
     if source is None:
         return records["rep"][:0]
-    return records["rep"][~np.isnan(records[source if source == measure else squared_name(source)])]
+    return records["rep"][~np.isnan(records[source if source == measure else from_vector(source, "mean")])]
 
 
-def terms(records: Records, measure: str, reps: Any = None) -> Any:
+def terms(records: Records, measure: str, reps: np.ndarray | None = None) -> np.ndarray:
     """A value for each of these replications, whose mean is the measure over them; for bias², the jackknife's."""
     reps = reps_with(records, measure) if reps is None else reps
     source = _source(records, measure)
@@ -129,16 +126,10 @@ def terms(records: Records, measure: str, reps: Any = None) -> Any:
         return column
     errors = column.astype(float)
     total, lengths = errors.sum(axis=0), _dots(errors, errors)
-    if measure == _parts(source)[1]:
+    if measure == from_vector(source, "variance"):
         return _dots(errors - total / R, errors - total / R) * (R / (R - 1))
     shared = np.einsum("ij,j->i", errors, total) - lengths  # each error's products with all the others
     return shared.sum() / (R - 1) - (shared.sum() - 2 * shared) / (R - 2)
-
-
-def paired(first: Records, second: Records, measure: str, other: str | None = None) -> tuple[Any, Any]:
-    """The terms of a measure in two cells of one setting, over the replications in which both have it."""
-    reps = np.intersect1d(reps_with(first, measure), reps_with(second, other or measure), assume_unique=True)
-    return terms(first, measure, reps), terms(second, other or measure, reps)
 
 
 def margin(estimate: Estimate) -> float:

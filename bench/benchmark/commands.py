@@ -17,7 +17,7 @@ from joblib import cpu_count
 from .cases import Case
 from .fits import Library, time_case
 
-_COMMAND = (sys.executable, "-c", "from shrinklab.bench.cli import main; main()")
+_COMMAND = (sys.executable, "-c", "from shrinklab.bench.cli.main import main; main()")
 _SMALL = "run design=orthogonal,collinear,wide estimator=ridge,lasso,forward criterion=cv,bic,mdl reps=500"
 _CHEAP = "run design=independent design.n=range(30,80) design.p=range(2,22) estimator=ols,forward criterion=bic"
 _SHAPES = (20, 35, 50)
@@ -70,10 +70,10 @@ def time_commands(scikit_learn: Library, seed: int) -> Iterator[Row]:
 
         lassos = f"run design.n=200 design.rho=0.5 design.p={','.join(map(str, _SHAPES))} estimator=lasso seed={seed}"
         loop = sum(time_case(Case("lasso", 200, p, 20), [scikit_learn], seed).answers[0]["seconds"] for p in _SHAPES)
-        own, loop = seconds(f"{lassos} reps=10000 --out lassos"), loop * 10_000 / cpu_count()
+        ours, loop = seconds(f"{lassos} reps=10000 --out lassos"), loop * 10_000 / cpu_count()
         yield (
             "30,000 tuned lasso fits",
-            f"{own:.1f} s: {loop / own:.0f}× a perfectly parallel scikit-learn loop (target 20×)",
+            f"{ours:.1f} s: {loop / ours:.0f}× a perfectly parallel scikit-learn loop (target 20×)",
         )
         one, two = (seconds(f"{lassos} reps=40000 --jobs {jobs} --out jobs{jobs}") for jobs in (1, 2))
         yield "120,000 such fits", f"{one:.0f} s with one worker, {two:.0f} s with two: {one / two:.2f}× (target 1.8×)"

@@ -1,1 +1,1 @@
-"""Claims as data: their files, the rules that judge them, and the run that reproduces them."""
+"""Claims and books as data: their files, the rules that judge them, and their evidence. It knows no particular book."""

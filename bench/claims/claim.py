@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, ConfigDict
 
+from shrinklab.bench.planning.plan import Keys
+
 Status = Literal["as stated", "conditional", "misstated"]
-Verdict = Literal["supported", "contradicted", "inconclusive"]
-Selector = dict[str, Any]
+Selector = Keys
 """Keys, as users type them, and the values that a cell must have."""
 
-_STRICT = ConfigDict(extra="forbid", allow_inf_nan=False)
+STRICT = ConfigDict(extra="forbid", allow_inf_nan=False)
 _FIELDS = {
     "difference": ("against", "above", "below", "log"),
     "ratio": ("against", "above", "below"),
@@ -26,7 +27,7 @@ _FIELDS = {
 class Check:
     """One test of a measure, made on every cell that `at` and `of` select."""
 
-    __pydantic_config__ = _STRICT
+    __pydantic_config__ = STRICT
 
     test: Literal["difference", "ratio", "bound", "close", "trend"]
     measure: str
@@ -49,14 +50,14 @@ class Check:
     """In a control, tests of different groups are separate controls, none of which may pass."""
 
     def __post_init__(self) -> None:
-        own = _FIELDS[self.test]
+        allowed = _FIELDS[self.test]
         given = {name for names in _FIELDS.values() for name in names if getattr(self, name) is not None}
-        if stray := sorted(given.difference(own)):
+        if stray := sorted(given.difference(allowed)):
             raise ValueError(f"a {self.test} test takes no '{stray[0]}'")
-        if "above" in own and len(given & {"above", "below"}) != 1:
+        if "above" in allowed and len(given & {"above", "below"}) != 1:
             raise ValueError(f"a {self.test} test needs either 'above' or 'below'")
-        optional = {"above", "below", "log", *["against"] * (self.test == "close")}
-        if missing := [name for name in own if name not in given | optional]:
+        optional = {"above", "below", "log", "against"} if self.test == "close" else {"above", "below", "log"}
+        if missing := [name for name in allowed if name not in given | optional]:
             raise ValueError(f"a {self.test} test needs '{missing[0]}'")
         if self.within is not None and self.within <= 0:
             raise ValueError("'within' should be above 0")
@@ -68,7 +69,7 @@ Text = Annotated[str, BeforeValidator(lambda text: str(text) if isinstance(text,
 
 @dataclass(frozen=True)
 class Plot:
-    __pydantic_config__ = _STRICT
+    __pydantic_config__ = STRICT
 
     measure: str
     along: str
@@ -78,7 +79,7 @@ class Plot:
 class Show:
     """A claim's table and figures. Whatever is left out, the report chooses."""
 
-    __pydantic_config__ = _STRICT
+    __pydantic_config__ = STRICT
 
     measures: tuple[str, ...] = ()
     rows: tuple[str, ...] = ()
@@ -86,23 +87,31 @@ class Show:
     plots: tuple[Plot, ...] = ()
 
 
-@dataclass(frozen=True)
-class Claim:
-    """Everything in a claim's file but its study."""
+@dataclass(frozen=True, kw_only=True)
+class Wording:
+    """What a claim says, whether it is judged by simulation or checked as an identity. It holds no results."""
 
-    __pydantic_config__ = _STRICT
-
+    __pydantic_config__ = STRICT
     statement: str
-    rule: Checks
+    """The claim, corrected and bounded."""
     title: Text = ""
     number: int | None = None
     section: Text = ""
+    """Its heading, if no book gives it one."""
     status: Status = "as stated"
+    """How the source's own words fare."""
     implied: bool = False
-    """Follows from the chapter, or is a standard companion to it, but is not stated there."""
+    """Follows from the source, or is a standard companion to it, but is not stated there."""
     holds: str = ""
     fails: str = ""
-    """Where the chapter's wording holds and where it does not. Neither holds results."""
+    """Where the source's words hold and where they do not."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Claim(Wording):
+    """Everything in a claim's file but its study."""
+
+    rule: Checks
     control: Checks = ()
     """The rule in a nearby setting, where it must not be supported."""
     counter: Checks = ()

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from shrinklab.bench.analysis.statistics import Estimate, mean_of, paired, ratio_of
-from shrinklab.bench.analysis.summary import CellSummary, sweep_results
+from shrinklab.bench.analysis.results import sweep_results
+from shrinklab.bench.analysis.statistics import Estimate
+from shrinklab.bench.analysis.summary import CellSummary
 from shrinklab.bench.planning.plan import Cell, Plan, Setting
 from shrinklab.bench.store.store import Store
 from shrinklab.reports.claims.results import Effect, Finding, Role, Simulation
@@ -34,11 +35,15 @@ def simulation_of(
     results = sweep_results(_with_shown_keys(plan, show), plan_id, summaries, "reproduce")
     return Simulation(
         replace(results, tied=results.tied[[]]),  # a claim's tests say who wins, by a stricter standard than a tie's
-        tuple(_finding(role, finding, rows) for role, own in parts.items() for finding in own),
+        tuple(_finding(role, finding, rows) for role, findings in parts.items() for finding in findings),
         tuple(_contrast(judgement.rule, plan, rows, store)),
         Layout(show.rows, show.columns, show.measures),
         tuple((plot.measure, plot.along) for plot in show.plots),
-        {f"design.{key}": value for key, value in designs[0].items() if all(own.get(key) == value for own in designs)},
+        {
+            f"design.{key}": value
+            for key, value in designs[0].items()
+            if all(keys.get(key) == value for keys in designs)
+        },
     )
 
 
@@ -61,15 +66,9 @@ def _finding(role: Role, finding: judge.Finding, rows: _Rows) -> Finding:
         _effect(finding, finding.effect, rows),
         finding.given_mle and _effect(finding, finding.given_mle, rows),
     )
+    check = finding.check
     return Finding(
-        role,
-        finding.check.says,
-        effect,
-        judge.allowed(finding.check),
-        finding.verdict,
-        given,
-        finding.withheld,
-        finding.check.group,
+        role, check.says, effect, judge.allowed(check), finding.verdict, given, finding.withheld, check.group
     )
 
 
@@ -93,12 +92,6 @@ def _contrast(rule: Sequence[judge.Finding], plan: Plan, rows: _Rows, store: Sto
     for setting in plan.settings:
         first, second = _counterpart(side.cell, setting), _counterpart(other.cell, setting)
         if first and second:
-            records = [store.read(cell.key).first(setting.reps).succeeded for cell in (first, second)]
-            a, b = paired(records[0], records[1], side.measure)
-            estimate = (
-                ratio_of(a, b, setting.test_train_ratio)
-                if check.test == "ratio"
-                else mean_of(a - b, setting.test_train_ratio)
-            )
-            here = replace(side, setting=setting, cell=first), replace(other, setting=setting, cell=second)
+            here = [replace(side, setting=setting, cell=first), replace(other, setting=setting, cell=second)]
+            estimate, _, _ = judge.effect_of(check, here, judge.succeeded(here, store))
             yield _effect(replace(finding, side=here[0], other=here[1]), estimate, rows)

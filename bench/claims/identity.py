@@ -5,61 +5,42 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 from threadpoolctl import threadpool_limits
 
+from .claim import Wording
+from .outcome import Outcome
 from .recorder import Recorder
 
-Status = Literal["as stated", "conditional", "misstated"]
-Check = Callable[[Generator, Recorder], None]
+Checker = Callable[[Generator, Recorder], None]
 
 
 @dataclass(frozen=True)
 class Identity:
     id: str
-    number: int
-    section: str
-    title: str
-    statement: str
-    """The claim, corrected and bounded."""
-    status: Status
-    """How the chapter's own wording fares."""
-    implied: bool
-    """Whether the chapter implies the claim without stating it."""
-    holds: str
-    fails: str
-    """Where the chapter's wording holds and where it fails; empty if it is true as stated."""
-    function: Check
+    wording: Wording
+    function: Checker
+
+    def check(self, seed: int) -> Outcome:
+        """Run its rule and its control. The outcome depends on nothing but the seed."""
+        recorder = Recorder()
+        with repeatable(self.id, seed) as rng:
+            self.function(rng, recorder)
+        return recorder.outcome()
 
 
-class Section:
-    """The identities of one section of the chapter, in the order they are declared."""
+class Identities(dict[str, Identity]):
+    """The identities of a module, by id."""
 
-    def __init__(self, number: str) -> None:
-        self.number = number
-        self.identities: list[Identity] = []
-
-    def identity(
-        self,
-        number: int,
-        title: str,
-        statement: str,
-        *,
-        status: Status = "as stated",
-        implied: bool = False,
-        holds: str = "",
-        fails: str = "",
-    ) -> Callable[[Check], Check]:
+    def add(self, number: int, title: str, statement: str, **wording: Any) -> Callable[[Checker], Checker]:
         """Declare an identity. Its id is the function's name, with hyphens."""
 
-        def declare(function: Check) -> Check:
-            id = function.__name__.replace("_", "-")
-            self.identities.append(
-                Identity(id, number, self.number, title, statement, status, implied, holds, fails, function)
-            )
+        def declare(function: Checker) -> Checker:
+            name = function.__name__.replace("_", "-")
+            self[name] = Identity(name, Wording(number=number, title=title, statement=statement, **wording), function)
             return function
 
         return declare

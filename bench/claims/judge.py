@@ -8,16 +8,18 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from shrinklab.bench.analysis.statistics import Estimate, is_rate, mean_of, paired, ratio_of, terms, wilson
+from shrinklab.bench.analysis.pairs import Pairs
+from shrinklab.bench.analysis.statistics import Estimate, is_rate, mean_of, terms, wilson
 from shrinklab.bench.planning.plan import Plan
 from shrinklab.bench.store.records import Records
 from shrinklab.bench.store.store import Store
+from shrinklab.reports.model.document import Verdict
 
-from .claim import Check, Claim, Verdict
+from .claim import Check, Claim
 from .selection import Side, comparisons
 
 Z = 4.0
@@ -52,8 +54,8 @@ class Judgement:
     @property
     def verdict(self) -> Verdict:
         """A control that passes shows that the rule proves nothing."""
-        own = overall(self.rule)
-        return "inconclusive" if own == "supported" and self.control_verdict == "supported" else own
+        verdict = overall(self.rule)
+        return "inconclusive" if verdict == self.control_verdict == "supported" else verdict
 
     @property
     def control_verdict(self) -> Verdict | None:
@@ -83,13 +85,13 @@ def judge(claim: Claim, plan: Plan, store: Store) -> Judgement:
 
 def _finding(check: Check, side: Side, other: Side | None, store: Store) -> Finding:
     sides = [side] if other is None else [side, other]
-    records = [store.read(each.cell.key).first(each.setting.reps).succeeded for each in sides]
-    effect, low, high = _effect(check, sides, records)
+    records = succeeded(sides, store)
+    effect, low, high = effect_of(check, sides, records)
     given = None
-    if other is not None and any("no_mle" in own["status"] for own in records):
-        given = _effect(check, sides, [own.take(own["status"] == "ok") for own in records])[0]
+    if other is not None and any("no_mle" in each["status"] for each in records):
+        given, _, _ = effect_of(check, sides, [each.take(each["status"] == "ok") for each in records])
     centre = 1.0 if check.test == "ratio" else 0.0
-    if any(len(own) < (1 - MOST_FAILURES) * each.setting.reps for each, own in zip(sides, records, strict=True)):
+    if any(len(kept) < (1 - MOST_FAILURES) * each.setting.reps for each, kept in zip(sides, records, strict=True)):
         withheld = f"more than {MOST_FAILURES:.0%} of the fits failed or are missing"
     elif effect.count < FEWEST_REPS:
         withheld = f"fewer than {FEWEST_REPS} replications have this measure"
@@ -102,32 +104,30 @@ def _finding(check: Check, side: Side, other: Side | None, store: Store) -> Find
     return Finding(check, side, other, effect, "inconclusive", given, withheld)
 
 
-def _effect(check: Check, sides: list[Side], records: list[Records]) -> tuple[Estimate, float, float]:
+def succeeded(sides: Iterable[Side], store: Store) -> list[Records]:
+    return [store.read(side.cell.key, side.setting.reps).succeeded for side in sides]
+
+
+def effect_of(check: Check, sides: list[Side], records: list[Records]) -> tuple[Estimate, float, float]:
     """The estimate, and its bounds at Z."""
-    test_train_ratio = sides[0].setting.test_train_ratio
-    is_paired = len(sides) == 2 and sides[0].setting is sides[1].setting
-    if is_paired:
-        values = list(paired(records[0], records[1], sides[0].measure, sides[1].measure))
+    setting = sides[0].setting
+    if is_paired := len(sides) == 2 and sides[1].setting is setting:
+        pairs = Pairs.of(setting, records[0], records[1], sides[0].measure, sides[1].measure)
+        values = [pairs.first, pairs.second]
     else:
-        values = [terms(own, side.measure) for side, own in zip(sides, records, strict=True)]
+        values = [terms(each, side.measure) for side, each in zip(sides, records, strict=True)]
     if check.log:
         with np.errstate(divide="ignore", invalid="ignore"):
-            values = [np.log(own) for own in values]
-    if len(sides) == 1:
-        effect = mean_of(values[0], test_train_ratio)
-        if effect.count and is_rate(values[0]):
-            return effect, *wilson(effect.mean, effect.count, Z)
-    elif is_paired:
-        effect = (
-            ratio_of(values[0], values[1], test_train_ratio)
-            if check.test == "ratio"
-            else mean_of(values[0] - values[1], test_train_ratio)
-        )
-    else:
-        effect = _independent(
-            check, *(mean_of(own, side.setting.test_train_ratio) for side, own in zip(sides, values, strict=True))
-        )
-    rounding = 1e-12 * max(float(np.abs(own).max(initial=0)) for own in values) if check.test != "ratio" else 1e-12
+            values = [np.log(each) for each in values]
+    means = [mean_of(each, side.setting.test_train_ratio) for side, each in zip(sides, values, strict=True)]
+    if is_paired:
+        pairs = replace(pairs, first=values[0], second=values[1])
+        effect = pairs.ratio() if check.test == "ratio" else pairs.difference()
+    elif len(sides) == 2:
+        effect = _independent(check, *means)
+    elif (effect := means[0]).count and is_rate(values[0]):
+        return effect, *wilson(effect.mean, effect.count, Z)
+    rounding = 1e-12 * max(float(np.abs(each).max(initial=0)) for each in values) if check.test != "ratio" else 1e-12
     return effect, effect.mean - Z * effect.se - rounding, effect.mean + Z * effect.se + rounding
 
 

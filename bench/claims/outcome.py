@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+from shrinklab.reports.claims.results import Measurement
+from shrinklab.reports.model.document import Verdict
+
 DIRECT = 1e-8
 """The tolerance for direct algebra, and for a property that must simply hold."""
 ITERATIVE = 1e-6
@@ -24,28 +27,21 @@ class Gap:
 
 
 @dataclass(frozen=True)
-class Figure:
-    what: str
-    value: float
-    se: float | None = None
-
-
-@dataclass(frozen=True)
 class Outcome:
     data_sets: int
     """How many the rule was applied to."""
     rule: tuple[Gap, ...]
     control: tuple[Gap, ...]
-    counter: tuple[Figure, ...] = ()
-    """The measured case where the chapter's wording fails."""
-    facts: tuple[Figure, ...] = ()
+    counter: tuple[Measurement, ...] = ()
+    """The measured case where the source's wording fails."""
+    facts: tuple[Measurement, ...] = ()
 
     @property
-    def verdict(self) -> str:
+    def verdict(self) -> Verdict:
         return "supported" if self.rule and all(gap.within for gap in self.rule) else "contradicted"
 
     @property
-    def control_verdict(self) -> str:
+    def control_verdict(self) -> Verdict:
         if any(gap.within for gap in self.control):
             return "supported"
         return "contradicted" if self.control and all(gap.value > MISS for gap in self.control) else "inconclusive"
@@ -53,10 +49,9 @@ class Outcome:
 
 @dataclass(frozen=True)
 class MeasuredTable:
-    """One of the chapter's comparison tables, with every answer computed."""
+    """A comparison table of a book's, with every answer computed."""
 
     name: str
-    section: str
     title: str
     note: str
     columns: tuple[str, ...]

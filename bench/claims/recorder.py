@@ -1,13 +1,15 @@
 """Measuring discrepancies, and pooling them over data sets."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any, TypeVar
+from collections.abc import Iterable, Iterator, Sequence
+from typing import SupportsFloat, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .outcome import DIRECT, Figure, Gap, Outcome
+from shrinklab.reports.claims.results import Measurement
+
+from .outcome import DIRECT, Gap, Outcome
 
 DataSet = TypeVar("DataSet")
 
@@ -23,7 +25,7 @@ def excess(a: ArrayLike, bound: ArrayLike) -> float:
     return distance(np.maximum(a, bound), bound)
 
 
-def rise(sequence: Any) -> float:
+def rise(sequence: Sequence[float] | np.ndarray) -> float:
     """The largest step up in a sequence that should never rise, on the scale of `distance`."""
     return excess(sequence[1:], sequence[:-1])
 
@@ -36,35 +38,40 @@ class Gaps:
     """Comparisons by their description. Each may be entered once for every data set."""
 
     def __init__(self) -> None:
-        self._entries: dict[str, tuple[Callable[..., Any], float, list[float]]] = {}
+        self._values: dict[tuple[str, float], list[float]] = defaultdict(list)
+        self._shares: set[str] = set()
 
     def gap(self, what: str, value: float, tolerance: float = DIRECT) -> None:
         """A discrepancy that should be zero. The worst is kept."""
-        self._entries.setdefault(what, (np.max, tolerance, []))[2].append(value)
+        self._values[what, tolerance].append(value)
 
     def same(self, what: str, a: ArrayLike, b: ArrayLike, tolerance: float = DIRECT) -> None:
         self.gap(what, distance(a, b), tolerance)
 
-    def true(self, what: str, holds: Any) -> None:
+    def true(self, what: str, holds: object) -> None:
         """A property that should hold. The share of data sets without it is kept."""
-        self._entries.setdefault(f"{what} (share of failures)", (np.mean, DIRECT, []))[2].append(not holds)
+        self._shares.add(name := f"{what} (share of failures)")
+        self.gap(name, not holds)
 
     def pooled(self) -> tuple[Gap, ...]:
-        return tuple(Gap(what, float(pool(values)), limit) for what, (pool, limit, values) in self._entries.items())
+        return tuple(
+            Gap(what, float(np.mean(values) if what in self._shares else np.max(values)), tolerance)
+            for (what, tolerance), values in self._values.items()
+        )
 
 
-class Figures:
+class Measurements:
     """Measurements by their description. One that is entered more than once is averaged."""
 
     def __init__(self) -> None:
         self._entries: dict[str, list[float]] = defaultdict(list)
 
-    def add(self, what: str, value: Any) -> None:
+    def add(self, what: str, value: SupportsFloat) -> None:
         self._entries[what].append(float(value))
 
-    def pooled(self) -> tuple[Figure, ...]:
+    def pooled(self) -> tuple[Measurement, ...]:
         return tuple(
-            Figure(what, float(np.mean(values)), standard_error(values) if len(values) > 1 else None)
+            Measurement(what, float(np.mean(values)), standard_error(values) if len(values) > 1 else None)
             for what, values in self._entries.items()
         )
 
@@ -74,7 +81,7 @@ class Recorder:
 
     def __init__(self) -> None:
         self.rule, self.control = Gaps(), Gaps()
-        self.counter, self.facts = Figures(), Figures()
+        self.counter, self.facts = Measurements(), Measurements()
         self._data_sets = 0
 
     def each(self, data_sets: Iterable[DataSet]) -> Iterator[DataSet]:

@@ -5,10 +5,9 @@ from __future__ import annotations
 import itertools
 from collections import defaultdict
 from dataclasses import dataclass
-from typing import Any
 
 from shrinklab.bench.common.errors import InputError, unknown
-from shrinklab.bench.planning.plan import Cell, Plan, Setting, matches, shown
+from shrinklab.bench.planning.plan import Cell, Keys, Plan, Setting, matches, shown
 
 from .claim import Check, Selector
 
@@ -20,7 +19,7 @@ class Side:
     measure: str
 
     @property
-    def keys(self) -> dict[str, Any]:
+    def keys(self) -> Keys:
         return self.setting.keys(self.cell)
 
 
@@ -48,22 +47,17 @@ def _select(plan: Plan, selector: Selector, measure: str) -> list[Side]:
     raise InputError(f"No cell of its study has {_words(wanted)}.")
 
 
-def _fields(plan: Plan) -> tuple[str, ...]:
-    """The keys that tell a plan's cells apart."""
-    return "design", "estimator", "criterion", *plan.swept
-
-
 def _words(selector: Selector) -> str:
     return " ".join(f"{key}={shown(value)}" for key, value in selector.items())
 
 
 def _partner(side: Side, others: list[Side], check: Check, plan: Plan) -> Side:
     """The one that differs from it in the fewest of the keys that both have; in its own setting if there is one."""
-    keys = {key: value for key, value in side.keys.items() if key in _fields(plan)}
+    keys = {key: value for key, value in side.keys.items() if key in plan.fields}
 
     def distance(other: Side) -> tuple[bool, int]:
         return other.setting is not side.setting, sum(
-            keys[key] != own for key, own in other.keys.items() if key in keys
+            keys[key] != value for key, value in other.keys.items() if key in keys
         )
 
     nearest = sorted((other for other in others if other != side), key=distance)
@@ -76,9 +70,9 @@ def _runs(sides: list[Side], along: str, plan: Plan) -> list[list[Side]]:
     """The cells in order of a key, separately for each value of the other keys that are not tied to it."""
     sides = [side for side in sides if isinstance(side.keys.get(along), int | float)]
     steps = len({side.keys[along] for side in sides})
-    names = [key for key in _fields(plan) if key != along]
+    names = [key for key in plan.fields if key != along]
     free = [key for key in names if len({(side.keys[along], shown(side.keys.get(key))) for side in sides}) > steps]
-    runs: dict[Any, list[Side]] = defaultdict(list)
+    runs: dict[tuple[str, ...], list[Side]] = defaultdict(list)
     for side in sorted(sides, key=lambda side: side.keys[along]):
         runs[tuple(shown(side.keys.get(key)) for key in free)].append(side)
     if not runs or min(map(len, runs.values())) < 2:

@@ -64,22 +64,12 @@ def _row(timing: Timing) -> tuple[str, ...]:
         return f"{number:.3g}" if number < 100 else f"{number:,.0f}"
 
     case, ratio = timing.case, timing.ratio
-    own = case.work, f"{case.n:,} × {case.p:,}", f"{case.rho:g}, {case.s}", figure(1e3 * timing.seconds)
+    ours = case.work, f"{case.n:,} × {case.p:,}", f"{case.rho:g}, {case.s}", figure(1e3 * timing.seconds)
     if ratio is None:
-        return *own, "none", "", "", "", ""
-    verdict = (
-        f"worse than {', '.join(timing.worse_than)}"
-        if timing.worse_than
-        else "as good"
-        if timing.compared
-        else "not comparable"
-    )
-    target = f"{case.target:g}×" + ", missed" * (ratio < case.target)
-    return (
-        *own,
-        timing.answers[0]["peer"],
-        figure(1e3 * timing.answers[0]["seconds"]),
-        f"{figure(ratio)}×",
-        target,
-        verdict,
-    )
+        return *ours, "none", "", "", "", ""
+    verdict = "as good" if timing.compared else "not comparable"
+    if timing.worse_than:
+        verdict = f"worse than {', '.join(timing.worse_than)}"
+    target = f"{case.target:g}×, missed" if ratio < case.target else f"{case.target:g}×"
+    fastest = timing.answers[0]
+    return *ours, fastest["peer"], figure(1e3 * fastest["seconds"]), f"{figure(ratio)}×", target, verdict

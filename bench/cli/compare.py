@@ -2,11 +2,12 @@
 
 from argparse import Namespace
 
-from shrinklab.bench.api import comparisons, tidy_comparison
+from shrinklab.bench.analysis.comparison import comparisons
 from shrinklab.bench.common.console import say
 from shrinklab.bench.common.errors import InputError
 from shrinklab.bench.common.files import file_name, write_atomically
-from shrinklab.bench.store import plans as history
+from shrinklab.bench.planning.plan import Plan
+from shrinklab.bench.store.plans import load_plan
 from shrinklab.bench.store.report_folder import folder_of
 from shrinklab.bench.store.store import Store
 from shrinklab.reports.render.latex import table_latex
@@ -22,14 +23,14 @@ def main(options: Namespace) -> int:
     if options.digits is not None and not 0 <= options.digits <= 15:
         raise InputError(f"--digits {options.digits} is not valid: it should be from 0 to 15.")
     store = Store(options.out, say)
-    results, found = comparisons(store, options.name, options.reference, options.measures)
-    folder = folder_of(store, history.find(store, results.plan_id))
-    for measure, frame in found:
-        table = comparison_table(frame, results, measure, options.digits)
+    stored = load_plan(store, options.name, [Plan])
+    folder = folder_of(store, stored)
+    for comparison in comparisons(store, stored, options.reference, options.measures):
+        table = comparison_table(comparison.differences, comparison.results, comparison.measure, options.digits)
         print_table(table, everything=True)
-        stem = f"compare-{file_name(measure)}"
+        stem = f"compare-{file_name(comparison.measure)}"
         texts = {
-            "csv": frame_csv(tidy_comparison(results, measure, frame)),
+            "csv": frame_csv(comparison.tidy()),
             "md": table_markdown(table),
             "tex": table_latex(table),
         }

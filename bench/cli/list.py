@@ -4,12 +4,10 @@ import shutil
 import textwrap
 from argparse import Namespace
 from collections.abc import Iterator, Mapping
-from typing import Any
 
 from shrinklab.bench.common.errors import InputError, unknown
 from shrinklab.bench.planning.library import GROUPS, Library
 from shrinklab.bench.planning.plan import shown
-from shrinklab.bench.planning.reading import read_yaml
 from shrinklab.bench.planning.specs import PartSpec
 from shrinklab.bench.planning.study import PARTS, RUN_KEYS
 from shrinklab.estimators.core.options import REQUIRED, Option
@@ -40,7 +38,7 @@ def _entry(name: str, *paragraphs: str) -> Iterator[str]:
     if len(name) > _INDENT - 3:
         lines.insert(0, "")
     for number, line in enumerate(lines):
-        yield f"  {name * (number == 0):<{_INDENT - 2}}{line}".rstrip()
+        yield f"  {'' if number else name:<{_INDENT - 2}}{line}".rstrip()
 
 
 def _group(library: Library, group: str, only: str) -> Iterator[str]:
@@ -48,7 +46,7 @@ def _group(library: Library, group: str, only: str) -> Iterator[str]:
     for name in [only] if only else library.files(group):
         try:
             if group not in PARTS:
-                content = read_yaml(library.path(group, name))
+                content = library.read(group, name)
                 yield from _entry(name, str(content.get("title") or content.get("statement") or ""))
                 continue
             spec = PartSpec(library, group, name)
@@ -62,16 +60,16 @@ def _group(library: Library, group: str, only: str) -> Iterator[str]:
             keys = (_setting(key, spec.defaults.get(key, option.default)) for key, option in spec.options.items())
             yield from _entry(name, spec.help or spec.target, " ".join(keys))
     if group == "claim" and not only:
-        from shrinklab.bench.books.shrinkage.identities import IDENTITIES
+        from shrinklab.bench.books.shrinkage import CHAPTER
 
-        for identity in IDENTITIES.values():
-            yield from _entry(identity.id, identity.title)
+        for name, identity in CHAPTER.identities.items():
+            yield from _entry(name, identity.wording.title)
 
 
-def _setting(key: str, value: Any) -> str:
+def _setting(key: str, value: object) -> str:
     return f"{key}=???" if value is REQUIRED else f"{key}={shown(value)[:40]}"
 
 
-def _keys(options: Mapping[str, Option], defaults: Mapping[str, Any], group: str = "") -> Iterator[str]:
+def _keys(options: Mapping[str, Option], defaults: Mapping[str, object], group: str = "") -> Iterator[str]:
     for key, option in options.items():
         yield from _entry(_setting(key, defaults.get(key.removeprefix(f"{group}."), option.default)), option.help)

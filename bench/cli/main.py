@@ -53,8 +53,8 @@ COMMANDS = {
         ],
     ),
     "reproduce": (
-        "Judge the chapter's claims, or your own, and write their report.",
-        [_flag("words", nargs="*", metavar="CLAIM | KEY=VALUE", help="claims (default: all), then overrides"), *_WORK],
+        "Judge a book's claims, or single ones, and write their report.",
+        [_flag("words", nargs="*", metavar="CLAIM | KEY=VALUE", help="claims or book=NAME, then overrides"), *_WORK],
     ),
     "report": (
         "Rebuild tables, figures and pages from the store. Fits nothing.",

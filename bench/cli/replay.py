@@ -5,11 +5,11 @@ import io
 import traceback
 from argparse import Namespace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from shrinklab.bench import workflow
 from shrinklab.bench.analysis.comparison import selector
 from shrinklab.bench.common.console import say
 from shrinklab.bench.common.errors import InputError
@@ -20,15 +20,14 @@ from shrinklab.bench.measures import in_order
 from shrinklab.bench.planning.building import build_design
 from shrinklab.bench.planning.interpolation import resolved, secrets
 from shrinklab.bench.planning.library import Library
-from shrinklab.bench.planning.plan import Cell, Plan, Setting, describe, matches
+from shrinklab.bench.planning.plan import Cell, Keys, Plan, Setting, describe, matches
 from shrinklab.bench.planning.plugins import gather, serve
 from shrinklab.bench.planning.specs import blaming, targets_in
 from shrinklab.bench.replication.replication import PreparedSetting, Replication
-from shrinklab.bench.store import plans as history
 from shrinklab.bench.store.records import SUCCEEDED, Records
 from shrinklab.bench.store.store import Store
 from shrinklab.reports.render.spreadsheet import frame_csv
-from shrinklab.simulations.design import Data
+from shrinklab.simulations.design import Data, Scores
 
 _SUFFIXES = (".csv", ".parquet", ".npz")
 
@@ -43,14 +42,14 @@ def main(options: Namespace) -> int:
     plan, setting, cell = _pick(
         store, names[0] if names else None, [w for w in options.words if "=" in w], options.cell
     )
-    records = store.read(cell.key).first(setting.reps)
+    records = store.read(cell.key, setting.reps)
     failed = records["rep"][~records.has_status(SUCCEEDED)]
     rep = options.rep if options.rep is not None else int(failed[0]) if len(failed) else 0
     if not 0 <= rep < setting.reps:
         raise InputError(f"--rep {rep} is not valid: it should be from 0 to {setting.reps - 1}.")
 
     use_one_thread()
-    replication = Replication(_bench(setting, cell, Library(options.conf)), rep)
+    replication = Replication(_prepared(setting, cell, Library(options.conf)), rep)
     stored = records.take(records["rep"] == rep)
     print(f"Replication {rep} of {describe(setting.keys(cell), plan.swept)}", flush=True)
     if len(stored):
@@ -70,11 +69,10 @@ def main(options: Namespace) -> int:
 
 
 def _pick(store: Store, name: str | None, words: list[str], key: str | None) -> tuple[Plan, Setting, Cell]:
-    latest = history.find(store, name).plan
-    earlier = reversed(store.history(latest.name)) if key else ()
-    for stored in (latest, *(history.find(store, plan_id).plan for plan_id in earlier if store.read_plan(plan_id))):
-        plans = [stored] if isinstance(stored, Plan) else [claim.plan for claim in stored.claims]
-        cells = [(plan, setting, cell) for plan in plans for setting, cell in plan.cells()]
+    latest = workflow.find(store, name).plan
+    earlier = reversed(store.plan_ids(latest.name)) if key else ()
+    for stored in (latest, *(workflow.find(store, plan_id).plan for plan_id in earlier if store.read_plan(plan_id))):
+        cells = [(plan, setting, cell) for plan in stored.sweeps.values() for setting, cell in plan.cells()]
         wanted = selector(words, {key for _, setting, cell in cells for key in setting.keys(cell)})
         found = {c.key: (p, s, c) for p, s, c in cells if c.key.startswith(key or "") and matches(s.keys(c), wanted)}
         if len(found) == 1:
@@ -85,16 +83,14 @@ def _pick(store: Store, name: str | None, words: list[str], key: str | None) -> 
     raise InputError(f"No cell of '{latest.name}' matches. `shrinklab report` shows its cells.")
 
 
-def _bench(setting: Setting, cell: Cell, library: Library) -> PreparedSetting:
+def _prepared(setting: Setting, cell: Cell, library: Library) -> PreparedSetting:
     """From the stored keys and today's code."""
-    parts = [("design", setting.design), ("estimator", cell.estimator), ("criterion", cell.criterion)]
-    values: dict[str, Any] = {}
-    context: dict[str, Any] = {}
+    values: Keys = {}
+    context: Keys = {}
     with blaming("The cell cannot be rebuilt from here"):
-        for group, part in (*parts, *(("measure", part) for part in setting.measures)):
-            if part:
-                values[part.digest] = context[group] = resolved(group, part.keys, context)
-                serve(gather([part.target, *targets_in(part.keys)], library.roots)[0])
+        for group, part in (*setting.parts(cell).items(), *(("measure", part) for part in setting.measures)):
+            values[part.digest] = context[group] = resolved(group, part.keys, context)
+            serve(gather([part.target, *targets_in(part.keys)], library.roots)[0])
         return PreparedSetting(setting, build_design(setting.design.target, values[setting.design.digest]), values)
 
 
@@ -114,7 +110,7 @@ def _save(path: Path, data: Data, features: tuple[str, ...]) -> None:
     print(f"Saved the {len(frame)} training rows as {path}", flush=True)
 
 
-def _print_scores(scores: dict[str, Any], stored: Records) -> None:
+def _print_scores(scores: Scores, stored: Records) -> None:
     numbers = {name: scores[name] for name in in_order(scores) if not isinstance(scores[name], str | np.ndarray)}
     for name, value in numbers.items():
         print(f"  {name:<18}{value:.10g}")

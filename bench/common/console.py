@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import sys
 import time
-from typing import Any, Self
+from typing import TYPE_CHECKING, Self
+
+if TYPE_CHECKING:
+    from rich import progress
 
 
 def say(message: str) -> None:
@@ -19,7 +22,7 @@ class Progress:
     def __init__(self, what: str, total: int) -> None:
         self.what, self.total, self.stored, self.computed = what, total, 0, 0
         self.start = self._logged = time.monotonic()
-        self._bar: Any = None
+        self._bar: progress.Progress | None = None
 
     def advance(self, stored: int = 0, computed: int = 0, total: int = 0) -> None:
         self.stored, self.computed, self.total = self.stored + stored, self.computed + computed, self.total + total

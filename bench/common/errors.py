@@ -5,11 +5,32 @@ from collections.abc import Iterable
 
 
 class InputError(ValueError):
-    """Something the user typed or saved is wrong. Exit status 2."""
+    """Something the user typed or saved is wrong. The command line exits with status 2.
+
+    Examples
+    --------
+    >>> from shrinklab.bench import InputError, run
+    >>> try:
+    ...     run(["design.n=many"])
+    ... except InputError as error:
+    ...     print(error)
+    design.n=many is not valid: it should be a valid integer.
+    """
 
 
 class RunError(RuntimeError):
-    """The input was fine, but the work could not be finished. Exit status 1."""
+    """The input was fine, but the work could not be finished. The command line exits with status 1.
+
+    Whatever was finished is stored, and the same call carries on from there.
+
+    Examples
+    --------
+    >>> from shrinklab.bench import RunError, run
+    >>> try:
+    ...     summary = run("design=independent estimator=ols reps=20")
+    ... except RunError as error:  # as when the workers keep dying
+    ...     print(error)
+    """
 
 
 def unknown(kind: str, name: str, choices: Iterable[str], prefix: str = "") -> InputError:

@@ -8,11 +8,12 @@ from pathlib import Path
 
 from shrinklab import estimators, simulations
 
-_BENCH = Path(__file__).parent.parent
+BENCH = Path(__file__).parent.parent
 
 
-def source_digest(*folders: Path) -> str:
-    files = [path for folder in folders for path in sorted(folder.rglob("*")) if path.is_file()]
+def source_digest(*places: Path) -> str:
+    """Of these files, and of all that is in these folders."""
+    files = [path for place in places for path in (place, *sorted(place.rglob("*"))) if path.is_file()]
     sources = (path.read_bytes() for path in files if "__pycache__" not in path.parts)
     return hashlib.sha256(b"\0".join(sources)).hexdigest()[:16]
 
@@ -20,8 +21,9 @@ def source_digest(*folders: Path) -> str:
 @cache
 def versions() -> dict[str, str]:
     libraries = {name: version(name) for name in ("shrinklab", "numpy", "scipy", "numba", "scikit-learn")}
-    folders = Path(estimators.__file__).parent, Path(simulations.__file__).parent, _BENCH / "replication"
-    return libraries | {"python": platform.python_version(), "code": source_digest(*folders)}
+    folders = Path(estimators.__file__).parent, Path(simulations.__file__).parent, BENCH / "replication"
+    code = source_digest(*folders, BENCH / "planning" / "building.py")
+    return libraries | {"python": platform.python_version(), "code": code}
 
 
 def computing_code() -> dict[str, str]:

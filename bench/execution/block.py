@@ -8,17 +8,17 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
 
 from shrinklab.bench.common.errors import RunError
 from shrinklab.bench.common.secrets import scrubbed
-from shrinklab.bench.planning.plan import Cell, Setting
-from shrinklab.bench.planning.plugins import Sources, installed, serve
+from shrinklab.bench.planning.plan import Cell, Keys, Setting
+from shrinklab.bench.planning.plugins import Packages, Sources, installed, serve
 from shrinklab.bench.replication.replication import PreparedSetting, Replication
 from shrinklab.bench.store.records import Records
 from shrinklab.estimators.core.errors import FitError
+from shrinklab.simulations.design import Scores
 
-Rows = dict[str, dict[str, Any]]
+Rows = dict[str, Scores]
 """One replication's results, by key."""
 
 _MESSAGE_LENGTH = 1000
@@ -32,9 +32,9 @@ class Job:
     setting: Setting
     design: bytes
     """Pickled, since it can be loaded only once the plug-ins are served."""
-    values: Mapping[str, Mapping[str, Any]]
+    values: Mapping[str, Keys]
     sources: Sources
-    packages: Mapping[str, Any]
+    packages: Packages
     secrets: frozenset[str]
     timeout: float | None
 
@@ -64,7 +64,7 @@ def units(setting: Setting) -> dict[str, Cell]:
     by_estimator: dict[str, dict[str, Cell]] = defaultdict(dict)
     for cell in setting.cells:
         by_estimator[cell.estimator.digest] |= {key: cell for key in (cell.key, cell.curve) if key}
-    return {key: cell for own in by_estimator.values() for key, cell in own.items()}
+    return {key: cell for cells in by_estimator.values() for key, cell in cells.items()}
 
 
 _prepared: dict[str, PreparedSetting] = {}
@@ -83,7 +83,7 @@ def prepared_for(job: Job) -> PreparedSetting:
     return _prepared[job.token]
 
 
-def failure(status: str, message: str) -> dict[str, Any]:
+def failure(status: str, message: str) -> Scores:
     return {"status": status, "message": message}
 
 
@@ -115,7 +115,7 @@ def replicate(
 
 def collect(task: Task, replications: Iterator[Rows]) -> Block:
     """Gather a task's replications, in order, until its time is up."""
-    gathered: dict[str, list[dict[str, Any]]] = defaultdict(list)
+    gathered: dict[str, list[Scores]] = defaultdict(list)
     times = [time.perf_counter()]
     for rep, rows in zip(task.reps, replications, strict=False):
         for key, row in rows.items():

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 
 import cloudpickle
 import numpy as np
@@ -42,8 +43,8 @@ def job_for(setting: Setting, resources: Resources) -> Job:
     parts = [*setting.measures, *(part for cell in setting.cells for part in (cell.estimator, cell.criterion) if part)]
     values = {part.digest: resources.values[part.digest] for part in parts}
     design = cloudpickle.dumps(resources.designs[setting.design.digest])
-    plugins = resources.sources, resources.packages, frozenset(resources.secrets)
-    return Job(uuid.uuid4().hex, setting, design, values, *plugins, resources.timeout)
+    token, secrets = uuid.uuid4().hex, frozenset(resources.secrets)
+    return Job(token, setting, design, values, resources.sources, resources.packages, secrets, resources.timeout)
 
 
 class Work:
@@ -54,16 +55,16 @@ class Work:
         self.job: Job | None = None
         self.seconds_each: float | None = None
         self.lacking: dict[str, np.ndarray] = {}
-        self.works: set[str] = set()
+        self.has_succeeded: set[str] = set()
         self.losses: Counter[tuple[str, str]] = Counter()
         self.cell_keys = Counter(cell.key for cell in setting.cells)
         wanted = np.zeros(setting.reps, bool)
         for key in units(setting):
-            records = store.read(key).first(setting.reps)
+            records = store.read(key, setting.reps)
             lacking = np.arange(setting.reps) < (setting.reps if key in self.cell_keys else curve_reps(setting))
             lacking[records["rep"][~records.has_status(TRANSIENT)]] = False
             if records.has_status(SUCCEEDED).any():
-                self.works.add(key)
+                self.has_succeeded.add(key)
             if lacking.any():
                 self.lacking[key] = lacking
                 wanted |= lacking
@@ -143,7 +144,7 @@ class Engine:
         if any(wanted.values()):
             work.job = work.job or job_for(work.setting, self._resources)
             task = Task(work.job, reps.tolist(), wanted, seconds, self._guard)
-            self._running[self._pool.submit(run_task, task)] = work, reps
+            self._running[self._pool.submit(partial(run_task, task))] = work, reps
             work.running += 1
             self._busy()
 
@@ -178,8 +179,8 @@ class Engine:
 
     def _give_up_if_hopeless(self, work: Work, key: str, records: Records) -> None:
         if records.has_status(SUCCEEDED).any():
-            work.works.add(key)
-        for status, limit in _GIVE_UP.items() if key not in work.works else ():
+            work.has_succeeded.add(key)
+        for status, limit in _GIVE_UP.items() if key not in work.has_succeeded else ():
             work.losses[key, status] += int(records.has_status([status]).sum())
             if work.losses[key, status] >= limit and work.lacking[key].any():
                 row = failure(status, f"Not tried, because the first {limit} fits were all lost.")

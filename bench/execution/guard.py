@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import ctypes
 import math
 import mmap
 import os
@@ -12,7 +13,7 @@ import warnings
 from collections import Counter
 from collections.abc import Generator, Mapping, Sequence
 from multiprocessing.connection import Connection, Pipe
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import numpy as np
 
@@ -27,27 +28,37 @@ _ATTEMPTS = 2
 _warmed: set[str] = set()
 
 
+class _FitInHand(ctypes.Structure):
+    """Memory shared with the child: the place of the key that it is computing, or −1, and when it began."""
+
+    _fields_ = (("place", ctypes.c_int64), ("began", ctypes.c_double))
+
+    def clear(self) -> None:
+        self.place, self.began = -1, math.inf
+
+
 def guarded(task: Task) -> Generator[Rows, None, None]:
     """Each replication's results. A fit that is lost is tried once more before it is charged."""
     cells = units(task.job.setting)
     _warm_up(task, cells)
-    keys, shared = list(cells), np.frombuffer(mmap.mmap(-1, 16))  # the fit in hand, and when it began
+    keys, in_hand = list(cells), _FitInHand.from_buffer(mmap.mmap(-1, ctypes.sizeof(_FitInHand)))
     losses: Counter[str] = Counter()
     charged: Rows = {}
     done = 0
     while done < len(task.reps):
-        shared[:] = -1, math.inf
-        with _child(task, task.reps[done:], cells, set(charged), shared) as (pid, pipe):
-            while done < len(task.reps) and isinstance(outcome := _await(pid, pipe, shared, task.job.timeout), dict):
+        in_hand.clear()
+        with _child(task, task.reps[done:], cells, set(charged), in_hand) as (pid, pipe):
+            while done < len(task.reps) and isinstance(outcome := _await(pid, pipe, in_hand, task.job.timeout), dict):
                 yield outcome | charged
                 done, charged = done + 1, {}
                 losses.clear()
         if done < len(task.reps):
             rep = task.reps[done]
             lacking = [key for key in keys if rep in task.wanted.get(key, ()) and key not in charged]
-            for key in [keys[int(shared[0])]] if shared[0] >= 0 and keys[int(shared[0])] in lacking else lacking:
+            for key in [keys[in_hand.place]] if in_hand.place >= 0 and keys[in_hand.place] in lacking else lacking:
                 losses[key] += 1
                 if losses[key] == _ATTEMPTS:
+                    assert isinstance(outcome, tuple)
                     charged[key] = failure(*outcome)
             if charged.keys() >= set(lacking):
                 yield charged
@@ -61,7 +72,7 @@ def _warm_up(task: Task, cells: Mapping[str, Cell]) -> None:
     prepared, rng = prepared_for(task.job), np.random.default_rng(0)
     with contextlib.suppress(Exception):  # each fit will meet the same error, and record it
         getattr(prepared.population, "bayes_error", None)
-    classes = 2 * (task.job.setting.task == "classes")
+    classes = 2 if task.job.setting.task == "classes" else 0
     problem = Problem(rng.standard_normal((40, 12)), np.arange(40) % 2, classes)
     for part in {cell.estimator.digest: cell.estimator for cell in cells.values()}.values():
         with contextlib.suppress(Exception):
@@ -73,14 +84,14 @@ def _warm_up(task: Task, cells: Mapping[str, Cell]) -> None:
 
 @contextlib.contextmanager
 def _child(
-    task: Task, reps: Sequence[int], cells: Mapping[str, Cell], skipped: set[str], shared: Any
+    task: Task, reps: Sequence[int], cells: Mapping[str, Cell], skipped: set[str], in_hand: _FitInHand
 ) -> Generator[tuple[int, Connection], None, None]:
     pipe, childs_end = Pipe(duplex=False)
     parent = os.getpid()
     with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # our other threads hold no locks
         pid = os.fork()
     if pid == 0:
-        _work(task, reps, cells, skipped, shared, childs_end, parent)
+        _work(task, reps, cells, skipped, in_hand, childs_end, parent)
     childs_end.close()
     try:
         yield pid, pipe
@@ -93,32 +104,38 @@ def _child(
 
 
 def _work(
-    task: Task, reps: Sequence[int], cells: Mapping[str, Cell], skipped: set[str], shared: Any, pipe: Any, parent: int
+    task: Task,
+    reps: Sequence[int],
+    cells: Mapping[str, Cell],
+    skipped: set[str],
+    in_hand: _FitInHand,
+    pipe: Connection,
+    parent: int,
 ) -> NoReturn:
     places = {key: place for place, key in enumerate(cells)}
 
     def starting(key: str) -> None:
-        shared[:] = places[key], time.monotonic()
+        in_hand.place, in_hand.began = places[key], time.monotonic()
 
     def compiling(busy: bool) -> None:
-        shared[1] = math.inf if busy else time.monotonic()
+        in_hand.began = math.inf if busy else time.monotonic()
 
     try:
         follow_parent(parent)
         compiler().listener = compiling
         for rep in reps:
             rows = replicate(task, rep, {key: cell for key, cell in cells.items() if key not in skipped}, starting)
-            shared[:] = -1, math.inf
+            in_hand.clear()
             pipe.send(rows)
             skipped = set()
     finally:
         os._exit(0)
 
 
-def _await(pid: int, pipe: Connection, shared: Any, timeout: float | None) -> Any:
+def _await(pid: int, pipe: Connection, in_hand: _FitInHand, timeout: float | None) -> Rows | tuple[str, str]:
     """The child's next replication, or the status and message of its loss."""
     while not pipe.poll(0.02):
-        if timeout is not None and time.monotonic() - shared[1] > timeout and not pipe.poll():
+        if timeout is not None and time.monotonic() - in_hand.began > timeout and not pipe.poll():
             return "timed_out", f"It ran past the time limit of {timeout:g} s."
         if (ended := os.waitpid(pid, os.WNOHANG))[0] and not pipe.poll():  # its own children may hold the pipe open
             return _death(ended[1])

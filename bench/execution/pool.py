@@ -1,22 +1,54 @@
-"""Workers: joblib's processes on this machine, or its Dask backend on a cluster."""
+"""Workers: joblib's processes on this machine, or a Dask cluster's."""
 
 from __future__ import annotations
 
 import os
 import threading
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ThreadPoolExecutor, wait
-from typing import Any, Self
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, Self, TypeVar
 
+from shrinklab.bench.common.console import say
 from shrinklab.bench.common.errors import InputError, RunError
 from shrinklab.bench.common.secrets import public_address
 from shrinklab.bench.common.versions import computing_code
+from shrinklab.bench.planning.limits import fit_memory, machine_memory
+from shrinklab.bench.planning.plan import Setting
 
 from .processes import ONE_THREAD, shielded, start_worker, use_one_thread
 
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 FRUITLESS_RESTARTS = 8
 DYING = "Workers keep dying before they can fit anything. Is the machine out of memory? Try --jobs 1."
+
+
+@dataclass(frozen=True)
+class RunOptions:
+    """Where work is done and kept."""
+
+    out: Path | str = "results"
+    jobs: int | None = None
+    scheduler: str | None = None
+
+    def pool(self, settings: Sequence[Setting]) -> Pool:
+        if self.scheduler:
+            return Cluster(self.scheduler)
+        if self.jobs is not None and self.jobs != -1 and not 1 <= self.jobs <= 4096:
+            raise InputError(
+                f"--jobs {self.jobs} is not valid: it should be at least 1 and at most 4096, or -1 for all cores."
+            )
+        from joblib import cpu_count
+
+        wanted = cpu_count() if self.jobs in (None, -1) else self.jobs
+        room = max(machine_memory() // max((fit_memory(*setting.shape) for setting in settings), default=1), 1)
+        if room < wanted:
+            say(f"There is memory for {room} of the {wanted} workers.")
+        return Pool(min(wanted, room))
 
 
 class Pool:
@@ -32,7 +64,7 @@ class Pool:
     def workers(self) -> int:
         return self._workers
 
-    def submit(self, function: Callable[..., Any], *arguments: Any) -> Future:
+    def submit(self, work: Callable[[], Result]) -> Future[Result]:
         from joblib.externals.loky import ProcessPoolExecutor
 
         while True:
@@ -43,20 +75,20 @@ class Pool:
                 )
             try:
                 with shielded():
-                    return self._executor.submit(_with_code, computing_code(), function, arguments)
+                    return self._executor.submit(_with_code, computing_code(), work)
             except BrokenExecutor:
                 self.close()
 
-    def each(self, function: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[tuple[Any, Any]]:
+    def each(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[tuple[Item, Result]]:
         """Each item with `function(item)`, as the workers finish them."""
-        futures = {self.submit(function, item): (item, 0) for item in items}
+        futures = {self.submit(partial(function, item)): (item, 0) for item in items}
         while futures:
             for future in wait(futures, return_when=FIRST_COMPLETED).done:
                 item, losses = futures.pop(future)
                 if not isinstance(future.exception(), BrokenExecutor):
                     yield item, future.result()
                 elif losses < FRUITLESS_RESTARTS:
-                    futures[self.submit(function, item)] = item, losses + 1
+                    futures[self.submit(partial(function, item))] = item, losses + 1
                 else:
                     raise RunError(DYING)
 
@@ -73,12 +105,12 @@ class Pool:
 
 
 class Cluster(Pool):
-    """Each block is one joblib call, made from a thread of its own, so that losing it loses nothing else."""
+    """Each block is one Dask task. A thread waits for it, and so turns its future into the standard library's."""
 
     is_remote = True
     _CALLS = 512
 
-    def __init__(self, address: str, say: Callable[[str], None]) -> None:
+    def __init__(self, address: str) -> None:
         super().__init__(0)
         try:
             from distributed import Client
@@ -99,21 +131,14 @@ class Cluster(Pool):
     def workers(self) -> int:
         return min(max(self._client.scheduler_info().get("n_workers", 0), 1), self._CALLS // 2)
 
-    def submit(self, function: Callable[..., Any], *arguments: Any) -> Future:
-        return self._executor.submit(self._call, function, arguments)
+    def submit(self, work: Callable[[], Result]) -> Future[Result]:
+        return self._executor.submit(self._call, work)
 
-    def _call(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+    def _call(self, work: Callable[[], Result]) -> Result:
         from distributed import KilledWorker
-        from joblib import Parallel, delayed
-        from joblib._dask import DaskDistributedBackend
-
-        class Backend(DaskDistributedBackend):
-            def effective_n_jobs(self, n_jobs: int) -> int:
-                return 2  # given 1, as when one worker is left, joblib would run the call in this process
 
         try:
-            parallel = Parallel(backend=Backend(client=self._client), n_jobs=2, batch_size=1)
-            return parallel([delayed(_remotely)(computing_code(), function, arguments)])[0]
+            return self._client.submit(partial(_remotely, computing_code(), work), pure=False).result()
         except KilledWorker as error:
             raise BrokenExecutor from error
         except BaseException as error:
@@ -130,20 +155,20 @@ _one_at_a_time = threading.Lock()
 _prepared = threading.Event()
 
 
-def _remotely(code: dict[str, str], function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+def _remotely(code: dict[str, str], work: Callable[[], Result]) -> Result:
     """Blocks share a process's plug-ins and global generators, so a worker's threads take turns."""
     with _one_at_a_time:
         if not _prepared.is_set():
             use_one_thread()
             _prepared.set()
-        return _with_code(code, function, arguments)
+        return _with_code(code, work)
 
 
-def _with_code(code: dict[str, str], function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+def _with_code(code: dict[str, str], work: Callable[[], Result]) -> Result:
     """Results are stored under the code that planned them, so no other may compute them."""
     if code != computing_code():
         raise RunError(
             f"A worker has other code ({computing_code()}) than this command ({code}). Install the same versions on "
             "every machine; or, if shrinklab itself has just been changed, start again."
         )
-    return function(*arguments)
+    return work()

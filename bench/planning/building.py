@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,7 +11,8 @@ from shrinklab.estimators.core.method import Method
 from shrinklab.simulations.design import Design
 from shrinklab.simulations.designs.from_function import FunctionDesign
 
-from .plugins import Sources, locate
+from .plan import Keys
+from .plugins import Packages, Sources, locate
 
 
 @dataclass
@@ -19,21 +20,23 @@ class Resources:
     """What running a plan takes beyond the plan itself. It is never stored. Parts are known by their digests."""
 
     designs: dict[str, Design] = field(default_factory=dict)
-    values: dict[str, dict[str, Any]] = field(default_factory=dict)
+    values: dict[str, Keys] = field(default_factory=dict)
     sources: Sources = field(default_factory=dict)
-    packages: dict[str, Any] = field(default_factory=dict)
+    packages: Packages = field(default_factory=dict)
     secrets: set[str] = field(default_factory=set)
     timeout: float | None = None
+    documents: dict[str, Callable[[], object]] = field(default_factory=dict)
+    """What computes each of a book's documents, by its key."""
 
 
-def build_design(target: str, values: Mapping[str, Any]) -> Design:
+def build_design(target: str, values: Keys) -> Design:
     code = locate(target)
     if inspect.isclass(code) and issubclass(code, Design):
         return code(**values)
     return FunctionDesign(target, code, values)
 
 
-def build_estimator(target: str, values: Mapping[str, Any]) -> Any:
+def build_estimator(target: str, values: Keys) -> Any:
     """One of our path methods, or a scikit-learn estimator."""
     code = locate(target)
     if hasattr(code, "traits"):
@@ -48,17 +51,13 @@ def build_estimator(target: str, values: Mapping[str, Any]) -> Any:
         raise ValueError(f"{target} gives neither an object with fit and predict nor a function marked with @method.")
     if later:
         model.set_params(**later)
-    for inner in (model, *_parameters(model).values()):
+    for inner in (model, *(model.get_params().values() if hasattr(model, "get_params") else ())):
         if hasattr(inner, "_parameter_constraints") and not inspect.isclass(inner):
             inner._validate_params()
     return model
 
 
-def _parameters(model: Any) -> dict[str, Any]:
-    return model.get_params() if hasattr(model, "get_params") else {}
-
-
-def _instantiated(value: Any) -> Any:
+def _instantiated(value: object) -> Any:
     """Hydra builds whatever has a `_target_` of its own, such as a pipeline's steps."""
     if isinstance(value, list):
         return [_instantiated(inner) for inner in value]
@@ -69,14 +68,14 @@ def _instantiated(value: Any) -> Any:
     return instantiate(_numbered(value), _convert_="all")
 
 
-def _numbered(value: Any) -> Any:
+def _numbered(value: object) -> object:
     """A plan keeps every key as text; one of digits, as in `class_weight: {0: 1, 1: 3}`, was a number."""
     if isinstance(value, dict):
         return {int(key) if key.isdecimal() else key: _numbered(inner) for key, inner in value.items()}
     return [_numbered(inner) for inner in value] if isinstance(value, list) else value
 
 
-def task_of(built: Any) -> str:
+def task_of(built: object) -> str:
     """`any` for a model that does not say: it is then given whatever the design draws."""
     if isinstance(built, Method):
         return built.function.traits.task

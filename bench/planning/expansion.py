@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 from shrinklab.bench.common.errors import InputError, unknown
 from shrinklab.bench.common.versions import computing_code
@@ -18,7 +17,7 @@ from .building import Resources, build_design, build_estimator, task_of
 from .interpolation import interpolates, secrets
 from .library import Library
 from .limits import MAX_CELLS, check_memory, too_many_cells
-from .plan import NONE, Cell, Part, Setting, digest
+from .plan import NONE, Cell, Keys, Part, Setting, digest
 from .specs import Layers, PartSpec, blaming
 from .study import PARTS, Row, Study, last, run_values
 
@@ -48,7 +47,8 @@ class Expansion:
     in_use: dict[tuple[str, str], PartSpec] = field(default_factory=dict)
     sweeps: set[str] = field(default_factory=set)
     """The keys that take several values in one row."""
-    _made: dict[str, Any] = field(default_factory=dict)
+    _parts: dict[str, Part] = field(default_factory=dict)
+    _estimators: dict[str, _Estimator] = field(default_factory=dict)
 
     def rows(self) -> Iterator[tuple[Row, Row, Layers]]:
         for case, method in itertools.product(self.study.cases, self.study.methods):
@@ -98,22 +98,22 @@ class Expansion:
         """Those of the keys that belong to a group but to none of its options in use. Call `count` first."""
         split = [(key, *key.split(".", 1)) for key in keys if key.partition(".")[0] in PARTS and "." in key]
         return [
-            key for key, group, own in split if not any(r.group == group and r.has(own) for r in self.in_use.values())
+            key for key, group, name in split if not any(r.group == group and r.has(name) for r in self.in_use.values())
         ]
 
     def not_a_key(self, key: str) -> InputError:
-        group, _, own = key.partition(".")
+        group, _, name = key.partition(".")
         if key in ("criterion.lam", "estimator.lam", "criterion.size", "estimator.size"):
-            return InputError(f"Unknown key '{key}' here. To set it yourself, write criterion=fixed criterion.{own}=…")
+            return InputError(f"Unknown key '{key}' here. To set it yourself, write criterion=fixed criterion.{name}=…")
         specs = [spec for spec in self.in_use.values() if spec.group == group]
         names = ", ".join(spec.name for spec in specs)
-        error = unknown("key", own, [name for spec in specs for name in spec.options], prefix=f"{group}.")
+        error = unknown("key", name, [name for spec in specs for name in spec.options], prefix=f"{group}.")
         return InputError(f"{error} It is not a key of {names}." if names else f"{error} No {group} is in use.")
 
     def settings(self) -> list[Setting]:
         if (count := self.count()) > MAX_CELLS:
             raise too_many_cells(count)
-        found: dict[Any, tuple[Setting, dict[Any, Cell]]] = {}
+        found: dict[Hashable, tuple[Setting, dict[Hashable, Cell]]] = {}
         for case, method, layers in self.rows():
             for blank, design in self._designs(layers, case.label):
                 name = blank.design.name, blank.design.digest, blank.seed, case.label, digest(blank.measures)
@@ -123,7 +123,7 @@ class Expansion:
                 found[name] = replace(blank, reps=max(blank.reps, earlier.reps)), cells
         for _, _, layers in self.rows():
             for spec in (spec for group in PARTS for spec in self.chosen(group, layers)):
-                self.sweeps |= {f"{spec.group}.{key}" for key, own in spec.axes(layers).items() if len(own) > 1}
+                self.sweeps |= {f"{spec.group}.{key}" for key, axis in spec.axes(layers).items() if len(axis) > 1}
         for spec in self.in_use.values():
             self.resources.sources.update(spec.sources)
             self.resources.packages.update(spec.packages)
@@ -144,32 +144,42 @@ class Expansion:
                 self.notes |= dict.fromkeys(design.notes)
                 measures = tuple(self._measure(spec, layers, part) for spec in self.chosen("measure", layers))
                 for seed in seeds:
-                    shape = design.n, design.p
-                    about = design.task, shape, measures, label, design.test_train_ratio, tuple(design.features)
-                    yield Setting(part, seed, reps, (), *about), design
+                    setting = Setting(
+                        part,
+                        seed,
+                        reps,
+                        cells=(),
+                        task=design.task,
+                        shape=(design.n, design.p),
+                        measures=measures,
+                        label=label,
+                        test_train_ratio=design.test_train_ratio,
+                        features=tuple(design.features),
+                    )
+                    yield setting, design
 
     def _measure(self, spec: PartSpec, layers: Layers, design: Part) -> Part:
         if spec.count(layers) > 1:
             raise InputError(f"The keys of measure={spec.name} take one value each, and cannot be swept.")
         return self._part(spec, next(spec.variants(layers)), {"design": design.keys})
 
-    def _part(self, spec: PartSpec, keys: dict[str, Any], context: Mapping[str, Any]) -> Part:
+    def _part(self, spec: PartSpec, keys: Keys, context: Keys) -> Part:
         name = repr((spec.group, spec.name, keys, context if interpolates(keys) else None))
-        if name not in self._made:
+        if name not in self._parts:
             part, values = spec.part(keys, context)
             self.resources.values[part.digest] = values
             self.resources.secrets.update(secrets(keys))
-            self._made[name] = part
-        return self._made[name]
+            self._parts[name] = part
+        return self._parts[name]
 
-    def _estimator(self, spec: PartSpec, keys: dict[str, Any], context: Mapping[str, Any]) -> _Estimator:
+    def _estimator(self, spec: PartSpec, keys: Keys, context: Keys) -> _Estimator:
         part = self._part(spec, keys, context)
-        if (name := f"{part.name} {part.digest}") not in self._made:
+        if (name := f"{part.name} {part.digest}") not in self._estimators:
             with blaming(f"estimator={spec.name}", self.resources.secrets):
                 built = build_estimator(part.target, self.resources.values[part.digest])
                 method = built if isinstance(built, Method) else None
-                self._made[name] = _Estimator(part, task_of(built), method, method.axis if method else NONE)
-        return self._made[name]
+                self._estimators[name] = _Estimator(part, task_of(built), method, method.axis if method else NONE)
+        return self._estimators[name]
 
     def _cells(self, setting: Setting, design: Design, layers: Layers, label: str) -> Iterator[Cell]:
         context = {"design": setting.design.keys}

@@ -4,15 +4,17 @@ import math
 import os
 import re
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import cast
 
 from shrinklab.bench.common.errors import InputError
+
+from .plan import Keys
 
 _FROM_ENVIRONMENT = re.compile(r"\$\{\s*oc\.env\s*:\s*['\"]?(\w+)")
 _RESOLVERS = {"mul": lambda *factors: math.prod(map(float, factors)), "pow": math.pow, "round": round}
 
 
-def texts(value: Any) -> Iterator[str]:
+def texts(value: object) -> Iterator[str]:
     """Every string in a nested value."""
     if isinstance(value, str):
         yield value
@@ -21,20 +23,20 @@ def texts(value: Any) -> Iterator[str]:
             yield from texts(inner)
 
 
-def interpolates(value: Any) -> bool:
+def interpolates(value: object) -> bool:
     return any("${" in text for text in texts(value))
 
 
-def variables(value: Any) -> set[str]:
+def variables(value: object) -> set[str]:
     """The environment variables that a value reads."""
     return {name for text in texts(value) for name in _FROM_ENVIRONMENT.findall(text)}
 
 
-def secrets(value: Any) -> set[str]:
+def secrets(value: object) -> set[str]:
     return {os.environ[name] for name in variables(value) if name in os.environ}
 
 
-def resolved(group: str, keys: Mapping[str, Any], context: Mapping[str, Any]) -> dict[str, Any]:
+def resolved(group: str, keys: Keys, context: Keys) -> Keys:
     """A group's keys with their interpolations filled in, from themselves and from the groups in `context`."""
     if not interpolates(keys):
         return dict(keys)
@@ -46,13 +48,12 @@ def resolved(group: str, keys: Mapping[str, Any], context: Mapping[str, Any]) ->
             OmegaConf.register_new_resolver(name, resolver)  # type: ignore[arg-type]
     try:
         config = OmegaConf.create({**context, group: dict(keys)}, flags={"allow_objects": True})
-        filled: Any = OmegaConf.to_container(config[group], resolve=True)
+        return cast(Keys, OmegaConf.to_container(config[group], resolve=True))
     except (OmegaConfBaseException, RecursionError) as error:
         key = getattr(error, "full_key", None) or group
         raise InputError(f"{key} cannot be resolved: {str(error).splitlines()[0]}.") from None
-    return filled
 
 
-def is_private(value: Any, keys: Mapping[str, Any], context: Mapping[str, Any]) -> bool:
+def is_private(value: object, keys: Keys, context: Keys) -> bool:
     """Whether a value reads the environment, or may refer to a key that does."""
     return bool(variables(value) or (interpolates(value) and variables([keys, context])))

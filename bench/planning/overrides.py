@@ -8,11 +8,15 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from shrinklab.bench.common.errors import InputError, unknown
 
 from .limits import MAX_CELLS, too_many_cells
+
+if TYPE_CHECKING:
+    from hydra.core.override_parser.overrides_parser import OverridesParser
+    from hydra.core.override_parser.types import Glob
 
 
 @dataclass(frozen=True)
@@ -22,7 +26,7 @@ class Axis:
     values: Sequence[Any]
     listed: bool = False
     """Written as a YAML list: one value for a key that takes a list, and a sweep for any other."""
-    pattern: Any = None
+    pattern: Glob | None = None
     """A glob, to be matched against a group's options."""
 
 
@@ -30,7 +34,7 @@ class Approximate(float):
     """A point of a log-spaced range, which is rounded for a key that takes whole numbers."""
 
 
-TEXT_KEYS = ("name", "title", "description", "label", "study")
+TEXT_KEYS = ("name", "title", "description", "label", "study", "book")
 _FUNCTIONS = ("choice", "range", "logrange", "glob", "sort", "shuffle", "int", "float", "str", "bool")
 
 
@@ -94,7 +98,7 @@ def _words(text: str) -> Axis:
     return Axis(words if inner == text else [words])
 
 
-def _unquoted(value: Any) -> Any:
+def _unquoted(value: object) -> object:
     from hydra.core.override_parser.types import QuotedString
 
     if isinstance(value, list):
@@ -104,7 +108,7 @@ def _unquoted(value: Any) -> Any:
     return value.text if isinstance(value, QuotedString) else None if value == "None" else value
 
 
-def _range(key: str, *numbers: Any) -> Sequence[Any]:
+def _range(key: str, *numbers: Any) -> Sequence[object]:
     """In decimal arithmetic, so that range(0.1,0.4,0.1) is 0.1, 0.2 and 0.3 exactly."""
     if not all(abs(number) < 1e300 for number in numbers) or numbers[2] == 0:
         raise InputError(f"{key}: a range needs finite ends and a step that is not zero.")
@@ -117,23 +121,22 @@ def _range(key: str, *numbers: Any) -> Sequence[Any]:
     return [float(start + index * step) for index in range(count)]
 
 
-def _logrange(start: int | float, stop: int | float, count: int) -> Any:
-    from hydra.core.override_parser.types import ChoiceSweep
-
+def _logrange(start: int | float, stop: int | float, count: int) -> list[Approximate]:
     if not (0 < start < math.inf and 0 < stop < math.inf and 2 <= count <= MAX_CELLS):
         raise ValueError(f"logrange(first,last,count) needs positive ends, and a count from 2 to {MAX_CELLS:,}")
     points = (start ** (1 - index / (count - 1)) * stop ** (index / (count - 1)) for index in range(count))
-    return ChoiceSweep(list=[Approximate(f"{point:.6g}") for point in points])
+    return [Approximate(f"{point:.6g}") for point in points]
 
 
 @cache
-def _parser() -> Any:
+def _parser() -> OverridesParser:
     from hydra.core.override_parser.overrides_parser import OverridesParser
+    from hydra.core.override_parser.types import ChoiceSweep
 
     def logrange(start, stop, count):  # type: ignore[no-untyped-def]  # Hydra would check annotations it cannot read
         if not (isinstance(count, int) and isinstance(start, int | float) and isinstance(stop, int | float)):
             raise ValueError("logrange(first,last,count) takes two numbers and a whole count")
-        return _logrange(start, stop, count)
+        return ChoiceSweep(list=[*_logrange(start, stop, count)])
 
     parser = OverridesParser.create()
     parser.functions.register("logrange", logrange)

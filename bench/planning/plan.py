@@ -6,15 +6,18 @@ import hashlib
 import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, ClassVar
 
 from shrinklab.reports.model.results import Layout
 
+Keys = dict[str, Any]
+"""Config keys, and their values as YAML gives them."""
+GROUPS = ("design", "estimator", "criterion")
 NONE = "none"
 """The criterion of an estimator that has nothing to tune."""
 
 
-def digest(*things: Any) -> str:
+def digest(*things: object) -> str:
     return hashlib.sha256(json.dumps(things, sort_keys=True, default=repr).encode()).hexdigest()[:24]
 
 
@@ -25,7 +28,7 @@ class Part:
     name: str
     label: str
     target: str
-    keys: dict[str, Any]
+    keys: Keys
     """A value that comes from the environment stays in its `${oc.env:…}` form, so that no secret is stored."""
     digest: str
     """Of all that decides what it computes: target, values, and a plug-in's code and files."""
@@ -56,18 +59,24 @@ class Setting:
     measures: tuple[Part, ...] = ()
     label: str = ""
     test_train_ratio: float = 0.0
+    """Test rows over training rows, where the replications are splits of one table."""
     features: tuple[str, ...] = ()
 
-    def keys(self, cell: Cell) -> dict[str, Any]:
+    def keys(self, cell: Cell) -> Keys:
         """Everything a cell was configured with, under the names users type."""
-        parts = {"design": self.design, "estimator": cell.estimator, "criterion": cell.criterion}
-        names = {group: part.name if part else NONE for group, part in parts.items()}
+        parts = self.parts(cell)
+        names = {group: parts[group].name if group in parts else NONE for group in GROUPS}
         labels = {name: label for name, label in (("case", self.label), ("method", cell.label)) if label}
-        own = {key: value for group, part in parts.items() if part for key, value in _dotted(group, part.keys)}
-        return names | labels | own | {"seed": self.seed}
+        values = {key: value for group, part in parts.items() for key, value in _dotted(group, part.keys)}
+        return names | labels | values | {"seed": self.seed}
+
+    def parts(self, cell: Cell) -> dict[str, Part]:
+        """A cell's design, its estimator and any criterion, by group."""
+        parts = {"design": self.design, "estimator": cell.estimator, "criterion": cell.criterion}
+        return {group: part for group, part in parts.items() if part}
 
 
-def _dotted(prefix: str, keys: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+def _dotted(prefix: str, keys: Mapping[str, object]) -> Iterator[tuple[str, object]]:
     for key, value in keys.items():
         if isinstance(value, dict):
             yield from _dotted(f"{prefix}.{key}", value)
@@ -86,7 +95,7 @@ class Precision:
 class Reference:
     """A published value of a measure, for the cells that match `where`."""
 
-    where: dict[str, Any]
+    where: Keys
     measure: str
     value: float
     source: str
@@ -95,6 +104,10 @@ class Reference:
 
 @dataclass(frozen=True)
 class Plan:
+    """A sweep."""
+
+    kind: ClassVar[str] = "sweep"
+    command: ClassVar[str] = "run"
     name: str
     settings: tuple[Setting, ...]
     swept: tuple[str, ...]
@@ -108,17 +121,27 @@ class Plan:
     layout: Layout = field(default_factory=Layout)
     versions: dict[str, str] = field(default_factory=dict)
 
+    @property
+    def sweeps(self) -> dict[str, Plan]:
+        """As a book's plan has them, by claim. This one serves no claim."""
+        return {"": self}
+
+    @property
+    def fields(self) -> tuple[str, ...]:
+        """The keys that tell the cells apart."""
+        return *GROUPS, *self.swept
+
     def cells(self) -> Iterator[tuple[Setting, Cell]]:
         return ((setting, cell) for setting in self.settings for cell in setting.cells)
 
 
-def matches(keys: Mapping[str, Any], wanted: Mapping[str, Any]) -> bool:
+def matches(keys: Mapping[str, object], wanted: Mapping[str, object]) -> bool:
     return all(
         key in keys and (keys[key] == value or shown(keys[key]) == shown(value)) for key, value in wanted.items()
     )
 
 
-def shown(value: Any) -> str:
+def shown(value: object) -> str:
     """A value as it would be typed."""
     if isinstance(value, list | tuple):
         return f"[{','.join(map(shown, value))}]"
@@ -127,7 +150,11 @@ def shown(value: Any) -> str:
     return value if isinstance(value, str) else json.dumps(value, default=repr, ensure_ascii=False)
 
 
-def describe(keys: Mapping[str, Any], swept: tuple[str, ...] = ()) -> str:
+def column_value(value: object) -> int | float | str:
+    """A key's value as a table's cell."""
+    return value if isinstance(value, int | float | str) else shown(value)
+
+
+def describe(keys: Mapping[str, object], swept: tuple[str, ...] = ()) -> str:
     """The words that tell a cell from the others of its plan."""
-    names = ("design", "estimator", "criterion", *swept)
-    return " ".join(f"{name}={shown(keys[name])}" for name in names if keys.get(name, NONE) != NONE)
+    return " ".join(f"{name}={shown(keys[name])}" for name in (*GROUPS, *swept) if keys.get(name, NONE) != NONE)

@@ -16,6 +16,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.machinery import ModuleSpec
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from .plan import digest
@@ -28,14 +29,16 @@ class Source:
 
 
 Sources = dict[str, Source]
+Packages = dict[str, str | None]
+"""What identifies each installed package that plug-ins import."""
 
 
 class _Importer(importlib.abc.MetaPathFinder, importlib.abc.SourceLoader):  # type: ignore[misc]
     def __init__(self) -> None:
         self.sources: Sources = {}
-        self.displaced: dict[str, Any] = {}
+        self.displaced: dict[str, ModuleType | None] = {}
 
-    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         if name not in self.sources:
             return None
         return importlib.util.spec_from_file_location(name, self.sources[name].path, loader=self)
@@ -85,10 +88,10 @@ def locate(target: str) -> Any:
     return getattr(owner, name)
 
 
-def gather(targets: Iterable[str], roots: Sequence[Path]) -> tuple[Sources, dict[str, Any]]:
+def gather(targets: Iterable[str], roots: Sequence[Path]) -> tuple[Sources, Packages]:
     """The modules under `roots` that the targets need, and what identifies each other package that they import."""
     sources: Sources = {}
-    others: dict[str, Any] = {}
+    others: Packages = {}
     waiting = [target for target in targets if not target.startswith("shrinklab.")]
     if any(target.startswith("__main__.") for target in waiting):
         raise ValueError("code in a script or notebook cannot be checked for edits. Move it to a .py file of its own.")
@@ -132,7 +135,7 @@ def _imports(module: str, source: Source) -> Iterator[str]:
                 yield from (f"{base}.{alias.name}" for alias in node.names)
 
 
-def installed(top: str) -> Any:
+def installed(top: str) -> str | None:
     """What identifies a package that is not the study's own: the content of its Python files, or its release."""
     spec = importlib.util.find_spec(top)
     if spec is None:

@@ -9,6 +9,8 @@ import yaml
 
 from shrinklab.bench.common.errors import InputError
 
+from .plan import Keys
+
 MAX_BYTES = 10**7
 
 
@@ -17,21 +19,24 @@ class Plain(str):
 
 
 class _Loader(yaml.SafeLoader):
-    yaml_implicit_resolvers: dict[Any, Any] = {}  # noqa: RUF012
+    yaml_implicit_resolvers: dict = {}  # noqa: RUF012
+    text_key: str | None = None
 
-    def construct_scalar(self, node: Any) -> Any:
+    def construct_scalar(self, node: yaml.ScalarNode | yaml.MappingNode) -> Any:
         text = super().construct_scalar(node)
-        return text if node.style else typed(text)
+        return text if getattr(node, "style", None) else typed(text)
 
-    def construct_mapping(self, node: Any, deep: bool = False) -> dict[Any, Any]:
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict:
         seen = set()
-        for key, _ in node.value:
+        for key, value in node.value:
             if not isinstance(key, yaml.ScalarNode) or key.value in seen:
                 problem = (
                     f"'{key.value}' is given twice" if isinstance(key, yaml.ScalarNode) else "a key must be a word"
                 )
                 raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
             seen.add(key.value)
+            if key.value == self.text_key:
+                value.style = "'"
         return {str(key): value for key, value in super().construct_mapping(node, deep).items()}
 
 
@@ -39,7 +44,7 @@ _Loader.add_implicit_resolver("tag:yaml.org,2002:merge", re.compile("^<<$"), ["<
 _WORDS = {"true": True, "false": False, "null": None, "~": None, "": None, ".inf": math.inf, "inf": math.inf}
 
 
-def typed(text: str) -> Any:
+def typed(text: str) -> object:
     if re.fullmatch(r"[-+]?[0-9]{1,30}(_[0-9]+)*", text):
         return int(text)
     if re.fullmatch(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?", text):
@@ -47,11 +52,14 @@ def typed(text: str) -> Any:
     return None if text == "None" else _WORDS.get(text.lower(), Plain(text))
 
 
-def read_yaml(path: Path) -> dict[str, Any]:
+def read_yaml(path: Path, text_key: str | None = None) -> Keys:
+    """The value of `text_key` stays as it is written, even if it looks like a number."""
     try:
         if path.stat().st_size > MAX_BYTES:
             raise InputError(f"{path} is larger than the limit of {MAX_BYTES:,} bytes for a config file.")
-        content = yaml.load(path.read_text("utf-8-sig"), _Loader)
+        loader = _Loader(path.read_text("utf-8-sig"))
+        loader.text_key = text_key
+        content = loader.get_single_data()
     except UnicodeDecodeError:
         raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
     except yaml.MarkedYAMLError as error:
@@ -65,7 +73,7 @@ def read_yaml(path: Path) -> dict[str, Any]:
     return content
 
 
-def _check_size(content: Any, path: Path) -> None:
+def _check_size(content: object, path: Path) -> None:
     """Aliases can make a short file stand for an endless one."""
     waiting, seen = [(content, 0)], 0
     while waiting:

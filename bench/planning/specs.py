@@ -23,8 +23,8 @@ from .building import build_estimator
 from .interpolation import is_private, resolved, secrets, texts, variables
 from .library import Library
 from .overrides import Approximate, Axis
-from .plan import Part, digest
-from .plugins import Sources, gather, locate, serve
+from .plan import Keys, Part, digest
+from .plugins import Packages, Sources, gather, locate, serve
 from .reading import plain, typed
 
 _MOST_FILES = 100_000
@@ -43,7 +43,7 @@ def blaming(culprit: str, hidden: set[str] | None = None) -> Iterator[None]:
         raise InputError(scrubbed(f"{culprit}: {reason}" if culprit else reason, hidden or ())) from None
 
 
-def targets_in(value: Any) -> Iterator[str]:
+def targets_in(value: object) -> Iterator[str]:
     if isinstance(value, dict) and "_target_" in value:
         yield str(value["_target_"])
     if isinstance(value, dict | list):
@@ -64,7 +64,7 @@ class PartSpec:
         )
         self._layers = [{key: value for key, value in layer.items() if key not in _ABOUT} for layer in layers]
         self.sources: Sources = {}
-        self.packages: dict[str, Any] = {}
+        self.packages: Packages = {}
         self._code: dict[tuple[str, ...], str] = {}
         with blaming(f"{path}: cannot load {self.target}"):
             self._load([self.target, *targets_in(self._layers)])
@@ -120,7 +120,7 @@ class PartSpec:
         head, dot, _ = key.partition(".")
         return head in self.options and (not dot or isinstance(self.defaults.get(head), dict))
 
-    def _apply(self, keys: dict[str, Any], given: Mapping[str, Any]) -> None:
+    def _apply(self, keys: Keys, given: Keys) -> None:
         for key, value in given.items():
             if not self.has(key):
                 raise unknown(f"key of {self.group}={self.name}", key, self.options)
@@ -134,9 +134,9 @@ class PartSpec:
                 inner = inner[parent]
             inner[leaf] = value
 
-    def axes(self, layers: Layers) -> dict[str, Sequence[Any]]:
+    def axes(self, layers: Layers) -> dict[str, Sequence[object]]:
         """The values that the layers give for this option's keys."""
-        axes: dict[str, Sequence[Any]] = {}
+        axes: dict[str, Sequence[object]] = {}
         for layer in layers:
             prefix = f"{self.group}."
             given = {key.removeprefix(prefix): axis for key, axis in layer.items() if key.startswith(prefix)}
@@ -147,7 +147,7 @@ class PartSpec:
             axes |= {key: self._values(key, axis) for key, axis in given.items()}
         return axes
 
-    def _values(self, key: str, axis: Axis) -> Sequence[Any]:
+    def _values(self, key: str, axis: Axis) -> Sequence[object]:
         if axis.pattern is not None:
             raise InputError(f"{self.group}.{key}: glob chooses among a group's options, not among a key's values.")
         if not axis.listed or all(isinstance(value, list) for value in axis.values):
@@ -162,7 +162,7 @@ class PartSpec:
     def count(self, layers: Layers) -> int:
         return math.prod(len(values) for values in self.axes(layers).values())
 
-    def variants(self, layers: Layers) -> Iterator[dict[str, Any]]:
+    def variants(self, layers: Layers) -> Iterator[Keys]:
         """The keys of each combination of swept values, not yet resolved or checked."""
         axes = self.axes(layers)
         for values in itertools.product(*axes.values()):
@@ -170,7 +170,7 @@ class PartSpec:
             self._apply(keys, {key: self._rounded(key, value) for key, value in zip(axes, values, strict=True)})
             yield keys
 
-    def _rounded(self, key: str, value: Any) -> Any:
+    def _rounded(self, key: str, value: object) -> object:
         if not isinstance(value, Approximate) or key not in self.options:
             return plain(value)
         option = self.options[key]
@@ -181,7 +181,7 @@ class PartSpec:
         )
         return round(value) if whole and value >= 1 else float(value)
 
-    def part(self, keys: Mapping[str, Any], context: Mapping[str, Any]) -> tuple[Part, dict[str, Any]]:
+    def part(self, keys: Keys, context: Keys) -> tuple[Part, Keys]:
         """The checked part, and its values with those from the environment filled in."""
         with blaming("", secrets([dict(keys), dict(context)])):
             values = resolved(self.group, keys, context)
@@ -203,7 +203,7 @@ class PartSpec:
         return Part(self.name, self.label, self.target, public, digest(self.target, values, code, files)), values
 
 
-def _file_digests(values: Any) -> list[str]:
+def _file_digests(values: object) -> list[str]:
     """Of the files that a plug-in's keys name: a file's content, or a folder's listing."""
     digests = []
     for text in texts(values):

@@ -17,13 +17,13 @@ from .interpolation import resolved, variables
 from .library import Library
 from .limits import MAX_REPS
 from .overrides import TEXT_KEYS, Axis, parse_overrides, parse_values
-from .plan import Reference
+from .plan import Keys, Reference
 from .reading import Plain, plain, read_yaml
 
 PARTS = ("design", "estimator", "criterion", "measure")
 
 
-def _key(default: Any, kind: Any, help: str, **bounds: Any) -> Option:
+def _key(default: object, kind: object, help: str, **bounds: Any) -> Option:
     return Option(default, Annotated[kind, Field(description=help, **bounds)])
 
 
@@ -119,10 +119,10 @@ def read_study(arguments: Sequence[str], library: Library) -> Study:
 
 def with_overrides(study: Study, overrides: Mapping[str, Axis]) -> Study:
     _check_keys(overrides, [*RUN_KEYS, "study"])
-    return Study(study.base, study.cases, study.methods, overrides, study.published)
+    return replace(study, overrides=overrides)
 
 
-def study_from(layers: Sequence[Mapping[str, Any]], path: Path) -> Study:
+def study_from(layers: Sequence[Keys], path: Path) -> Study:
     try:
         lists = {key: layer[key] for layer in layers for key in _FILE_KEYS if key in layer}
         base = [_axes({key: value for key, value in layer.items() if key not in _FILE_KEYS}) for layer in layers]
@@ -146,15 +146,17 @@ def _unknown_key(key: str, others: Sequence[str]) -> InputError:
         return InputError(
             f"Unknown key '{key}'. Did you mean '{'criterion' if key in ('lam', 'folds') else 'design'}.{key}'?"
         )
+    if key == "book":
+        return InputError("A book is a set of claims. Run one with `shrinklab reproduce book=NAME`.")
     if key.lstrip("-") in ("jobs", "n_jobs", "out", "conf"):
         return InputError(f"Unknown key '{key}'. Did you mean the flag --{key.removeprefix('n_')}?")
     return unknown("key", key, [*others, *(f"{part}{dot}{rest}" if group else part for part in PARTS)])
 
 
-def _axes(content: Mapping[str, Any], prefix: str = "") -> dict[str, Axis]:
+def _axes(content: Keys, prefix: str = "") -> dict[str, Axis]:
     axes: dict[str, Axis] = {}
-    for own, value in content.items():
-        key = prefix[:-1] if own == "name" and prefix[:-1] in PARTS else prefix + own
+    for word, value in content.items():
+        key = prefix[:-1] if word == "name" and prefix[:-1] in PARTS else prefix + word
         nested = isinstance(value, dict) and key in _NESTED and not prefix
         for name, axis in (_axes(value, f"{key}.") if nested else {key: _axis(key, value)}).items():
             if axes.setdefault(name, axis) is not axis:
@@ -162,7 +164,7 @@ def _axes(content: Mapping[str, Any], prefix: str = "") -> dict[str, Axis]:
     return axes
 
 
-def _axis(key: str, value: Any) -> Axis:
+def _axis(key: str, value: object) -> Axis:
     if key in TEXT_KEYS:
         return Axis([value if isinstance(value, list | dict | None) else str(value)])
     if isinstance(value, list):
@@ -179,7 +181,7 @@ def _axis(key: str, value: Any) -> Axis:
     return Axis([value])
 
 
-def _rows(key: str, content: Any) -> list[Row]:
+def _rows(key: str, content: object) -> list[Row]:
     """A list of mappings, or a mapping of lists that are read side by side."""
     if content is None:
         return [Row()]
@@ -197,7 +199,7 @@ def _rows(key: str, content: Any) -> list[Row]:
     return rows
 
 
-def _published(content: Any) -> tuple[Reference, ...]:
+def _published(content: object) -> tuple[Reference, ...]:
     try:
         return TypeAdapter(tuple[Reference, ...]).validate_python(plain(content)) if content else ()
     except ValidationError as error:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from shrinklab.bench.common.errors import InputError, unknown
 from shrinklab.bench.common.versions import versions
-from shrinklab.bench.measures import expected_measures
+from shrinklab.bench.measures import in_order, measures_of
 from shrinklab.reports.model.layout import check_layout
 from shrinklab.reports.model.results import Layout
 
@@ -15,7 +15,7 @@ from .building import Resources
 from .expansion import Expansion
 from .library import Library
 from .limits import check_memory
-from .plan import Plan, Precision, Setting, matches, shown
+from .plan import GROUPS, Plan, Precision, Setting, matches, shown
 from .study import PARTS, Study, last, read_study
 
 FIRST_CHECKPOINT = 50
@@ -32,9 +32,8 @@ def plan_study(expansion: Expansion, arguments: Sequence[str], shared_overrides:
     study = expansion.study
     expansion.count()
     layers = [*study.base, *(row.axes for row in (*study.cases, *study.methods))]
-    for key in expansion.unused(
-        [key for layer in layers + [study.overrides] * (not shared_overrides) for key in layer]
-    ):
+    checked = layers if shared_overrides else [*layers, study.overrides]
+    for key in expansion.unused([key for layer in checked for key in layer]):
         raise expansion.not_a_key(key)
     settings = expansion.settings()
     left_out = "; ".join(expansion.left_out)
@@ -60,7 +59,7 @@ def plan_study(expansion: Expansion, arguments: Sequence[str], shared_overrides:
         arguments=tuple(arguments),
         title=study.setting("title"),
         description=study.setting("description"),
-        notes=(*expansion.notes, *[f"Left out: {left_out}."] * bool(left_out)),
+        notes=(*expansion.notes, f"Left out: {left_out}.") if left_out else tuple(expansion.notes),
         precision=precision,
         published=study.published,
         versions=versions(),
@@ -68,6 +67,14 @@ def plan_study(expansion: Expansion, arguments: Sequence[str], shared_overrides:
     if not study.overrides.keys() - {"name", "reps", "seed"}:
         _check_published(plan)
     return with_layout(plan, Layout(rows, columns, shown_measures, study.setting("table.digits")))
+
+
+def expected_measures(settings: Sequence[Setting]) -> tuple[str, ...] | None:
+    """The measures that these settings can yield, or None if added measures make that unknown until they run."""
+    if any(setting.measures for setting in settings):
+        return None
+    kinds = {(setting.task, "held_out" if setting.test_train_ratio else "truth") for setting in settings}
+    return in_order(name for task, scoring in kinds for name in measures_of(task, scoring))
 
 
 def with_layout(plan: Plan, layout: Layout) -> Plan:
@@ -117,7 +124,7 @@ def _with_tiebreaks(swept: list[str], settings: Sequence[Setting]) -> list[str]:
     for setting in settings:
         for cell in setting.cells:
             keys = setting.keys(cell)
-            row = tuple(shown(keys.get(key)) for key in (*PARTS[:3], *swept))
+            row = tuple(shown(keys.get(key)) for key in (*GROUPS, *swept))
             other = rows.setdefault(row, keys)
             if differing := [key for key in {**keys, **other} if shown(keys.get(key)) != shown(other.get(key))]:
                 return _with_tiebreaks([*swept, differing[0]], settings)

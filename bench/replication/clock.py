@@ -5,11 +5,15 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from functools import cache
 from time import perf_counter
-from typing import Any
+from typing import Any, TypeVar
+
+import numpy as np
 
 from shrinklab.estimators.core.method import Method
 from shrinklab.estimators.core.paths import Path
 from shrinklab.estimators.core.tuning import Problem, Splits, Tuning
+
+Shared = TypeVar("Shared")
 
 
 class Compiler:
@@ -32,10 +36,10 @@ def compiler() -> Compiler:
     watched = Compiler()
 
     class Listener(event.Listener):
-        def on_start(self, _: Any) -> None:
+        def on_start(self, _: object) -> None:
             watched.notice(True)
 
-        def on_end(self, _: Any) -> None:
+        def on_end(self, _: object) -> None:
             watched.notice(False)
 
     event.register("numba:compiler_lock", Listener())
@@ -54,11 +58,11 @@ class TimedTuning(Tuning):
         """Shared pieces are computed inside `seeding()`, so that it does not matter which criterion asks first."""
         super().__init__(problem, method)
         self._seeding = seeding
-        self._shared: dict[Any, tuple[Any, float]] = {}
-        self.charges: dict[Any, float] = {}
+        self._shared: dict[object, tuple[Any, float]] = {}
+        self.charges: dict[object, float] = {}
         """For each shared piece used since this was last cleared, the time that using it did not take."""
 
-    def _share(self, name: Any, compute: Callable[[], Any]) -> Any:
+    def _share(self, name: object, compute: Callable[[], Shared]) -> Shared:
         if name not in self._shared:
             before, start = load_count(), perf_counter()
             with self._seeding():
@@ -73,6 +77,6 @@ class TimedTuning(Tuning):
     def path(self) -> Path:
         return self._share("path", lambda: self.path_at(None))
 
-    def fold_losses(self, folds: int | Splits) -> Any:
+    def fold_losses(self, folds: int | Splits) -> tuple[np.ndarray, np.ndarray]:
         _ = self.path
         return self._share(folds, lambda: Tuning.fold_losses(self, folds))

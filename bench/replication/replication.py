@@ -13,9 +13,9 @@ from typing import Any
 import numpy as np
 from numpy.random import PCG64, Generator, SeedSequence
 
-from shrinklab.bench.measures import BUILT_IN
+from shrinklab.bench.measures import BUILT_IN, from_vector
 from shrinklab.bench.planning.building import build_estimator
-from shrinklab.bench.planning.plan import Cell, Part, Setting, digest
+from shrinklab.bench.planning.plan import Cell, Keys, Part, Setting, digest
 from shrinklab.bench.planning.plugins import locate
 from shrinklab.estimators.core.errors import FitError
 from shrinklab.estimators.core.method import Method
@@ -32,14 +32,7 @@ FIXED, DATA, FOLDS, VALIDATION, TEST, METHOD, PILOT, GLOBALS, SHARED = range(9)
 """The random streams. Each replication has its own of each, but for FIXED and PILOT."""
 
 CURVE_POINTS = 16
-SQUARED = {"prediction_error": "risk"}
-"""An error vector's squared length is `X_mse` for `X_error`, or has its name here."""
-
 _RESERVED = {*BUILT_IN, "rep", "status", "message", "design", "estimator", "criterion", "reps", "n_failed", "seed"}
-
-
-def squared_name(vector: str) -> str:
-    return SQUARED.get(vector) or f"{vector.removesuffix('_error')}_mse"
 
 
 def curve_reps(setting: Setting) -> int:
@@ -53,20 +46,20 @@ class PreparedSetting:
 
     setting: Setting
     design: Design
-    values: Mapping[str, Mapping[str, Any]]
+    values: Mapping[str, Keys]
 
     def __post_init__(self) -> None:
         self._name = int(digest(dict(self.design.identity)), 16) | 1 << 96
         self._built: dict[str, Any] = {}
-        self._grids: dict[str, Any] = {}
+        self._grids: dict[str, np.ndarray] = {}
 
     def stream(self, purpose: int, rep: int = 0) -> Generator:
         return Generator(PCG64(SeedSequence(self.setting.seed, spawn_key=(self._name, purpose, rep))))
 
     def seeding(self, parts: Iterable[Part | None], purpose: int, rep: int = 0) -> AbstractContextManager[None]:
         """Seeds the global generators, if any of the parts is a user's and so might draw from them."""
-        own = all(part is None or part.target.startswith("shrinklab.") for part in parts)
-        return nullcontext() if own else seeded_globals(self.stream(purpose, rep))
+        built_in = all(part is None or part.target.startswith("shrinklab.") for part in parts)
+        return nullcontext() if built_in else seeded_globals(self.stream(purpose, rep))
 
     @cached_property
     def population(self) -> Population:
@@ -83,7 +76,7 @@ class PreparedSetting:
             self._built[part.digest] = partial(locate(part.target), **self.values[part.digest])
         return self._built[part.digest]
 
-    def curve_grid(self, part: Part) -> Any:
+    def curve_grid(self, part: Part) -> np.ndarray:
         """One coarse grid for all replications: that of a data set drawn for the purpose, thinned."""
         if part.digest not in self._grids:
             pilot = self.population.draw(self.stream(PILOT))
@@ -100,7 +93,7 @@ class PreparedSetting:
 class Replication:
     def __init__(self, prepared: PreparedSetting, rep: int) -> None:
         self._prepared, self._rep = prepared, rep
-        self._tuning: tuple[str, TimedTuning] | None = None
+        self._tunings: dict[str, TimedTuning] = {}
 
     def _stream(self, purpose: int) -> Generator:
         return self._prepared.stream(purpose, self._rep)
@@ -115,12 +108,12 @@ class Replication:
         second: list[Data] = []
 
         # These refer to the prepared and not to self, so that a finished replication's arrays are freed at once.
-        def validation() -> tuple[Any, Any]:
+        def validation() -> tuple[np.ndarray, np.ndarray]:
             if not second:
                 second.append(population.draw(prepared.stream(VALIDATION, rep)))
             return second[0].X, second[0].y
 
-        def true_risk(fits: Any) -> Any:
+        def true_risk(fits: Any) -> np.ndarray:
             return np.square(population.errors(fits)).sum(axis=-1)
 
         shuffler = partial(prepared.stream, FOLDS, rep)
@@ -132,10 +125,10 @@ class Replication:
 
     def _tuned(self, part: Part) -> TimedTuning:
         """Cells come grouped by estimator, so only the latest path is kept."""
-        if self._tuning is None or self._tuning[0] != part.digest:
+        if part.digest not in self._tunings:
             seeding = partial(self._prepared.seeding, [part], SHARED, self._rep)
-            self._tuning = part.digest, TimedTuning(self._problem, self._prepared.estimator(part), seeding)
-        return self._tuning[1]
+            self._tunings = {part.digest: TimedTuning(self._problem, self._prepared.estimator(part), seeding)}
+        return self._tunings[part.digest]
 
     def measure(self, cell: Cell) -> Scores:
         """Fit a cell's method and score it."""
@@ -155,7 +148,7 @@ class Replication:
         scores |= self._scores(Trial(data, prepared.population, fit, tuning, choice))
         return scores | self._about_the_path(tuning, choice, "exact_recovery" in scores)
 
-    def _measure_sklearn(self, template: Any) -> Scores:
+    def _measure_sklearn(self, template: object) -> Scores:
         population = self._prepared.population
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
@@ -179,7 +172,7 @@ class Replication:
             name for name, value in scores.items() if name.endswith("_error") and isinstance(value, np.ndarray)
         ]:
             vector = scores[name].astype(float, copy=False)
-            scores[squared_name(name)] = squared = vector @ vector
+            scores[from_vector(name, "mean")] = squared = vector @ vector
             if squared != squared:
                 raise FitError("The fit is NaN.")
         return scores
@@ -216,12 +209,12 @@ class Replication:
         return {"grid": grid.astype(float), "errors": errors.astype(np.float32).ravel()}
 
 
-def _named(name: str, value: Any) -> Scores:
+def _named(name: str, value: object) -> Scores:
     """An added measure's answer as scores: a number, a vector of errors, a mapping of those, or None."""
     scores: Scores = {}
-    for key, own in (value if isinstance(value, Mapping) else {name: value}).items():
-        if own is not None:
-            array = np.asarray(own, float)
+    for key, answer in (value if isinstance(value, Mapping) else {name: value}).items():
+        if answer is not None:
+            array = np.asarray(answer, float)
             if key in _RESERVED or key in ("coef", "prediction") or str(key).endswith("_se"):
                 raise ValueError(f"A measure cannot be called '{key}', which has a meaning already. Rename it.")
             scores[f"{key}_error" if array.ndim else str(key)] = array.ravel() if array.ndim else float(array)

@@ -42,7 +42,7 @@ class SklearnFit:
             raise ValueError("Its predictions are NaN or infinite.")
         return predictions
 
-    def labels(self, X: Array) -> Any:
+    def labels(self, X: Array) -> np.ndarray:
         """The model's own decisions, which need not be its likeliest classes."""
         labels = np.asarray(self.model.predict(X.copy())).reshape(len(X))
         if not np.isin(labels, np.arange(self.classes)).all():
@@ -65,7 +65,7 @@ class SklearnFit:
             return np.log(probabilities)
 
 
-def fit_sklearn(template: Any, data: Data, classes: int, rng: Generator) -> tuple[SklearnFit, float]:
+def fit_sklearn(template: object, data: Data, classes: int, rng: Generator) -> tuple[SklearnFit, float]:
     """Fit a copy, and time that. `rng` seeds every `random_state` that was left unset."""
     fit, seconds = _fit(template, data.X, data.y, classes, rng)
     if fit.slopes is not None and not fit.slopes.any():
@@ -78,7 +78,7 @@ def fit_sklearn(template: Any, data: Data, classes: int, rng: Generator) -> tupl
     return fit, seconds
 
 
-def _fit(template: Any, X: Array, y: Any, classes: int, rng: Generator) -> tuple[SklearnFit, float]:
+def _fit(template: object, X: Array, y: np.ndarray, classes: int, rng: Generator) -> tuple[SklearnFit, float]:
     from sklearn.base import clone
 
     model = clone(template, safe=False)
@@ -92,7 +92,8 @@ def _fit(template: Any, X: Array, y: Any, classes: int, rng: Generator) -> tuple
     if classes and (line := _class_line(fit, X, rng)):
         return SklearnFit(model, classes, *line), seconds
     if not classes and (line := _line(lambda rows: fit.predict(rows)[None], model, X, rng)):
-        return SklearnFit(model, 0, line[0][0], line[1][0]), seconds
+        [slopes], [intercept] = line
+        return SklearnFit(model, 0, slopes, intercept), seconds
     return fit, seconds
 
 
@@ -109,7 +110,7 @@ def _class_line(fit: SklearnFit, X: Array, rng: Generator) -> tuple[Array, Array
     return (slopes, intercept) if same_odds and (scores.argmax(axis=0) == fit.labels(X)).all() else None
 
 
-def _line(function: Callable[[Array], Array], model: Any, X: Array, rng: Generator) -> tuple[Array, Array] | None:
+def _line(function: Callable[[Array], Array], model: object, X: Array, rng: Generator) -> tuple[Array, Array] | None:
     """The slopes and intercepts of a function of the rows (outputs × rows), or None if it is not affine."""
     centre, spread = X.mean(axis=0), X.std(axis=0) + (np.ptp(X, axis=0) == 0)
     steps = np.vstack([3 * spread * rng.standard_normal((_PROBES, X.shape[1])), X[:_PROBES] - centre])

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from shrinklab.estimators.core.tuning import Choice, Tuning
 from shrinklab.simulations.design import Array, Data, Population
 
@@ -22,7 +24,7 @@ class Trial:
         return self.data.X
 
     @property
-    def y(self) -> Any:
+    def y(self) -> np.ndarray:
         return self.data.y
 
     @property

@@ -1,44 +1,50 @@
 """Plans as they are stored, and finding one by name or id."""
 
-from __future__ import annotations
-
 import dataclasses
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import ClassVar, Generic, Protocol, TypeVar
 
 from pydantic import TypeAdapter
 
-from shrinklab.bench.claims.book import Chapter
 from shrinklab.bench.common.errors import InputError, unknown
-from shrinklab.bench.planning.plan import Plan
 
-from .store import FORMAT, Store
+from .migration import FORMAT, migrated
+from .store import Store
 
-_KINDS: dict[str, Any] = {"sweep": Plan, "claims": Chapter}
+
+class Storable(Protocol):
+    """A dataclass of plain values."""
+
+    kind: ClassVar[str]
+
+    @property
+    def name(self) -> str: ...
+
+
+PlanType = TypeVar("PlanType", bound=Storable)
 
 
 @dataclass(frozen=True)
-class Stored:
-    plan: Plan | Chapter
+class Stored(Generic[PlanType]):
+    plan: PlanType
     id: str
     is_latest: bool = True
 
 
-def _fields(thing: Any) -> Any:
-    return (
-        {f.name: getattr(thing, f.name) for f in dataclasses.fields(thing)}
-        if dataclasses.is_dataclass(thing)
-        else repr(thing)
-    )
+def _as_json(thing: object) -> object:
+    if dataclasses.is_dataclass(thing):
+        return {field.name: getattr(thing, field.name) for field in dataclasses.fields(thing)}
+    return repr(thing)
 
 
-def save(store: Store, plan: Plan | Chapter, replacing: str | None = None) -> Stored:
-    content = {"format": FORMAT, "kind": "sweep" if isinstance(plan, Plan) else "claims", "plan": plan}
-    return Stored(plan, store.save_plan(plan.name, json.dumps(content, default=_fields).encode(), replacing))
+def save_plan(store: Store, plan: PlanType, replacing: str | None = None) -> Stored[PlanType]:
+    content = json.dumps({"format": FORMAT, "kind": plan.kind, "plan": plan}, default=_as_json)
+    return Stored(plan, store.save_plan(plan.name, content.encode(), replacing))
 
 
-def find(store: Store, wanted: str | None) -> Stored:
+def load_plan(store: Store, wanted: str | None, types: Iterable[type[PlanType]]) -> Stored[PlanType]:
     """The latest plan of this name, the plan with this id, or with neither the latest of all."""
     names = store.names()
     if not names:
@@ -46,20 +52,15 @@ def find(store: Store, wanted: str | None) -> Stored:
             f"There are no results in {store.out}. Start with `shrinklab run`, or give the folder with --out."
         )
     wanted = names[-1] if wanted is None else wanted
-    plan_id = store.history(wanted)[-1] if wanted in names else wanted
+    plan_id = store.plan_ids(wanted)[-1] if wanted in names else wanted
     if (content := store.read_plan(plan_id)) is None:
         if wanted in names:
             raise InputError(f"The stored plan of '{wanted}' is damaged. Run its command again; its results are kept.")
         raise unknown("name or plan id", wanted, names)
-    stored = json.loads(content)
-    plan = TypeAdapter(_KINDS[stored["kind"]]).validate_python(stored["plan"])
-    return Stored(plan, plan_id, store.history(plan.name)[-1:] == [plan_id])
-
-
-def find_sweep(store: Store, wanted: str | None) -> tuple[Stored, Plan]:
-    stored = find(store, wanted)
-    if not isinstance(stored.plan, Plan):
-        raise InputError(
-            f"'{stored.plan.name}' holds claims, not one sweep. Name a sweep; `shrinklab report --list` shows them."
-        )
-    return stored, stored.plan
+    stored = migrated(json.loads(content))
+    plan_type = next((each for each in types if each.kind == stored["kind"]), None)
+    if plan_type is None:
+        name = stored["plan"]["name"]
+        raise InputError(f"'{name}' holds claims, not one sweep. Name a sweep; `shrinklab report --list` shows them.")
+    plan = TypeAdapter(plan_type).validate_python(stored["plan"])
+    return Stored(plan, plan_id, store.plan_ids(plan.name)[-1:] == [plan_id])

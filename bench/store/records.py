@@ -22,12 +22,12 @@ class Records:
     NaN marks what does not apply to a replication.
     """
 
-    columns: Mapping[str, Any]
+    columns: Mapping[str, np.ndarray]
 
     def __len__(self) -> int:
         return len(self.columns["rep"])
 
-    def __getitem__(self, name: str) -> Any:
+    def __getitem__(self, name: str) -> np.ndarray:
         return self.columns[name]
 
     def __contains__(self, name: str) -> bool:
@@ -54,7 +54,7 @@ class Records:
         order = np.lexsort((whole.has_status(TRANSIENT), whole["rep"]))
         return whole.take(order[np.unique(whole["rep"][order], return_index=True)[1]])
 
-    def take(self, rows: Any) -> Records:
+    def take(self, rows: np.ndarray) -> Records:
         if rows.dtype == bool and rows.all():
             return self
         return Records({name: column[rows] for name, column in self.columns.items()})
@@ -62,7 +62,7 @@ class Records:
     def first(self, reps: int) -> Records:
         return self.take(self["rep"] < reps)
 
-    def has_status(self, statuses: Sequence[str]) -> Any:
+    def has_status(self, statuses: Sequence[str]) -> np.ndarray:
         return np.logical_or.reduce([self["status"] == status for status in statuses])
 
     @property
@@ -74,7 +74,7 @@ class Records:
         return sum(column.nbytes for column in self.columns.values())
 
 
-def _stacked(pieces: Sequence[Any]) -> Any:
+def _stacked(pieces: Sequence[np.ndarray | int]) -> np.ndarray:
     """Arrays end to end. A number stands for that many rows of NaN, and short vectors are padded with NaN."""
     arrays = [piece for piece in pieces if not isinstance(piece, int)]
     shapes = {array.shape[1:] for array in arrays}

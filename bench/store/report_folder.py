@@ -7,36 +7,33 @@ import json
 import shutil
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import filelock
 
-from shrinklab import reports
 from shrinklab.bench.common.files import file_name, write_atomically
-from shrinklab.bench.common.versions import source_digest
-from shrinklab.bench.planning.plan import digest
+from shrinklab.bench.planning.plan import Keys, digest
 
 from .plans import Stored
 from .store import Store
 
 
 def folder_of(store: Store, stored: Stored) -> Path:
-    return (
-        store.out / "reports" / file_name(stored.plan.name if stored.is_latest else f"{stored.plan.name}-{stored.id}")
-    )
+    name = stored.plan.name if stored.is_latest else f"{stored.plan.name}-{stored.id}"
+    return store.out / "reports" / file_name(name)
 
 
 def update_report(
-    store: Store, folder: Path, content: str, write: Callable[[Path], None], force: bool = False, layout: Any = None
+    store: Store, folder: Path, write: Callable[[Path], None], content: str, form: str, force: bool
 ) -> None:
-    """Have `write` make the report anew, unless the folder holds it already. `content` is a digest of what it shows."""
-    state = digest(
-        content, layout, source_digest(Path(reports.__file__).parent, Path(__file__).parent.parent / "claims")
-    )
+    """Have `write` make the report anew, unless the folder holds it already.
+
+    `content` is a digest of the results that it shows, and `form` one of how it shows them.
+    """
+    state = digest(content, form)
     record = store.root / "reports" / f"{folder.name}.json"
     record.parent.mkdir(parents=True, exist_ok=True)
     with filelock.FileLock(record.with_suffix(".lock")):
-        earlier: dict[str, Any] = {"state": "", "files": {}}
+        earlier: Keys = {"state": "", "files": {}}
         with contextlib.suppress(OSError, ValueError):
             earlier |= json.loads(record.read_bytes())
         if (

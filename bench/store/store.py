@@ -18,9 +18,8 @@ import pyarrow.parquet as pq
 from shrinklab.bench.common.errors import InputError
 from shrinklab.bench.common.files import file_name, write_atomically
 
+from .migration import FORMAT
 from .records import TEXT, Records
-
-FORMAT = 1
 
 _REMEMBERED_BYTES = 2**27
 _MERGED_BYTES = 2**27  # files this large are left alone
@@ -45,9 +44,9 @@ class Store:
         if any(path.exists() and not path.is_dir() for path in (self.root, *self.root.parents)):
             raise InputError(f"--out {out} is not a folder.")
         version = self._read_json(self.root / "format.json").get("version", FORMAT)
-        if version != FORMAT:
+        if version not in range(1, FORMAT + 1):
             raise InputError(
-                f"{self.root} has format version {version}, and this shrinklab reads version {FORMAT}. "
+                f"{self.root} has format version {version}, and this shrinklab reads up to version {FORMAT}. "
                 "Upgrade shrinklab, or choose another --out."
             )
 
@@ -58,12 +57,13 @@ class Store:
         return {}
 
     def create(self) -> None:
-        if not self._read_json(self.root / "format.json"):
+        """Make ready for writing. From then on an older release refuses the store, whose new plans it would misread."""
+        if self._read_json(self.root / "format.json").get("version") != FORMAT:
             write_atomically(self.root / "format.json", json.dumps({"version": FORMAT}).encode())
 
     @contextlib.contextmanager
-    def turn(self, name: str, wait: bool = True) -> Iterator[bool]:
-        """One command at a time works under a name. Without `wait`, yields whether it is this one's turn."""
+    def lock(self, name: str, wait: bool = True) -> Iterator[bool]:
+        """One command at a time works under a name. Without `wait`, yields whether it is this one."""
         (self.root / "locks").mkdir(parents=True, exist_ok=True)
         lock = filelock.FileLock(self.root / "locks" / f"{file_name(name)}.lock")
         try:
@@ -84,13 +84,12 @@ class Store:
     def _folder(self, key: str) -> Path:
         return self.root / "cells" / key[:2] / key
 
-    def read(self, key: str) -> Records:
+    def read(self, key: str, reps: int) -> Records:
+        """What there is of the first `reps` replications."""
         while True:
             with contextlib.suppress(FileNotFoundError):  # another command merged the files: list them again
-                return Records.joined([part for path in self._files(key) if (part := self._part(path)) is not None])
-
-    def _files(self, key: str) -> list[Path]:
-        return sorted(self._folder(key).glob("*.parquet"))
+                parts = map(self._part, sorted(self._folder(key).glob("*.parquet")))
+                return Records.joined([part for part in parts if part is not None]).first(reps)
 
     def _part(self, path: Path) -> Records | None:
         if path in self._remembered:
@@ -152,14 +151,14 @@ class Store:
         """Store a plan, make it the latest of its name, and return its id."""
         plan_id = _checksum(content)[:12]
         write_atomically(self.root / "plans" / f"{plan_id}.json", content)
-        earlier = [other for other in self.history(name) if other not in (plan_id, replacing)]
+        earlier = [other for other in self.plan_ids(name) if other not in (plan_id, replacing)]
         write_atomically(self._name_file(name), json.dumps({"name": name, "plans": [*earlier, plan_id]}).encode())
         return plan_id
 
     def _name_file(self, name: str) -> Path:
         return self.root / "names" / f"{file_name(name)}.json"
 
-    def history(self, name: str) -> list[str]:
+    def plan_ids(self, name: str) -> list[str]:
         """The ids of the plans run under a name, the latest last."""
         return self._read_json(self._name_file(name)).get("plans", [])
 
@@ -183,7 +182,7 @@ class Store:
 
 
 def _encoded(records: Records) -> bytes:
-    def column(name: str, values: Any) -> Any:
+    def column(name: str, values: np.ndarray) -> pa.Array:
         if name in TEXT:
             return pa.array(values, pa.string())
         return (
@@ -199,7 +198,7 @@ def _encoded(records: Records) -> bytes:
 
 
 def _decoded(content: bytes) -> Records:
-    def column(values: Any) -> Any:
+    def column(values: pa.Array) -> np.ndarray:
         if pa.types.is_fixed_size_list(values.type):
             return np.asarray(values.values).reshape(len(values), -1)
         return values.to_numpy(zero_copy_only=False)

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, TypeVar
 
 from shrinklab.bench.common.errors import RunError
 from shrinklab.bench.common.files import file_name
@@ -16,7 +16,9 @@ from .database import Database
 
 if TYPE_CHECKING:
     from mlflow import MlflowClient
+    from mlflow.store.entities import PagedList
 
+Found = TypeVar("Found")
 _OFFLINE = {
     "MLFLOW_DISABLE_TELEMETRY": "true",
     "DO_NOT_TRACK": "true",
@@ -89,7 +91,7 @@ class Destination:
             raise RunError("the server does not answer") from None
 
 
-def every_page(search: Callable[[str | None], Any]) -> Iterator[Any]:
+def every_page(search: Callable[[str | None], "PagedList[Found]"]) -> Iterator[Found]:
     """All the results of one of MLflow's searches. `search` takes a page token."""
     page = search(None)
     yield from page

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -11,7 +12,7 @@ import yaml
 
 from shrinklab.bench.analysis.summary import CellSummary
 from shrinklab.bench.common.console import Progress, say
-from shrinklab.bench.measures import in_order
+from shrinklab.bench.measures import in_order, measure_named
 from shrinklab.bench.planning.plan import NONE, Plan, digest, shown
 from shrinklab.reports.model.colours import method_colour
 from shrinklab.reports.model.measure import main_measures
@@ -20,11 +21,13 @@ from .records import CellRecord, View
 from .tracker import Tracker
 
 
-class Viewer:
+class RunLogger:
+    """Holds summaries back until there is news, and then hands them to a Tracker."""
+
     def __init__(self, out: Path, name: str) -> None:
         self._tracker = Tracker(out, name, warn=say)
-        self._waiting: deque[tuple[Plan, CellSummary, Mapping[str, str], str, str]] = deque()
-        self._awake = False
+        self._waiting: deque[Callable[[], CellRecord]] = deque()
+        self._started = False
         self._digests: list[str] = []
         self._measures: set[str] = set()
 
@@ -35,23 +38,24 @@ class Viewer:
         if kind is not None:
             self._tracker.stop()
 
-    def wake(self) -> None:
+    def start(self) -> None:
         """There will be something new: get MLflow ready while the workers compute."""
-        self._awake = True
+        self._started = True
         self._tracker.start()
         self._send()
 
-    def add(self, plan: Plan, summaries: Iterable[CellSummary], extra: Mapping[str, str] | None = None) -> None:
+    def add(self, plan: Plan, summaries: Iterable[CellSummary], claim: str = "") -> None:
+        extra = {"claim": claim} if claim else {}
         for summary in summaries:
-            identity, content = _identity(summary, extra or {}), _content(plan, summary)
-            self._waiting.append((plan, summary, extra or {}, identity, content))
+            identity, content = digest(summary.keys, extra), _content(plan, summary)
+            self._waiting.append(partial(_record, plan, summary, extra, identity, content))
             self._digests.append(digest(identity, content))
             self._measures.update(summary.estimates)
         self._send()
 
     def _send(self) -> None:
-        while self._awake and self._waiting:
-            self._tracker.log(_record(*self._waiting.popleft()))
+        while self._started and self._waiting:
+            self._tracker.log(self._waiting.popleft()())
 
     @property
     def state(self) -> str:
@@ -61,52 +65,48 @@ class Viewer:
     def finish(self, params: Sequence[str], report: Path, plan_id: str) -> None:
         """Bring MLflow up to date, or say why that cannot be done."""
         state = digest(self.state, plan_id)
-        if not self._awake and self._tracker.is_current(state):
+        if not self._started and self._tracker.is_current(state):
             return
-        self.wake()
+        self.start()
         with Progress("Logging to MLflow", len(self._digests)) as progress:
 
             def show(waiting: int) -> None:
                 progress.advance(computed=progress.total - waiting - progress.computed)
 
-            view = View(tuple(params), main_measures(in_order(self._measures)))
+            view = View(tuple(params), main_measures(map(measure_named, in_order(self._measures))))
             self._tracker.finish(view, report, state, show)
 
 
-def _identity(summary: CellSummary, extra: Mapping[str, str]) -> str:
-    return digest(summary.setting.keys(summary.cell), extra)
-
-
 def _content(plan: Plan, summary: CellSummary) -> str:
-    return digest(
-        summary.cell.key, summary.numbers, summary.setting.reps, summary.cell.curve, summary.curve_reps, plan.swept
-    )
+    curve_reps = summary.curve.reps if summary.curve else 0
+    return digest(summary.cell.key, summary.numbers, summary.setting.reps, summary.cell.curve, curve_reps, plan.swept)
 
 
-def _record(plan: Plan, summary: CellSummary, extra: Mapping[str, str], identity: str, content: str) -> CellRecord:
+def _record(plan: Plan, summary: CellSummary, extra: dict[str, str], identity: str, content: str) -> CellRecord:
     setting, cell = summary.setting, summary.cell
     keys = setting.keys(cell)
     swept = {key: keys[key] for key in plan.swept if key in keys}
     method = cell.label or "/".join(name for name in (keys["estimator"], keys["criterion"]) if name != NONE)
     details = [f"{key.rpartition('.')[2]}={shown(value)}" for key, value in swept.items() if key != "method"]
     succeeded = summary.reps - summary.n_failed
-    partial = {"partial": f"{succeeded} of {setting.reps} replications"} if succeeded < setting.reps else {}
-    parts = {"design": setting.design, "estimator": cell.estimator, "criterion": cell.criterion}
-    config = {group: {"name": part.name, "_target_": part.target, **part.keys} for group, part in parts.items() if part}
-    curve = {
-        f"path_{cell.axis if name == 'value' else name}": values.tolist()
-        for name, values in (summary.curve or {}).items()
+    shortfall = {"partial": f"{succeeded} of {setting.reps} replications"} if succeeded < setting.reps else {}
+    config = {
+        group: {"name": one.name, "_target_": one.target, **one.keys} for group, one in setting.parts(cell).items()
     }
+    series = {}
+    if curve := summary.curve:
+        series[f"path_{cell.axis}"] = curve.grid
+        series |= {f"path_{name}": [point[name].mean for point in curve.points] for name in curve.points[0]}
     return CellRecord(
         identity=identity,
         digest=content,
-        name=" ".join([method, *["(partial)"] * bool(partial), keys["design"], *details, *extra.values()]),
+        name=" ".join([f"{method} (partial)" if shortfall else method, keys["design"], *details, *extra.values()]),
         colour=method_colour(cell.estimator.name),
         params={key: shown(value) for key, value in keys.items()} | {"reps": str(setting.reps), **extra},
         metrics={key: value for key, value in swept.items() if type(value) in (int, float)} | summary.numbers,
-        tags={f"version.{name}": version for name, version in plan.versions.items()} | {"cell": cell.key, **partial},
+        tags={f"version.{name}": version for name, version in plan.versions.items()} | {"cell": cell.key, **shortfall},
         config=yaml.safe_dump(
             config | {"seed": setting.seed, "reps": setting.reps}, allow_unicode=True, sort_keys=False
         ),
-        curve={name: values for name, values in curve.items() if not name.endswith("_se")},
+        curve=series,
     )

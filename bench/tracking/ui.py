@@ -3,11 +3,11 @@
 import errno
 import os
 import socket
-import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from shrinklab.bench.common.console import say
 from shrinklab.bench.common.errors import InputError, RunError, unknown
 
 from .destination import Destination, every_page
@@ -43,14 +43,10 @@ def serve(out: Path, name: str | None, port: int | None) -> int:
 
         def announce() -> None:
             _print_links(f"http://{HOST}:{listener.getsockname()[1]}", experiment)
-            _tell("Press Ctrl-C to stop.")
+            say("Press Ctrl-C to stop.")
 
         server.run(destination, listener, announce)
     return 130
-
-
-def _tell(message: str) -> None:
-    print(message, file=sys.stderr)
 
 
 def _print_links(address: str, experiment: "Experiment") -> None:
@@ -73,7 +69,7 @@ def _listen(port: int | None) -> socket.socket:
 
 def _find(destination: Destination, name: str | None) -> "Experiment":
     try:
-        with destination.client(_tell) as client:
+        with destination.client(say) as client:
             experiments = _experiments(client)
     except Exception as error:
         raise RunError(f"MLflow at {destination.address} cannot be read: {destination.explain(error)}.") from None

@@ -3,7 +3,9 @@
 import json
 import time
 from collections.abc import Mapping, Set
-from typing import Any
+
+from shrinklab.bench.measures import measure_named
+from shrinklab.reports.model.measure import HIGHER
 
 from .records import View
 from .text import safe_key
@@ -15,7 +17,6 @@ NOTE_TAG = "mlflow.note.content"
 _NOTE_OPENING = "[Compare the runs]"
 _LONGEST_TAG = 20_000
 _RATES = ("exact_recovery", "accuracy")
-_HIGHER_IS_BETTER = ("accuracy", "exact_recovery", "sign_recovery", "path_recovery", "pve", "coverage")
 _PATH_SERIES = ("path_risk", "path_bias2", "path_variance")
 _PATH_AXES = {
     "path_lam": ("λ", "log"),
@@ -24,7 +25,7 @@ _PATH_AXES = {
     "path_shrinkage": ("shrinkage", "linear"),
 }
 
-Chart = dict[str, Any]
+Chart = Mapping[str, object]
 
 
 def links(experiment_id: str, saved: bool = True) -> tuple[str, str]:
@@ -78,7 +79,7 @@ def _columns(view: View, measures: list[str], logged: Set[str]) -> list[str]:
 
 def _sections(view: View, measures: list[str], logged: Set[str]) -> dict[str, list[Chart]]:
     bars = dict.fromkeys([*measures[:1], *(rate for rate in _RATES if rate in logged), *measures[1:4]])
-    sections = {
+    sections: dict[str, list[Chart]] = {
         "Comparison": [
             *([_scatter("bias2", "variance")] if {"bias2", "variance"} <= logged else []),
             *({"type": "BAR", "metricKey": safe_key(measure)} for measure in bars),
@@ -115,7 +116,7 @@ def _line(x: str, x_scale: str, y: str) -> Chart:
 
 
 def _encode(columns: list[str], sections: dict[str, list[Chart]], measures: list[str]) -> str:
-    state: dict[str, Any] = {
+    state: dict[str, object] = {
         "selectedColumns": columns,
         "columnOrder": columns,
         "runsHiddenMode": "SHOW_ALL",
@@ -138,7 +139,10 @@ def _encode(columns: list[str], sections: dict[str, list[Chart]], measures: list
         "isAccordionReordered": True,
     }
     if measures:
-        state |= {"orderByKey": _column("metrics", measures[0]), "orderByAsc": measures[0] not in _HIGHER_IS_BETTER}
+        state |= {
+            "orderByKey": _column("metrics", measures[0]),
+            "orderByAsc": measure_named(measures[0]).better != HIGHER,
+        }
     saved = {
         "name": "Comparison",
         "createdAt": int(time.time() * 1000),

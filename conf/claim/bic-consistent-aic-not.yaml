@@ -1,5 +1,4 @@
 number: 33
-section: "3.4"
 title: BIC is consistent and AIC is not
 statement: >-
   As n grows, BIC settles on the true subset, while AIC keeps a steady chance of adding false features. With little

@@ -1,5 +1,4 @@
 number: 14
-section: "3.2"
 title: Collinearity unsettles the weak directions
 statement: >-
   With collinear features, least squares is unstable along the direction in which the data vary least, and that is

@@ -1,5 +1,4 @@
 number: 30
-section: "3.3"
 title: The cross-validated lasso keeps too much
 statement: Tuned by cross-validation, the lasso keeps several false features, and more data does not remove them.
 implied: true

@@ -1,5 +1,4 @@
 number: 26
-section: "3.3"
 title: The elastic net keeps a group together
 statement: Adding an L2 term to the lasso keeps the members of a tightly correlated group that the lasso alone drops.
 study:

@@ -1,5 +1,4 @@
 number: 36
-section: "3.4"
 title: More candidates, more overfitting
 statement: >-
   Offering products and squares to a forward search lets in more false terms, and so raises the risk when the truth

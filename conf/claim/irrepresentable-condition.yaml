@@ -1,5 +1,4 @@
 number: 27
-section: "3.3"
 title: Lasso recovery depends on the correlations
 statement: >-
   The lasso finds the true features and their signs as n grows only if no other feature imitates them too well: the

@@ -1,5 +1,4 @@
 number: 21
-section: "3.3"
 title: A tight L1 budget lands on a corner
 statement: >-
   Under a tight budget on the L1 norm the solution usually lies on a corner, where a coefficient is exactly zero. A

@@ -1,5 +1,4 @@
 number: 25
-section: "3.3"
 title: The lasso picks one of a group
 statement: >-
   From a group of almost identical features the lasso usually keeps just one, and each member is as likely to lead as

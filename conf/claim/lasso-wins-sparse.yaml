@@ -1,5 +1,4 @@
 number: 17
-section: "3.2"
 title: The lasso wins when few effects are large
 statement: The lasso predicts better than ridge when a few features have strong effects and the rest have none.
 implied: true

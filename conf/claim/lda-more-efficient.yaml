@@ -1,5 +1,4 @@
 number: 56
-section: "3.6"
 title: LDA is more efficient for Gaussian classes
 statement: >-
   For Gaussian classes that lie well apart, LDA comes closer to the Bayes error than logistic regression does on the

@@ -1,5 +1,4 @@
 number: 58
-section: "3.6"
 title: LDA handles several classes
 statement: >-
   With three Gaussian classes in a row LDA comes close to the Bayes error, while least squares on class indicators

@@ -1,5 +1,4 @@
 number: 53
-section: "3.6"
 title: The divisor n − K is unbiased
 statement: Dividing the scatter within the classes by n − K, and not by n, gives an unbiased estimate of the covariance.
 implied: true

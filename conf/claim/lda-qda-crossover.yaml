@@ -1,5 +1,4 @@
 number: 55
-section: "3.6"
 title: QDA pays off only with enough data
 statement: >-
   When the classes have different covariances, LDA still beats QDA in small samples, and QDA overtakes it in large

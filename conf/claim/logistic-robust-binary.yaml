@@ -1,5 +1,4 @@
 number: 61
-section: "3.6"
 title: Logistic regression and binary features
 statement: >-
   With binary features of which one dominates, and plenty of data, logistic regression errs less than LDA, which gives

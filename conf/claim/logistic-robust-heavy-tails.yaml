@@ -1,5 +1,4 @@
 number: 59
-section: "3.6"
 title: Logistic regression and heavy tails
 statement: Logistic regression errs less than LDA when the tails are very heavy and the classes overlap.
 status: conditional

@@ -1,5 +1,4 @@
 number: 60
-section: "3.6"
 title: Logistic regression and outliers
 statement: >-
   Logistic regression errs less than LDA when the training data hold distant points on the correct side of the

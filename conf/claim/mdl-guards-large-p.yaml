@@ -1,5 +1,4 @@
 number: 42
-section: "3.4"
 title: MDL keeps noise out as p grows
 statement: >-
   Charging for the name of each feature as well as its coefficient keeps false features out as p grows, so long as the

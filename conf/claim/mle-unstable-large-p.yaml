@@ -1,5 +1,4 @@
 number: 51
-section: "3.5"
 title: With many features the MLE needs a penalty
 statement: >-
   When p is a sizeable share of n, the logistic MLE is far from the truth even in samples where it exists, and an L2

@@ -1,5 +1,4 @@
 number: 6
-section: "3.1"
 title: A penalty trades variance for bias
 statement: For ridge and the lasso, each rise in λ lowers the variance of the predictions, and the price is bias.
 status: misstated

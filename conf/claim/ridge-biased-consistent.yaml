@@ -1,5 +1,4 @@
 number: 18
-section: "3.2"
 title: Ridge is biased but consistent
 statement: Ridge is biased at any finite sample size, but its error vanishes as n grows if p and λ stay fixed.
 study:

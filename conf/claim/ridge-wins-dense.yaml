@@ -1,5 +1,4 @@
 number: 16
-section: "3.2"
 title: Ridge wins when many effects are small
 statement: Ridge predicts better than the lasso when most features have an effect and those effects are of similar size.
 status: conditional

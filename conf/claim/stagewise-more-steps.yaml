@@ -1,5 +1,4 @@
 number: 38
-section: "3.4"
 title: Stagewise takes more steps
 statement: >-
   Stepwise search reaches least squares in at most p steps. Stagewise regression refits nothing, so it needs more unless

@@ -1,5 +1,4 @@
 number: 39
-section: "3.4"
 title: Small stagewise steps follow the lasso
 statement: >-
   As its steps shrink, stagewise regression traces the lasso's path, provided that no lasso coefficient turns back

@@ -1,5 +1,4 @@
 number: 37
-section: "3.4"
 title: Streamwise selection depends on the order
 statement: >-
   What streamwise selection keeps depends on the order in which the features arrive. If the true ones come last, others

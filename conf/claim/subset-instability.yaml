@@ -1,5 +1,4 @@
 number: 1
-section: "3.1"
 title: Subset selection is unsteady
 statement: >-
   When many correlated features each carry a small effect, the predictions of best subset selection vary more from

@@ -1,5 +1,4 @@
 number: 50
-section: "3.5"
 title: Wald intervals need n far above p
 statement: >-
   The standard errors of the logistic MLE can be trusted when n is far larger than p. As p/n grows the slopes are

@@ -116,7 +116,7 @@ def test_report_rebuilds_from_the_store_and_keeps_the_users_files(folder):
 
 def test_a_report_covers_exactly_the_first_reps_and_earlier_plans_stay(folder):
     out, whole = folder / "results", summary(folder)
-    [first] = Store(out).history("sweep")
+    [first] = Store(out).plan_ids("sweep")
     replications = bench.load(out=out)
     fewer = bench.run([*SMALL[:-1], "reps=10"], out=out)
     assert fewer.risk[0] == pytest.approx(replications.risk[:10].mean()) and set(fewer.reps) == {10}
@@ -243,12 +243,12 @@ def test_the_next_command_brings_mlflow_up_to_date(folder):
 
 
 def test_curves_match_the_closed_form_for_ridge(tmp_path, monkeypatch):
-    from shrinklab.bench.session import read_summaries
-    from shrinklab.bench.store import plans as history
+    from shrinklab.bench import workflow
+    from shrinklab.bench.analysis.summary import summarise_plan
 
     monkeypatch.setenv(*next(iter(NO_MLFLOW.items())))
     bench.run(["design=orthogonal", "estimator=ridge", "criterion=gcv", "reps=200"], out=tmp_path)
-    [cell] = read_summaries(history.find(Store(tmp_path), None).plan, Store(tmp_path))
+    [cell] = summarise_plan(workflow.find(Store(tmp_path), None).plan, Store(tmp_path))
     curve, lam = cell.curve, cell.curve["value"]
     assert lam[0] > 1e4 and lam[-1] < 1
     assert (np.abs(curve["bias2"] - 5 * (lam / (100 + lam)) ** 2) < 4 * curve["bias2_se"]).all()

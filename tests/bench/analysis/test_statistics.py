@@ -5,7 +5,8 @@ import pytest
 from scipy import stats
 from support import simulate
 
-from shrinklab.bench.analysis.statistics import decompose, estimates, mean_of, ratio_of, terms, wilson
+from shrinklab.bench.analysis.pairs import Pairs
+from shrinklab.bench.analysis.statistics import decompose, estimates, mean_of, terms, wilson
 from shrinklab.bench.planning.library import Library
 from shrinklab.bench.planning.sweep import plan_sweep
 from shrinklab.bench.replication.replication import DATA, PreparedSetting
@@ -96,7 +97,7 @@ def test_simple_estimates_against_scipy():
     resampled = stats.bootstrap(
         (a + b, b), lambda x, y, axis: x.mean(axis) / y.mean(axis), paired=True, n_resamples=500, method="basic", rng=0
     )
-    assert ratio_of(a + b, b).se == pytest.approx(resampled.standard_error, rel=0.1)
+    assert Pairs(a + b, b, 0.0).ratio().se == pytest.approx(resampled.standard_error, rel=0.1)
 
 
 def test_seeds_and_replications_share_no_stream():

@@ -4,8 +4,9 @@ import numpy as np
 import yaml
 from support import write
 
+from shrinklab.bench.books.shrinkage import CHAPTER
 from shrinklab.bench.claims.judge import judge
-from shrinklab.bench.claims.planning import plan_chapter
+from shrinklab.bench.claims.planning import plan_book
 from shrinklab.bench.execution.block import Task, units
 from shrinklab.bench.execution.engine import job_for, run_task
 from shrinklab.bench.planning import plugins
@@ -16,15 +17,16 @@ from shrinklab.bench.store.records import Records
 class Shelf(dict):
     """Stands in for the store."""
 
-    read = dict.__getitem__
+    def read(self, key, reps):
+        return self[key].first(reps)
 
 
 def planned(name, *overrides, conf=None):
     try:
-        chapter, resources = plan_chapter([name, *overrides], Library(conf))
+        plan, resources = plan_book([name, *overrides], Library(conf), CHAPTER)
     finally:
         plugins.forget()
-    return chapter.claims[0], resources
+    return plan.claims[0], resources
 
 
 def own_claim(folder, **content):

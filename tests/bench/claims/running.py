@@ -11,7 +11,7 @@ import yaml
 
 from shrinklab.bench.cli.main import execute
 from shrinklab.bench.planning import plugins
-from shrinklab.bench.tracking import logger as viewer
+from shrinklab.bench.tracking import logger
 
 STUDY = {
     "design": "independent",
@@ -38,11 +38,11 @@ def shrinklab(folder, *words):
         contextlib.chdir(folder),
         contextlib.redirect_stdout(out),
         contextlib.redirect_stderr(err),
-        mock.patch.object(viewer, "Tracker"),
-        mock.patch.object(viewer.Viewer, "finish"),
+        mock.patch.object(logger, "Tracker"),
+        mock.patch.object(logger.RunLogger, "finish"),
         mock.patch.dict("os.environ", COLUMNS="80"),
     ):
-        status = execute([*words, *["--jobs=1"] * (words[0] == "reproduce")])
+        status = execute([*words, *(["--jobs=1"] if words[0] == "reproduce" else [])])
     plugins.forget()
     return SimpleNamespace(status=status, out=out.getvalue(), err=err.getvalue())
 

@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from shrinklab.bench.books.shrinkage.identities import Figure, Gap, Outcome
+from shrinklab.bench.claims.outcome import Gap, Measurement, Outcome
 from shrinklab.bench.claims.recorder import Recorder, distance, excess
 
 
@@ -34,7 +34,7 @@ def test_a_control_needs_every_gap_to_miss(values, verdict):
     assert Outcome(1, (), gaps(values)).control_verdict == verdict
 
 
-def test_the_ledger_keeps_the_worst_gap_the_share_of_failures_and_the_mean():
+def test_the_recorder_keeps_the_worst_gap_the_share_of_failures_and_the_mean():
     log = Recorder()
     for value in log.each([0.0, 0.0, 0.0, 4.0]):
         log.rule.gap("gap", value)
@@ -42,7 +42,9 @@ def test_the_ledger_keeps_the_worst_gap_the_share_of_failures_and_the_mean():
         log.facts.add("mean", value)
     log.counter.add("once", 2)
     rule, control = Gap("gap", 4.0, 1e-8), Gap("zero (share of failures)", 0.25, 1e-8)
-    assert log.outcome() == Outcome(4, (rule,), (control,), (Figure("once", 2.0),), (Figure("mean", 1.0, 1.0),))
+    assert log.outcome() == Outcome(
+        4, (rule,), (control,), (Measurement("once", 2.0),), (Measurement("mean", 1.0, 1.0),)
+    )
 
 
 @pytest.mark.parametrize("measure", [distance, excess])

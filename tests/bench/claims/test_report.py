@@ -1,22 +1,24 @@
 import re
+import runpy
 import shlex
 import shutil
+from dataclasses import replace
 from unittest import mock
 
 import pandas as pd
 import pytest
 from bench.claims.running import claim_text, report_folder, shrinklab, verdicts, write_claims
+from support import ROOT
 
-from shrinklab.bench import load
-from shrinklab.bench.claims import documents as errands
-from shrinklab.bench.claims import refresh_docs
-from shrinklab.bench.claims.planning import plan_chapter
-from shrinklab.bench.claims.reproduction import report_chapter
+from shrinklab.bench import load, workflow
+from shrinklab.bench.books.shrinkage import CHAPTER
+from shrinklab.bench.claims.planning import plan_book
 from shrinklab.bench.common.errors import InputError
 from shrinklab.bench.execution.pool import Pool
 from shrinklab.bench.planning.library import Library
-from shrinklab.bench.store.plans import find
 from shrinklab.bench.store.store import Store
+from shrinklab.bench.tracking.logger import RunLogger
+from shrinklab.bench.workflow import find
 
 
 def contents(folder):
@@ -92,7 +94,7 @@ def test_a_claim_that_chooses_nothing_gets_figures_and_an_absent_measure_is_name
 def test_each_command_carries_the_overrides_that_its_claim_accepts(reproduced, claim, overrides):
     [command] = re.findall(r"```sh\nshrinklab reproduce (.*)\n", claim_text(reproduced.folder, claim))
     assert command == f"{claim} {overrides}"
-    plan_chapter(shlex.split(command), Library(reproduced.folder / "conf"))
+    plan_book(shlex.split(command), Library(reproduced.folder / "conf"), CHAPTER)
 
 
 def test_a_deleted_report_comes_back_byte_for_byte_from_the_store_alone(copied):
@@ -102,7 +104,6 @@ def test_a_deleted_report_comes_back_byte_for_byte_from_the_store_alone(copied):
     with (
         mock.patch.object(Pool, "submit", side_effect=AssertionError),
         mock.patch("numpy.random.default_rng", side_effect=AssertionError),
-        mock.patch.object(errands, "_compute", side_effect=SystemExit),
     ):
         assert shrinklab(copied, "report", "chapter").status == 0
     assert contents(report_folder(copied)) == before
@@ -136,29 +137,22 @@ def test_a_cell_in_which_every_fit_fails_is_marked_and_fails_the_command(tmp_pat
     assert replay in done.err
 
 
-def test_a_failed_errand_costs_only_its_own_claim(tmp_path):
-    def failing(errand):
-        return compute(errand) if errand.name == "ridge-map" else 1 / 0
-
-    compute = errands._compute
-    with (
-        mock.patch.object(Pool, "each", lambda _, function, items: ((item, function(item)) for item in items)),
-        mock.patch.object(errands, "_compute", failing),
-    ):
+def test_a_failed_document_costs_only_its_own_claim(tmp_path):
+    broken = replace(CHAPTER.identities["lasso-map"], function=lambda rng, log: 1 / 0)
+    with mock.patch.dict(CHAPTER.identities, {"lasso-map": broken}):
         done = shrinklab(tmp_path, "reproduce", "ridge-map", "lasso-map")
     assert verdicts(tmp_path).verdict.tolist() == ["supported", "inconclusive"]
     assert (done.status, "lasso-map. ZeroDivisionError" in done.err) == (1, True)
 
 
 def test_the_manuals_page_links_only_to_what_it_has(copied):
-    store = Store(copied / "results")
-    stored = find(store, "chapter")
-    with mock.patch("shrinklab.bench.claims.reproduction.Viewer", mock.MagicMock()):
-        results = report_chapter(store, stored, stored.plan).results
-    refresh_docs.write_docs(results, copied / "docs")
+    store, script = Store(copied / "results"), runpy.run_path(str(ROOT / "docs/refresh_verdicts.py"))
+    with mock.patch.object(RunLogger, "finish"):
+        results = workflow.report(store, find(store, "chapter")).results
+    script["write_docs"](results, copied / "docs")
     page = (copied / "docs" / "verdicts.md").read_text()
     assert "| ridge-no-zeros | supported in part (conditional) |" in page
     assert re.findall(r"\]\((.*?)\)", page) == ["figures/constraint-geometry.svg"]
     assert (copied / "docs" / "figures" / "constraint-geometry.svg").exists()
     with pytest.raises(InputError, match="not a plain"):
-        refresh_docs.stored_chapter(store.out)
+        script["stored_chapter"](store.out)

@@ -5,16 +5,16 @@ import subprocess
 
 import numpy as np
 import pandas as pd
+import psutil
 import pytest
-from support import BIN, CLOSED, environment, finish, shrinklab, start, stored_files, summary, wait_until, write
+from support import BIN, CLOSED, GATE, environment, finish, shrinklab, start, summary, wait_until, write
 
-SLOW = """
-import os, time
+LOUD = """
+import os
 from sklearn.linear_model import Ridge
 
-class Slow(Ridge):
+class Loud(Ridge):
     def fit(self, X, y):
-        time.sleep(0.02)
         print("fitted in", os.getcwd(), flush=True)
         return super().fit(X, y)
 """
@@ -36,7 +36,11 @@ def cluster(tmp_path):
                 "--dashboard-address",
                 "127.0.0.1:0",
             ]
-            processes.append(subprocess.Popen(command, cwd=folder, env=environment(), stdout=file, stderr=file))
+            processes.append(
+                subprocess.Popen(
+                    command, cwd=folder, env=environment({"GATE_FOLDER": str(folder)}), stdout=file, stderr=file
+                )
+            )
 
     try:
         launch("scheduler.log", "scheduler", "--port", "0", "--scheduler-file", "address.json")
@@ -54,20 +58,22 @@ def cluster(tmp_path):
 def test_a_cluster_that_loses_a_worker_gives_the_local_results(tmp_path, cluster):
     address, elsewhere, workers = cluster
     study = tmp_path / "study"
-    write(study, {"slow.py": SLOW, "conf/estimator/slow.yaml": "_target_: slow.Slow"})
+    write(elsewhere, {"closed-60": ""})
+    write(study, GATE | {"loud.py": LOUD, "conf/estimator/loud.yaml": "_target_: loud.Loud"})
     pd.DataFrame(np.random.default_rng(0).normal(size=(80, 4)), columns=list("abcy")).to_csv(
         study / "data.csv", index=False
     )
     words = ["run", "design=collinear,table", "design.n=200", "design.p=100", "design.path=data.csv", "design.target=y"]
-    words += ["estimator=slow,ridge,lasso", "criterion=bic", "reps=200"]
+    words += ["estimator=loud,ridge,lasso", "criterion=bic", "reps=50", "measure=gate"]
 
     process = start(study, *words, "--scheduler", address, "--out", "remote")
-    wait_until(lambda: stored_files(study, "remote") and "fitted in" in (elsewhere / "first.log").read_text())
-    workers[0].kill()
-    assert process.poll() is None
-    assert (
-        "fitted in" not in finish(process).stderr and f"fitted in {elsewhere}" in (elsewhere / "second.log").read_text()
-    )
+    wait_until(lambda: any(elsewhere.glob("waiting-*")), process)
+    waiting = psutil.Process(int(next(elsewhere.glob("waiting-*")).name.removeprefix("waiting-")))
+    [lost] = [worker for worker in workers if worker.pid == waiting.ppid()]
+    lost.kill()
+    (elsewhere / "closed-60").unlink()
+    assert "fitted in" not in finish(process).stderr
+    assert f"fitted in {elsewhere}" in (elsewhere / ("second.log" if lost is workers[0] else "first.log")).read_text()
 
     shrinklab(study, *words)
     pd.testing.assert_frame_equal(summary(study, out="remote"), summary(study), check_exact=True)

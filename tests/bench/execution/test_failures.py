@@ -14,8 +14,14 @@ from support import NO_MLFLOW, ROOT, mlflow_runs, shrinklab, summary, write
 from shrinklab import bench
 
 MOODY = """
-import ctypes, os, pathlib, signal
+import ctypes, os, pathlib, signal, time, types
 from sklearn.linear_model import LinearRegression
+from shrinklab.bench.execution import guard
+
+# The guard's clock jumps a day whenever a fit hangs, so no healthy fit is ever near the time limit.
+HANGS = pathlib.Path(f"hangs-{os.getpid()}")
+HANGS.touch()
+guard.time = types.SimpleNamespace(monotonic=lambda: time.monotonic() + 86400 * HANGS.stat().st_size)
 
 class Moody(LinearRegression):
     def __init__(self, how="raise", above=1.0):
@@ -29,7 +35,9 @@ class Moody(LinearRegression):
             if self.how == "raise":
                 raise ZeroDivisionError("not today")
             if self.how == "hang":
-                ctypes.PyDLL(None).sleep(1000)
+                with HANGS.open("a") as file:
+                    file.write(".")
+                ctypes.PyDLL(None).sleep(100_000)
             os.kill(os.getpid(), signal.SIGKILL)
         return super().fit(X, y)
 """
@@ -72,12 +80,12 @@ def test_a_method_that_raises_is_counted_marked_and_replayed(folder, healthy):
 
     command = shlex.split(re.search(r"shrinklab (replay .*)", done.stderr)[1])
     replayed = shrinklab(folder, *command, "--save", "bad.csv", status=1)
-    assert 'moody.py", line 15, in fit' in replayed.stderr and pd.read_csv(folder / "bad.csv").x1[0] > 1
+    assert 'moody.py", line 21, in fit' in replayed.stderr and pd.read_csv(folder / "bad.csv").x1[0] > 1
     assert "Computed 0 fits" in shrinklab(folder, *SWEEP).stderr
 
 
 @pytest.mark.parametrize(
-    ("words", "status"), [(["estimator.how=kill"], "crashed"), (["estimator.how=hang", "timeout=1.5"], "timed_out")]
+    ("words", "status"), [(["estimator.how=kill"], "crashed"), (["estimator.how=hang", "timeout=3600"], "timed_out")]
 )
 def test_a_method_that_crashes_or_hangs_costs_its_own_fits_and_is_retried(folder, healthy, words, status):
     done = shrinklab(folder, *SWEEP, *words)
@@ -99,7 +107,7 @@ def test_a_crash_that_does_not_repeat_is_not_charged(folder):
 
 
 @pytest.mark.parametrize(
-    "words", [["estimator.how=raise"], ["estimator.how=kill"], ["estimator.how=hang", "timeout=0.7"]]
+    "words", [["estimator.how=raise"], ["estimator.how=kill"], ["estimator.how=hang", "timeout=3600"]]
 )
 def test_a_cell_in_which_every_fit_fails_makes_the_status_1(folder, healthy, words):
     assert "20 of 20 fits failed" in shrinklab(folder, *SWEEP, "estimator.above=-99", *words, status=1).stderr
@@ -143,4 +151,8 @@ def test_an_install_with_nowhere_to_cache_still_runs(tmp_path):
         "XDG_CACHE_HOME": str(tmp_path / "home"),
     }
     shrinklab(tmp_path, "run", "design=gaussian_classes", "estimator=lda", "reps=3", "--jobs", 1, env=NO_MLFLOW | env)
-    assert summary(tmp_path).n_failed[0] == 0 and not list(tmp_path.rglob("*.nbi")) and list(tmp_path.rglob("cli*.pyc"))
+    assert (
+        summary(tmp_path).n_failed[0] == 0
+        and not list(tmp_path.rglob("*.nbi"))
+        and list(tmp_path.rglob("workflow*.pyc"))
+    )

@@ -258,3 +258,13 @@ def test_list_shows_every_option_with_keys_and_help(capsys):
     assert "Cannot be used" not in listing
     assert execute(["list", "design", "collinear"]) == 0
     assert "correlation between neighbouring features" in capsys.readouterr().out
+
+
+def test_a_callers_own_hydra_app_is_left_as_it_was(tmp_path, monkeypatch):
+    import hydra
+
+    write(tmp_path, {"conf/design/mine.yaml": "defaults: [wide, _self_]\nn: 30", "app/config.yaml": "answer: 42"})
+    monkeypatch.chdir(tmp_path)
+    with hydra.initialize_config_dir(str(tmp_path / "app"), version_base="1.2"):
+        assert plan("design=mine").settings[0].shape == (30, 200)
+        assert (hydra.compose("config").answer, str(hydra.version.getbase())) == (42, "1.2")

@@ -1,21 +1,71 @@
-"""A store written in each released format still opens, whole, with the numbers it reported then."""
+"""A store written in each released format still opens, whole. `then/NAME` holds what that release reported."""
 
+import json
+import re
 import shutil
 from pathlib import Path
 
 import pandas as pd
 import pytest
-from support import NO_MLFLOW
+from bench.claims.running import shrinklab
 
 from shrinklab import bench
+from shrinklab.bench import workflow
+from shrinklab.bench.planning.plugins import locate
+from shrinklab.bench.store.migration import FORMAT
+from shrinklab.bench.store.store import Store
 
-STORES = sorted((Path(__file__).parent / "old_stores").iterdir())
+STORES = Path(__file__).parent / "old_stores"
+REPORTS = sorted(STORES.glob("*/then/*"))
+each_report = pytest.mark.parametrize("then", REPORTS, ids=lambda path: f"{path.parts[-3]}-{path.name}")
 
 
-@pytest.mark.parametrize("old", STORES, ids=lambda path: path.name)
-def test_it_reports_the_same_summary(old, tmp_path, monkeypatch):
-    monkeypatch.setenv(*next(iter(NO_MLFLOW.items())))
-    out, then = shutil.copytree(old, tmp_path / "results"), pd.read_csv(old / "summary.csv")
-    pd.testing.assert_frame_equal(bench.report(out=out)[then.columns], then, check_dtype=False, rtol=1e-9)
-    assert len(bench.load(out=out)) == then.reps.sum()
-    assert (out / "reports/sweep/index.html").exists()
+def copy_of(old, folder):
+    return shutil.copytree(old / "store", folder / "results/store")
+
+
+def records(store):
+    kept = (path for part in ("plans", "cells", "documents") for path in (store / part).rglob("*"))
+    return {path: path.read_bytes() for path in (*kept, store / "format.json") if path.is_file()}
+
+
+def contents(report):
+    """Its headings, and its figures' and tables' titles."""
+    return re.findall(r"^(?:#+ .*|!\[.*|\*\*.*)$", report.read_text("utf-8"), re.MULTILINE)
+
+
+@each_report
+def test_it_reports_what_it_did_then_and_is_left_as_it_was(then, tmp_path):
+    store = copy_of(then.parents[1], tmp_path)
+    before, now = records(store), tmp_path / "results/reports" / then.name
+    assert shrinklab(tmp_path, "report", then.name).status == 0
+    for table in then.glob("*.csv"):
+        old = pd.read_csv(table)
+        pd.testing.assert_frame_equal(pd.read_csv(now / table.name)[old.columns], old, check_dtype=False, rtol=1e-9)
+    if (then / "report.md").exists():
+        assert contents(now / "report.md") == contents(then / "report.md")
+    assert len(bench.load(then.name, store.parent)) == pd.read_csv(then / "summary.csv").reps.sum()
+    assert records(store) == before
+
+
+@each_report
+def test_its_targets_name_todays_code(then):
+    for sweep in workflow.find(Store(then.parents[1]), then.name).plan.sweeps.values():
+        for setting, cell in sweep.cells():
+            assert all(callable(locate(part.target)) for part in (*setting.parts(cell).values(), *setting.measures))
+
+
+def test_an_old_fit_can_be_replayed(tmp_path):
+    copy_of(STORES / "version1_book", tmp_path)
+    done = shrinklab(tmp_path, "replay", "added", "estimator=lasso", "--rep", "2")
+    stored = bench.load("added", tmp_path / "results").query("estimator == 'lasso' and rep == 2")
+    assert float(re.search(r"lasso_gap +(\S+)", done.out)[1]) == pytest.approx(stored.lasso_gap.item(), abs=1e-9)
+    assert float(re.search(r"  risk +(\S+)", done.out)[1]) == pytest.approx(stored.risk.item())
+
+
+def test_a_new_run_raises_the_format_and_keeps_the_old_results(tmp_path):
+    store = copy_of(STORES / "version1", tmp_path)
+    before = bench.load("sweep", store.parent)
+    assert shrinklab(tmp_path, "run", "name=new", "estimator=ols", "reps=2", "--jobs=1").status == 0
+    assert json.loads((store / "format.json").read_text()) == {"version": FORMAT}
+    pd.testing.assert_frame_equal(bench.load("sweep", store.parent), before)

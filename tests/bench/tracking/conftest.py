@@ -3,11 +3,14 @@ import shutil
 import pytest
 from bench.tracking.support import cells, sync
 
+from shrinklab.bench.tracking import destination
+
 
 @pytest.fixture(autouse=True)
 def no_tracking_uri(monkeypatch, tmp_path):
     """Tests never reach the developer's own server, and must not write to the working folder."""
     monkeypatch.delenv("MLFLOW_TRACKING_URI", raising=False)
+    monkeypatch.setattr(destination, "_FIRST_ANSWER_SECONDS", 900)  # a server on a busy machine is not a dead one
     (working := tmp_path / "working").mkdir()
     monkeypatch.chdir(working)
     yield

@@ -6,7 +6,6 @@ import re
 import socket
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 from shrinklab.bench.tracking.destination import Destination
@@ -110,14 +109,6 @@ def python(code, *arguments, **environment):
         stderr=subprocess.PIPE,
         text=True,
     )
-
-
-def wait_until(condition, process):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert process.poll() is None, process.communicate()
-        assert time.monotonic() < deadline
-        time.sleep(0.005)
 
 
 def free_port():

@@ -1,17 +1,26 @@
 """Killed, crowded and starved processes."""
 
-from bench.tracking.support import cells, finished, outline, python, sync, wait_until
+import signal
+
+from bench.tracking.support import cells, finished, outline, python, sync
 
 from shrinklab.bench.tracking.tracker import Tracker
 
 SYNC = "sys.exit(sync(sys.argv[1], cells(int(sys.argv[2])), sys.argv[3]))"
+DIE_WHILE_CREATING = """
+import signal, sqlalchemy
+def die(*_):
+    if any(draft.stat().st_size for draft in Path(sys.argv[1]).glob(".mlflow/draft-*.db")):
+        os.kill(os.getpid(), signal.SIGKILL)
+sqlalchemy.event.listen(sqlalchemy.Engine, "before_execute", die)
+"""
 
 
 def test_a_kill_during_creation_and_then_two_creators_at_once(tmp_path):
     out = tmp_path / "out"
-    with python(SYNC, out, 3, "sweep") as killed:
-        wait_until(lambda: any(draft.stat().st_size for draft in out.glob(".mlflow/draft-*.db")), killed)
-        killed.kill()
+    with python(DIE_WHILE_CREATING + SYNC, out, 3, "sweep") as killed:
+        assert killed.wait() == -signal.SIGKILL
+    assert any(out.glob(".mlflow/draft-*.db"))
     assert not (out / "mlflow.db").exists()
 
     writers = {name: python(SYNC, out, 20, name) for name in ("sweep", "other")}

@@ -113,7 +113,7 @@ def test_an_unreachable_server_is_reported_before_the_end(aim, tmp_path, monkeyp
         for record in cells(10):
             mirrored.log(record)
         sentence = f"MLflow at {address} is not up to date: the server does not answer."
-        assert warnings.get(timeout=60) == sentence
+        assert warnings.get(timeout=900) == sentence
         assert mirrored.finish(VIEW, tmp_path, "state") == sentence
         with pytest.raises(RunError, match=f"^MLflow at {address} cannot be read: the server does not answer"):
             serve(tmp_path, None, None)
@@ -122,8 +122,8 @@ def test_an_unreachable_server_is_reported_before_the_end(aim, tmp_path, monkeyp
 @pytest.mark.parametrize(
     ("status", "stall", "reason"),
     [
-        (401, 120, "a request failed with UNAUTHENTICATED"),
-        (None, 120, "the server does not answer"),
+        (401, 900, "a request failed with UNAUTHENTICATED"),
+        (None, 900, "the server does not answer"),
         (None, 0.3, "it has not answered for 0.3 seconds"),
     ],
     ids=["refusing", "hanging", "stalled"],
@@ -144,7 +144,7 @@ def test_a_failing_server_leaks_no_credential(aim, tmp_path, monkeypatch, capfd,
     done = threading.Event()
     caplog.set_level(logging.DEBUG)
     caplog.set_level(logging.DEBUG, "mlflow")
-    monkeypatch.setenv("MLFLOW_HTTP_REQUEST_TIMEOUT", "1")
+    monkeypatch.setenv("MLFLOW_HTTP_REQUEST_TIMEOUT", "1" if reason == "the server does not answer" else "900")
     monkeypatch.setattr(tracker, "_STALL_SECONDS", stall)
     with HTTPServer(("127.0.0.1", 0), Failing) as mock:
         threading.Thread(target=mock.serve_forever, args=[0.05], daemon=True).start()

@@ -36,21 +36,11 @@ from shrinklab.bench.books.shrinkage.routes.regression_data import (
     wide_reg,
     with_solution,
 )
-from shrinklab.bench.claims.identity import repeatable
 from shrinklab.bench.claims.outcome import DIRECT, ITERATIVE, MeasuredTable
 from shrinklab.bench.claims.recorder import distance, standard_error
 from shrinklab.estimators.core.arrays import Array, Indices
 
 Row = tuple[str | float, ...]
-
-
-def chapter_tables(seed: int) -> tuple[MeasuredTable, ...]:
-    """In chapter order. The tables depend on nothing but the seed."""
-    tables = []
-    for build in (_penalties, _orthonormal_solutions, _search_strategies, _classifiers):
-        with repeatable(build.__name__, seed) as rng:
-            tables.append(build(rng))
-    return tuple(tables)
 
 
 def _answer(found: Any) -> str:
@@ -79,7 +69,6 @@ def _penalties(rng: Generator) -> MeasuredTable:
         rows.append((name, _answer(shrinks), _answer(selects), zeros, _convexity(rng, q), _answer(moves <= DIRECT)))
     return MeasuredTable(
         "penalties",
-        "3.1",
         "The three penalties",
         "50 data sets with n = 60, p = 8, AR(0.5) features and five null slopes. A method shrinks if it differs from "
         "least squares on its own columns, and selects if it gives an exact zero, at λ = 10 or 100. Convexity is the "
@@ -100,7 +89,6 @@ def _orthonormal_solutions(rng: Generator) -> MeasuredTable:
     values = np.column_stack(list(columns.values())) + 0.0  # turns −0 into 0
     return MeasuredTable(
         "orthonormal",
-        "3.3",
         "The solutions in an orthonormal design",
         f"n = 60, XᵀX = I and λ = {lam:g}. The formulas are z/(1 + λ), a soft threshold at λ/2 and a hard threshold at "
         f"√λ. The general solvers differ from them by at most {worst:.0e}, relative to the largest slope.",
@@ -134,7 +122,6 @@ def _search_strategies(rng: Generator) -> MeasuredTable:
         rows.append((name, int(models.max()), *shares, _answer([moves.any()]), int(changes.max())))
     return MeasuredTable(
         "searches",
-        "3.4",
         "The four search strategies",
         f"{count} data sets with n = 50, p = 10, AR(0.8) features and slopes of ±0.5. Each search pays λ = ln n a "
         f"variable, and stagewise has {steps} steps. The optimum is the least RSS with as many variables as the search "
@@ -180,7 +167,6 @@ def _classifiers(rng: Generator) -> MeasuredTable:
     finite += [[not keeps_growing(discriminant_norms(method, X, y)) for X, y, _ in apart] for method in discriminants]
     return MeasuredTable(
         "classifiers",
-        "3.6",
         "Logistic regression, LDA and QDA",
         "Parameters are the dimension that 30 fitted log-odds functions span, with p = 5. Errors are means over 100 "
         "samples, each scored on 2000 fresh points, for two equal classes with p = 5 and means 2 apart. The outliers "
@@ -196,3 +182,12 @@ def _classifiers(rng: Generator) -> MeasuredTable:
             _error_row(rng, fitters, "5% outliers", 200, 1.0, 10),
         ),
     )
+
+
+TABLES = {
+    "shrink-select-table": _penalties,
+    "orthonormal-thresholds": _orthonormal_solutions,
+    "search-step-mechanics": _search_strategies,
+    "qda-quadratic": _classifiers,
+}
+"""By the claim that each goes with. A function's name seeds its draws."""

@@ -11,12 +11,12 @@ from shrinklab.bench.books.shrinkage.routes.class_data import GaussianClasses, c
 from shrinklab.bench.books.shrinkage.routes.formulas import affine_fit, pooled_covariance
 from shrinklab.bench.books.shrinkage.routes.numerics import dimension, quadratic_hessian
 from shrinklab.bench.books.shrinkage.routes.properties import discriminant_norms, is_refused, keeps_growing
-from shrinklab.bench.claims.identity import Section
+from shrinklab.bench.claims.identity import Identities
 from shrinklab.bench.claims.outcome import DIRECT, ITERATIVE
 from shrinklab.bench.claims.recorder import Recorder, distance
 from shrinklab.estimators.core.arrays import Array
 
-section = Section("3.6")
+identities = Identities()
 
 _K, _P = 3, 5
 
@@ -43,7 +43,7 @@ def _softmax(discriminants: Array) -> Array:
     return scipy.special.softmax(discriminants, axis=1)
 
 
-@section.identity(
+@identities.add(
     52,
     "One covariance, a linear rule",
     "For Gaussian classes with a shared covariance, the softmax of the linear discriminants is the Bayes posterior, so "
@@ -73,7 +73,7 @@ def _log_odds_hessian(model: Any, k: int, other: int) -> Array:
     return quadratic_hessian(lambda X: np.diff(model.predict_log_proba(X)[:, [other, k]])[:, 0], _P)
 
 
-@section.identity(
+@identities.add(
     54,
     "A covariance for each class, a quadratic rule",
     "With a covariance for each class, the log-odds of class k against l are quadratic with Hessian Σ_l⁻¹ − Σ_k⁻¹. The "
@@ -112,7 +112,7 @@ def qda_quadratic(rng: Generator, log: Recorder) -> None:
         log.facts.add(f"{name}: free covariance parameters, with K = 3 and p = 5", dimension(estimates))
 
 
-@section.identity(
+@identities.add(
     57,
     "LDA stays finite under separation",
     "Separable classes do not make LDA diverge, provided that the pooled covariance has full rank. Its slopes then "

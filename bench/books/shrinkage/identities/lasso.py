@@ -34,19 +34,19 @@ from shrinklab.bench.books.shrinkage.routes.regression_data import (
     wide_reg,
     with_solution,
 )
-from shrinklab.bench.claims.identity import Section
+from shrinklab.bench.claims.identity import Identities
 from shrinklab.bench.claims.outcome import DIRECT, ITERATIVE, MISS
 from shrinklab.bench.claims.recorder import Recorder, distance, excess
 from shrinklab.estimators.core.arrays import Array
 
-section = Section("3.3")
+identities = Identities()
 
 
 def _optimality_gap(X: Array, y: Array, w: Array, lam: float) -> float:
     return lasso_violation(X, residuals(X, y, w), w, lam) / lam
 
 
-@section.identity(
+@identities.add(
     20,
     "Two solvers, one lasso",
     "Coordinate descent and LARS, in its lasso form, return the same solution. It satisfies 2x_jᵀr = λ·sign(w_j) on "
@@ -62,7 +62,7 @@ def lasso_solvers_agree(rng: Generator, log: Recorder) -> None:
         log.control.same("Soft-thresholded least squares against LARS, with correlated columns", shortcut, lars)
 
 
-@section.identity(
+@identities.add(
     22,
     "Thresholds in an orthonormal design",
     "If XᵀX = I and z is the least-squares solution, ridge gives z/(1 + λ), the lasso soft-thresholds z at λ/2, and "
@@ -99,7 +99,7 @@ def _is_unique(X: Array, y: Array, w: Array) -> bool:
     return dimension(X[:, tied].T) == tied.sum()
 
 
-@section.identity(
+@identities.add(
     23,
     "The lasso can have many solutions",
     "When an active column is duplicated, the lasso has many solutions, all with the same fitted values and L1 norm. "
@@ -127,7 +127,7 @@ def lasso_nonunique(rng: Generator, log: Recorder) -> None:
         log.counter.add("Share of samples with n = 60, p = 9 and a duplicate that have two solutions", two)
 
 
-@section.identity(
+@identities.add(
     24,
     "The lasso keeps at most n variables",
     "With continuous features and p > n, the lasso's largest support along its whole path is n, or n − 1 with an "
@@ -181,7 +181,7 @@ def _laplace_mean(x: Array, y: Array, sigma: float, b: float) -> float:
     return float(np.average(grid, weights=np.exp(log_density - log_density.max())))
 
 
-@section.identity(
+@identities.add(
     28,
     "The lasso is a posterior mode",
     "With noise of variance σ² and independent Laplace priors of scale b, the posterior mode is the lasso at "
@@ -213,7 +213,7 @@ def _chapter_pipeline(q: int) -> Any:
     return make_pipeline(StandardScaler(), last)
 
 
-@section.identity(
+@identities.add(
     29,
     "A pipeline scales new rows as it scaled the old",
     "A pipeline of standardisation and ridge or the lasso scales new rows by the training means and SDs, so its "

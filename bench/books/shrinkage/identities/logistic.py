@@ -29,15 +29,15 @@ from shrinklab.bench.books.shrinkage.routes.properties import (
 )
 from shrinklab.bench.books.shrinkage.routes.regression_data import centre, with_ones
 from shrinklab.bench.books.shrinkage.routes.solvers import irls_iterates, logistic_from, newton_iterates
-from shrinklab.bench.claims.identity import Section
+from shrinklab.bench.claims.identity import Identities
 from shrinklab.bench.claims.outcome import ITERATIVE
 from shrinklab.bench.claims.recorder import Gaps, Recorder, excess
 from shrinklab.estimators.core.arrays import Array, Indices
 
-section = Section("3.5")
+identities = Identities()
 
 
-@section.identity(
+@identities.add(
     43,
     "Three names for one loss",
     "The negative log-likelihood, the logistic loss with labels ±1 and the binary cross-entropy with labels 0 and 1 "
@@ -59,7 +59,7 @@ def logistic_loss_forms(rng: Generator, log: Recorder) -> None:
         log.control.same("The ±1 formula given labels 0 and 1, against cross-entropy", logistic_loss(Z, t, w), entropy)
 
 
-@section.identity(
+@identities.add(
     44,
     "Convex, and Newton is IRLS",
     "The logistic loss is convex. Newton's method and iteratively reweighted least squares take the same steps, and "
@@ -83,7 +83,7 @@ def logistic_convex_irls(rng: Generator, log: Recorder) -> None:
         log.control.gap("The score after one Newton step, relative to the first", after / start, ITERATIVE)
 
 
-@section.identity(
+@identities.add(
     45,
     "A unit step multiplies the odds",
     "One more unit of x_j multiplies the odds by exp(w_j), wherever the step starts.",
@@ -103,7 +103,7 @@ def log_odds_linear(rng: Generator, log: Recorder) -> None:
             gaps.same(f"The ratio of {name} against exp(w_j), at 100 points", after / before, np.exp(model.coef_.T))
 
 
-@section.identity(
+@identities.add(
     46,
     "The boundary is a hyperplane",
     "The points of probability ½ form a hyperplane normal to the slopes. The log-odds at any point are, in size, its "
@@ -131,7 +131,7 @@ def _is_affine(gaps: Gaps, classes: str, points: Array, log_joint: Array) -> Non
     gaps.same(f"{classes}: the posterior's logit against the nearest affine function", logit, affine_fit(points, logit))
 
 
-@section.identity(
+@identities.add(
     47,
     "Generative models with a logistic posterior",
     "If the log ratio of the two class densities is affine in x, Bayes' theorem gives a logistic posterior. Gaussian "
@@ -168,7 +168,7 @@ def _default_software_warns(X: Array, y: Indices) -> bool:
     return any(issubclass(warning.category, ConvergenceWarning | RuntimeWarning) for warning in caught or ())
 
 
-@section.identity(
+@identities.add(
     48,
     "Separation leaves no MLE",
     "On data certified to be separable, scaling up a separating w raises the likelihood towards 1 without reaching it. "
@@ -196,7 +196,7 @@ def _minus_log_posterior(Z: Array, y: Indices, tau: float, w: Array) -> Array:
     return logistic_loss(Z, y, w) - log_normal(w, tau)
 
 
-@section.identity(
+@identities.add(
     49,
     "A Gaussian prior restores a finite fit",
     "With a N(0, τ²I) prior on all of w, intercept included, the posterior has one finite mode even on separable data. "

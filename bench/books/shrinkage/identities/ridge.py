@@ -17,15 +17,15 @@ from shrinklab.bench.books.shrinkage.routes.formulas import (
 )
 from shrinklab.bench.books.shrinkage.routes.numerics import minimise, null_vector
 from shrinklab.bench.books.shrinkage.routes.regression_data import LAM, ar, reg, wide_reg, with_ones, with_solution
-from shrinklab.bench.claims.identity import Section
+from shrinklab.bench.claims.identity import Identities
 from shrinklab.bench.claims.outcome import DIRECT, ITERATIVE
 from shrinklab.bench.claims.recorder import Recorder, excess, rise
 from shrinklab.estimators.core.arrays import Array
 
-section = Section("3.2")
+identities = Identities()
 
 
-@section.identity(
+@identities.add(
     11,
     "Ridge has a closed form",
     "On centred data, (XᵀX + λI)⁻¹Xᵀy minimises RSS + λ‖w‖².",
@@ -41,7 +41,7 @@ def ridge_closed_form(rng: Generator, log: Recorder) -> None:
         log.control.same("The formula with nλ against the minimiser", wrong, found, ITERATIVE)
 
 
-@section.identity(
+@identities.add(
     12,
     "Ridge always has one solution",
     "Any λ > 0 lifts every eigenvalue of XᵀX + λI to at least λ, so ridge has a single solution even with a "
@@ -63,7 +63,7 @@ def ridge_always_unique(rng: Generator, log: Recorder) -> None:
             gaps.true(f"At λ = {lam:g}, adding a null vector of X raises the objective", cost > DIRECT * (y @ y))
 
 
-@section.identity(
+@identities.add(
     13,
     "Ridge shrinks weak directions most",
     "Ridge multiplies the response's component along principal direction j by d_j²/(d_j² + λ). The factor rises with "
@@ -83,7 +83,7 @@ def ridge_svd_shrinkage(rng: Generator, log: Recorder) -> None:
         log.facts.add("Measured factor in the weakest direction", ridge[-1] / along[-1])
 
 
-@section.identity(
+@identities.add(
     15,
     "Ridge shrinks but never zeroes",
     "As λ rises the norm of the ridge solution falls, and for continuous data no coefficient is exactly zero. A "
@@ -117,7 +117,7 @@ def _minus_log_posterior(X: Array, y: Array, sigma: float, tau: float, theta: Ar
     return -log_normal(y - theta @ with_ones(X).T, sigma) - log_normal(theta[..., 1:], tau)
 
 
-@section.identity(
+@identities.add(
     19,
     "Ridge is a posterior mode",
     "With noise of variance σ² and independent N(0, τ²) priors on the slopes, the posterior mode is ridge at "

@@ -36,14 +36,14 @@ from shrinklab.bench.books.shrinkage.routes.regression_data import (
     with_ones,
 )
 from shrinklab.bench.books.shrinkage.routes.solvers import lasso_from, within_budgets
-from shrinklab.bench.claims.identity import Section
+from shrinklab.bench.claims.identity import Identities
 from shrinklab.bench.claims.outcome import ITERATIVE
 from shrinklab.bench.claims.recorder import Recorder, excess, rise
 
-section = Section("3.1")
+identities = Identities()
 
 
-@section.identity(
+@identities.add(
     2,
     "A free intercept follows a shift",
     "With the intercept left out of the penalty, adding a constant to y adds it to every prediction and leaves the "
@@ -61,7 +61,7 @@ def intercept_unpenalised(rng: Generator, log: Recorder) -> None:
         log.facts.add("Part of the shift of 100 that a penalised intercept loses", 100 - np.mean(after - before))
 
 
-@section.identity(
+@identities.add(
     3,
     "A penalty is a budget",
     "For ridge and the lasso, penalising the coefficients and capping them give the same set of solutions. For L0 "
@@ -102,7 +102,7 @@ def penalty_constraint_equivalence(rng: Generator, log: Recorder) -> None:
     log.counter.add("Unreachable sizes for x₁ = (1, 0.1), x₂ = (1, −0.1), y = (0, 1) and no intercept", missed)
 
 
-@section.identity(
+@identities.add(
     4,
     "A larger penalty, a smaller budget",
     "As λ rises, the size of the solution, measured by its own penalty, never rises and the RSS never falls. The "
@@ -122,7 +122,7 @@ def budget_decreases(rng: Generator, log: Recorder) -> None:
             log.facts.add(f"{name}: distinct budgets among the 50 penalties", len(np.unique(budgets)))
 
 
-@section.identity(
+@identities.add(
     5,
     "Large coefficients amplify noise",
     "Moving one input at a time by ±s changes the prediction by s²‖w‖²/p in mean square, so ridge, with its smaller "
@@ -145,7 +145,7 @@ def large_weights_amplify(rng: Generator, log: Recorder) -> None:
         log.facts.add("Ridge's mean squared change over that of OLS", changes["Ridge"] / changes["OLS"])
 
 
-@section.identity(
+@identities.add(
     7,
     "The two ends of the path",
     "With more rows than columns, λ = 0 gives least squares. A large enough λ leaves only the mean of y: from λmax on "
@@ -169,7 +169,7 @@ def lambda_endpoints(rng: Generator, log: Recorder) -> None:
         )
 
 
-@section.identity(
+@identities.add(
     8,
     "Who shrinks and who selects",
     "Ridge shrinks without selecting, L0 selects without shrinking, and the lasso does both. To select is to give an "
@@ -189,7 +189,7 @@ def shrink_select_table(rng: Generator, log: Recorder) -> None:
         log.facts.add("Share of samples where the lasso at λ = 10 has no zero", slopes(X, y, LAM, 1).all())
 
 
-@section.identity(
+@identities.add(
     9,
     "Which objectives are convex",
     "The ridge objective is strictly convex and the lasso objective convex, even with more columns than rows, so a "
@@ -214,7 +214,7 @@ def convexity_table(rng: Generator, log: Recorder) -> None:
         log.facts.add("Share of random pairs that reveal the L0 objective as non-convex", np.mean(breaches[1:] > 0))
 
 
-@section.identity(
+@identities.add(
     10,
     "Only L0 ignores units",
     "Changing the units of a feature leaves the L0 fit's support and predictions as they were. Ridge and the lasso "

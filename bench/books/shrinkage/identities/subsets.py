@@ -26,15 +26,15 @@ from shrinklab.bench.books.shrinkage.routes.regression_data import (
     reg,
     rescale_first,
 )
-from shrinklab.bench.claims.identity import Section
+from shrinklab.bench.claims.identity import Identities
 from shrinklab.bench.claims.outcome import DIRECT
 from shrinklab.bench.claims.recorder import Recorder, distance, excess
 from shrinklab.estimators.core.arrays import Array
 
-section = Section("3.4")
+identities = Identities()
 
 
-@section.identity(
+@identities.add(
     31,
     "L0 charges a fixed cost a variable",
     "The L0 solution is plain least squares on the columns it keeps. Dropping any of them would raise the RSS by at "
@@ -53,7 +53,7 @@ def l0_fixed_cost(rng: Generator, log: Recorder) -> None:
         log.rule.gap("Excess over λ of the fall in RSS from adding a column", excess(best_gain, LAM))
 
 
-@section.identity(
+@identities.add(
     32,
     "Cp, AIC and BIC are L0 penalties",
     "With one estimate of σ² shared by all subsets, L0 at λ = 2σ̂² chooses the same subset as Cp and AIC, and at "
@@ -90,7 +90,7 @@ def _heuristic_paths(X: Array, y: Array) -> Iterator[tuple[str, Array]]:
     yield "stagewise", search_path(estimators.Stagewise, X, y, max_steps=30)
 
 
-@section.identity(
+@identities.add(
     34,
     "Best subset is never beaten",
     "Exhaustive search ranges over all 2^p subsets, so no other search finds a lower RSS with the same number of "
@@ -121,7 +121,7 @@ def _leftover_correlation(X: Array, y: Array, path: Array) -> float:
     return float(np.abs(cosines * (path != 0)).max())
 
 
-@section.identity(
+@identities.add(
     35,
     "What one step of each search does",
     "A forward step scores every remaining column and refits, leaving the residual orthogonal to the active ones. "
@@ -150,7 +150,7 @@ def search_step_mechanics(rng: Generator, log: Recorder) -> None:
             freezes.true(f"{name}: every step changes one coefficient", np.all(searches.changed(path) == 1))
 
 
-@section.identity(
+@identities.add(
     40,
     "Stagewise is L2 boosting",
     "Stepping along the column most correlated with the residual gives the same iterates as squared-loss boosting "
@@ -169,7 +169,7 @@ def _gap_up_to_constant(a: Array, b: Array) -> float:
     return distance(a - a[0], b - b[0])
 
 
-@section.identity(
+@identities.add(
     41,
     "Description length gives BIC",
     "With σ known and one base of logarithm throughout, charging ½·log n a coefficient is L0 at λ = σ²·ln n, which is "

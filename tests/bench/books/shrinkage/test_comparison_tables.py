@@ -6,7 +6,12 @@ import json
 import numpy as np
 import pytest
 
-from shrinklab.bench.books.shrinkage.identities import chapter_tables
+from shrinklab.bench.books.shrinkage import CHAPTER
+from shrinklab.bench.claims.documents import exhibit
+
+
+def chapter_tables(seed):
+    return tuple(exhibit(make, make.__name__, seed) for make in CHAPTER.tables.values())
 
 
 @pytest.fixture(scope="module")
@@ -19,7 +24,7 @@ def column(table, name):
 
 
 def test_the_tables_are_plain_rectangular_and_repeatable(tables):
-    assert [table.section for table in tables.values()] == ["3.1", "3.3", "3.4", "3.6"]
+    assert list(tables) == ["penalties", "orthonormal", "searches", "classifiers"]
     for table in tables.values():
         assert {len(row) for row in table.rows} == {len(table.columns)}
         assert {type(cell) for row in table.rows for cell in row} <= {str, int, float}

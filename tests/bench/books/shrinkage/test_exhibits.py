@@ -1,16 +1,18 @@
 import math
 import subprocess
 import sys
+from dataclasses import replace
 from unittest import mock
 
 import numpy as np
 import pytest
 
-from shrinklab.bench.books.shrinkage.exhibits import classifiers as class_exhibits
-from shrinklab.bench.books.shrinkage.exhibits import penalties as penalty_exhibits
-from shrinklab.bench.books.shrinkage.identities import Gap, Outcome
-from shrinklab.bench.claims import documents as errands
-from shrinklab.bench.claims.planning import plan_chapter
+from shrinklab.bench.books.shrinkage import CHAPTER
+from shrinklab.bench.books.shrinkage.exhibits import classifiers, penalties
+from shrinklab.bench.claims.documents import as_json, fetch
+from shrinklab.bench.claims.outcome import Gap, Outcome
+from shrinklab.bench.claims.planning import plan_book
+from shrinklab.bench.measures import MEASURES
 from shrinklab.bench.planning.library import Library
 from shrinklab.bench.store.store import Store
 from shrinklab.reports.model import labels
@@ -21,20 +23,26 @@ def labelled(panel, label):
     return [series for series in panel.series if getattr(series, "label", "") == label]
 
 
-def stored_and_fetched(errand, folder):
+def documents(*claims, code=CHAPTER):
+    return plan_book(claims, Library(), code)[0].documents
+
+
+def stored_and_fetched(document, compute, folder):
     store = Store(folder)
-    store.save_document(errand.key, errands.carry_out(errand))
-    return errands.fetch(errand, store)
+    store.save_document(document.key, as_json(compute))
+    return fetch(document, store)
 
 
 def test_the_stored_thresholding_functions_are_the_chapters_and_keep_their_gaps(tmp_path):
-    [errand] = [one for one in errands.errands_for([], ["orthonormal-thresholds"], 0) if one.kind == "figure"]
+    plan, resources = plan_book(["orthonormal-thresholds"], Library(), CHAPTER)
+    [document] = [one for one in plan.documents if one.kind == "figure"]
+    figure = stored_and_fetched(document, resources.documents[document.key], tmp_path)
     formulas = (
         lambda z: z / 4,
         lambda z: np.sign(z) * np.maximum(abs(z) - 1.5, 0),
         lambda z: z * (abs(z) > math.sqrt(3)),
     )
-    for panel, formula, gaps in zip(stored_and_fetched(errand, tmp_path).panels, formulas, (0, 0, 2), strict=True):
+    for panel, formula, gaps in zip(figure.panels, formulas, (0, 0, 2), strict=True):
         [line] = labelled(panel, panel.title)
         np.testing.assert_allclose(line.y, formula(np.array(line.x)), atol=1e-9)
         assert np.isnan(line.y).sum() == gaps
@@ -42,12 +50,11 @@ def test_the_stored_thresholding_functions_are_the_chapters_and_keep_their_gaps(
 
 def test_a_gap_that_is_not_a_number_survives_the_store(tmp_path):
     outcome = Outcome(1, (Gap("rule", math.nan, 1e-8),), (Gap("control", math.inf, 1e-8),))
-    with mock.patch.object(errands.identities, "check", return_value=outcome):
-        assert repr(stored_and_fetched(*errands.errands_for(["ridge-map"], [], 0), tmp_path)) == repr(outcome)
+    assert repr(stored_and_fetched(*documents("ridge-map"), lambda: outcome, tmp_path)) == repr(outcome)
 
 
 def test_the_outer_contour_touches_the_budget_at_the_solution():
-    panels = penalty_exhibits.constraint_geometry(np.random.default_rng(1)).panels
+    panels = penalties.constraint_geometry(np.random.default_rng(1)).panels
     for panel, q, name in zip(panels, (1, 2), ("Lasso", "Ridge"), strict=True):
         ring, [solution] = labelled(panel, "Equal RSS")[-1], labelled(panel, name)
         assert np.linalg.norm([solution.x[0], solution.y[0]], q) == pytest.approx(1)
@@ -55,7 +62,7 @@ def test_the_outer_contour_touches_the_budget_at_the_solution():
 
 
 def test_measured_shrinkage_lies_on_its_curve():
-    series = penalty_exhibits.singular_values(np.random.default_rng(1)).panels[0].series
+    series = penalties.singular_values(np.random.default_rng(1)).panels[0].series
     curves, markers = ([one for one in series if isinstance(one, kind)] for kind in (Line, Points))
     assert len(markers) == 3
     for curve, points in zip(curves, markers, strict=True):
@@ -63,7 +70,7 @@ def test_measured_shrinkage_lies_on_its_curve():
 
 
 def test_only_qdas_boundary_bends():
-    panel = class_exhibits.decision_boundaries(np.random.default_rng(1)).panels[1]
+    panel = classifiers.decision_boundaries(np.random.default_rng(1)).panels[1]
 
     def thickness(label):
         [line] = labelled(panel, label)
@@ -74,34 +81,31 @@ def test_only_qdas_boundary_bends():
 
 
 def test_an_exhibit_goes_with_its_claim_and_its_key_covers_its_code(tmp_path):
-    assert [errand.kind for errand in errands.errands_for(["ridge-map"], ["lda-multiclass"], 0)] == ["identity"]
-    check, figure = errands.errands_for(["ridge-svd-shrinkage"], [], 0)
-    (edited := tmp_path / "edited.py").write_text("")
-    with mock.patch.object(penalty_exhibits, "__file__", edited):
-        later = errands.errands_for(["ridge-svd-shrinkage"], [], 0)
-    assert (later[0] == check, later[1] == figure) == (True, False)
+    assert [one.kind for one in documents("ridge-map", "lda-multiclass")] == ["identity"]
+    code = replace(CHAPTER, folder=tmp_path)
+    first = documents("ridge-svd-shrinkage", code=code)
+    assert [one.kind for one in first] == ["identity", "figure"]
+    assert documents("ridge-svd-shrinkage", code=code) == first
+    (tmp_path / "edited.py").write_text("pass")
+    assert set(documents("ridge-svd-shrinkage", code=code)).isdisjoint(first)
 
 
-def test_planning_errands_loads_nothing_heavy():
+def test_planning_a_book_loads_nothing_heavy():
     code = (
-        "import sys; from shrinklab.bench.claims import errands; from shrinklab.bench.identities import IDENTITIES;"
-        "errands.errands_for(list(IDENTITIES), ['lasso-corner-sparsity'], 0); print(*sys.modules)"
+        "import sys; from shrinklab.bench.cli.reproduce import *;"
+        "plan_book([*CHAPTER.identities, 'lasso-corner-sparsity'], Library(), CHAPTER); print(*sys.modules)"
     )
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"matplotlib", "sklearn", "numba"} & set(loaded)
 
 
 def test_every_exhibit_has_a_claim_and_everything_a_claim_shows_has_a_label():
-    chapter, _ = plan_chapter([], Library())
-    assert {errand.name for errand in chapter.errands if errand.kind == "figure"} == set(errands._FIGURES)
-    assert set(errands.TABLES) <= {identity.id for identity in chapter.identities}
-    with mock.patch.object(labels, "_tidy", side_effect=KeyError):
-        for planned in chapter.claims:
+    plan, _ = plan_book([], Library(), CHAPTER)
+    assert {*CHAPTER.figures, *CHAPTER.tables} <= set(plan.book.claims)
+    with mock.patch.object(labels, "tidy", side_effect=KeyError):
+        for planned in plan.claims:
             claim = planned.claim
-            for measure in (
-                *claim.show.measures,
-                *(one.measure for one in (*claim.rule, *claim.control, *claim.counter)),
-            ):
-                labels.measure_label(measure)
+            tested = (one.measure for one in (*claim.rule, *claim.control, *claim.counter))
+            assert {*claim.show.measures, *tested} <= MEASURES.keys()
             for key in (key for key in planned.plan.swept if "." in key):
                 labels.key_label(key)

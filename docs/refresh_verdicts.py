@@ -1,27 +1,23 @@
 """Writes the manual's page of verdicts from a stored run of every claim.
 
-python -m shrinklab.bench.claims.refresh_docs OUT DOCS
+python docs/refresh_verdicts.py OUT
 """
 
-import argparse
 import sys
 from dataclasses import replace
 from pathlib import Path
 
+from shrinklab.bench import workflow
+from shrinklab.bench.claims.book import BookPlan
 from shrinklab.bench.common.errors import InputError
-from shrinklab.bench.session import read_summaries
-from shrinklab.bench.store import plans as history
 from shrinklab.bench.store.store import Store
-from shrinklab.reports.claims import verdicts as verdicts
+from shrinklab.reports.claims import verdicts
 from shrinklab.reports.claims.report import book_document, headline
 from shrinklab.reports.claims.results import BookResults
 from shrinklab.reports.model.document import Document, Figure, Link, Paragraph, Section, Table, walk
 from shrinklab.reports.render.folder import write_text
 from shrinklab.reports.render.markdown import document_markdown
 from shrinklab.reports.render.svg import draw_figure
-
-from .book import Chapter
-from .evidence import chapter_results
 
 FIGURES = {
     "logistic-robust-heavy-tails-paired": "heavy-tails",
@@ -36,10 +32,11 @@ _ORIGIN = "This page is generated from a run of every claim. To refresh it and i
 
 def stored_chapter(out: Path) -> BookResults:
     store = Store(out)
-    stored = history.find(store, "chapter")
-    if not isinstance(chapter := stored.plan, Chapter) or chapter.arguments:
+    stored = workflow.find(store, "chapter")
+    if not isinstance(stored.plan, BookPlan) or stored.plan.arguments:
         raise InputError(f"The latest chapter in {out} is not a plain `shrinklab reproduce`. Run that first.")
-    results = chapter_results(chapter, stored.id, [read_summaries(own.plan, store) for own in chapter.claims], store)
+    results = workflow.report(store, stored, force=False).results
+    assert isinstance(results, BookResults)
     if any(claim.missing for claim in results.claims):
         raise InputError(f"The chapter in {out} is incomplete. Run `shrinklab reproduce` to its end first.")
     return results
@@ -80,16 +77,5 @@ def write_docs(results: BookResults, docs: Path) -> None:
     write_text(docs / "verdicts.md", f"{title}\n\n{_ORIGIN}\n{rest}")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description="Write DOCS/verdicts.md and DOCS/figures from the chapter in OUT.")
-    parser.add_argument("out", type=Path, metavar="OUT")
-    parser.add_argument("docs", type=Path, metavar="DOCS")
-    options = parser.parse_args()
-    try:
-        write_docs(stored_chapter(options.out), options.docs)
-    except InputError as error:
-        sys.exit(str(error))
-
-
 if __name__ == "__main__":
-    main()
+    write_docs(stored_chapter(Path(sys.argv[1])), Path(__file__).parent)

@@ -1,0 +1,70 @@
+"""How a run ends on the terminal: its table, any failures, and what to type next."""
+
+import shlex
+from argparse import Namespace
+from collections.abc import Sequence
+
+from shrinklab.bench import workflow
+from shrinklab.bench.common.console import say
+from shrinklab.bench.execution.pool import RunOptions
+from shrinklab.bench.planning.building import Resources
+from shrinklab.bench.planning.plan import Plan, describe
+from shrinklab.reports.claims.results import BookResults
+from shrinklab.reports.claims.verdicts import tally_line, terminal_table
+from shrinklab.reports.model.results import SweepResults
+from shrinklab.reports.render.terminal import print_table
+from shrinklab.reports.tables.summary import sweep_table
+
+from .flags import folder_flags, nearby
+from .preview import preview
+
+_FAILURES_SHOWN = 10
+
+
+def run_and_print(plan: workflow.AnyPlan, resources: Resources, options: Namespace) -> int:
+    where = RunOptions(options.out, options.jobs, options.scheduler)
+    if options.dry_run:
+        preview(plan, resources, where)
+        return 0
+    return print_report(workflow.run(plan, resources, where), options, plan.notes if isinstance(plan, Plan) else ())
+
+
+def print_report(report: workflow.Report, options: Namespace, said: Sequence[str] = ()) -> int:
+    """Returns 1 if every fit of some cell failed, or a document did. `said` are notes that need no repeating."""
+    results = report.results
+    if isinstance(results, SweepResults):
+        print_table(sweep_table(results, report.layout))
+        for note in (note for note in results.notes if note not in said):
+            say(note)
+        status = _print_failures([results], options)
+    else:
+        print_table(terminal_table(results.claims), everything=True)
+        status = _print_failures(list(results.sweeps.values()), options)
+        for document, message in report.failed.items():
+            say(f"\nCould not compute the {document.kind} {document.name}. {message}")
+        print(f"\n{tally_line(results.claims)}")
+    print(f"\nReport: {nearby(report.folder) / 'index.html'}")
+    print("Next:   " + "\n        ".join(_next_commands(results, options)))
+    return int(status or bool(report.failed))
+
+
+def _next_commands(results: SweepResults | BookResults, options: Namespace) -> list[str]:
+    name = "" if results.name == "sweep" else f" {shlex.quote(results.name)}"
+    out, folders = folder_flags(options, "out"), folder_flags(options, "out", "conf")
+    if isinstance(results, SweepResults):
+        commands = ("ui", "compare") if results.tied.any(axis=None) else ("ui",)
+        return [f"shrinklab {command}{name}{out}" for command in commands]
+    if lacking := sum(bool(claim.missing) for claim in results.claims):
+        return [f"{results.command}{folders}  # {lacking} of them lack results"]
+    return [f"shrinklab ui{name}{out}" if results.sweeps else f"shrinklab reproduce{folders}"]
+
+
+def _print_failures(sweeps: Sequence[SweepResults], options: Namespace) -> int:
+    failures = [(results, failure) for results in sweeps for failure in results.failures]
+    for results, failure in failures[:_FAILURES_SHOWN]:
+        cell = describe(results.summary.loc[failure.row].dropna().to_dict(), results.swept)
+        say(f"\n{failure.count} of {results.asked[failure.row]} fits failed for {cell}. The first: {failure.message}")
+        say(f"  {failure.replay}{folder_flags(options, 'out', 'conf')}")
+    if len(failures) > _FAILURES_SHOWN:
+        say(f"\nFits failed in {len(failures) - _FAILURES_SHOWN} more cells, which the report lists.")
+    return int(any(failure.count == results.asked[failure.row] for results, failure in failures))

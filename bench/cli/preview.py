@@ -1,0 +1,63 @@
+"""A dry run: the cells, what the store has of them, and how long the rest would take. Nothing is written."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from shrinklab.bench.common.console import say
+from shrinklab.bench.execution.engine import Work
+from shrinklab.bench.execution.estimate import seconds_a_fit
+from shrinklab.bench.execution.pool import RunOptions
+from shrinklab.bench.planning.building import Resources
+from shrinklab.bench.planning.plan import Plan, shown
+from shrinklab.bench.store.store import Store
+from shrinklab.bench.workflow import AnyPlan
+from shrinklab.reports.model.document import Cell, Table
+from shrinklab.reports.render.terminal import print_table
+
+_LOGGING_SECONDS = 0.02
+
+
+def preview(plan: AnyPlan, resources: Resources, options: RunOptions) -> None:
+    store = Store(options.out, say)
+    if plan.sweeps:
+        _preview_sweeps(plan.sweeps.values(), resources, options, store)
+    if not isinstance(plan, Plan) and plan.documents:
+        lacking = sum(store.read_document(document.key) is None for document in plan.documents)
+        print(f"Identities and exhibits: {lacking} of {len(plan.documents)} to compute.")
+
+
+def _preview_sweeps(plans: Iterable[Plan], resources: Resources, options: RunOptions, store: Store) -> None:
+    unfinished, cells, doubles = [], 0, False
+    for plan in plans:
+        rows: list[tuple[Cell, ...]] = []
+        for setting in plan.settings:
+            if (work := Work(0, setting, store)).fits_lacking:
+                unfinished.append(work)
+            for cell in setting.cells:
+                keys, lacking = setting.keys(cell), int(np.sum(work.lacking.get(cell.key, 0)))
+                counts = setting.reps, setting.reps - lacking, lacking
+                rows.append((*(shown(keys.get(key, "")) for key in plan.fields), *counts))
+        title, columns = (
+            f"{plan.title or plan.name}: {len(rows):,} cells",
+            (*plan.fields, "reps", "stored", "to compute"),
+        )
+        print_table(Table("plan", title, columns, tuple(rows), keys=len(plan.fields)))
+        print()
+        cells, doubles = cells + len(rows), bool(plan.precision)
+    if not unfinished:
+        print("Everything is in the store; there is nothing to compute.")
+        return
+    total = sum(work.fits_lacking for work in unfinished)
+    with options.pool([work.setting for work in unfinished]) as pool:
+        seconds = total * seconds_a_fit(unfinished, resources, pool) / pool.workers
+        print(f"{total:,} fits to compute. Estimated time: {_duration(seconds)} on {pool.workers} workers, by a trial,")
+    print(f"and about {_duration(4 + cells * _LOGGING_SECONDS)} for MLflow and the report.")
+    if doubles:
+        print("That is to the first checkpoint; each doubling towards the target SE takes as long again.")
+
+
+def _duration(seconds: float) -> str:
+    if seconds < 90:
+        return f"{max(seconds, 1):.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"

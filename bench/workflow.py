@@ -1,0 +1,129 @@
+"""What happens to a plan: execute, analyse, track, report. A book's plan is several sweeps and some documents."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+
+from shrinklab import reports
+from shrinklab.reports.claims.report import write_book_report
+from shrinklab.reports.claims.results import BookResults
+from shrinklab.reports.model.results import Layout, SweepResults
+from shrinklab.reports.sweep import write_sweep_report
+
+from .analysis.precision import as_finished, next_checkpoint
+from .analysis.results import sweep_results
+from .analysis.summary import CellSummary, summarise, summarise_plan
+from .claims.book import BookPlan, PlannedDocument
+from .claims.documents import compute_documents
+from .claims.evidence import book_results
+from .common.console import Progress, say
+from .common.errors import InputError
+from .common.versions import BENCH, source_digest
+from .execution.engine import Engine
+from .execution.pool import Pool, RunOptions
+from .planning.building import Resources
+from .planning.plan import Plan, Setting, digest
+from .store.plans import Stored, load_plan, save_plan
+from .store.report_folder import folder_of, update_report
+from .store.store import Store
+from .tracking.logger import RunLogger
+
+AnyPlan = Plan | BookPlan
+Summaries = Mapping[str, list[CellSummary]]
+"""The cells of each of a plan's sweeps."""
+
+
+@dataclass(frozen=True)
+class Report:
+    """What has been written, and where."""
+
+    results: SweepResults | BookResults
+    folder: Path
+    layout: Layout = field(default_factory=Layout)
+    failed: Mapping[PlannedDocument, str] = field(default_factory=dict)
+    """The documents that failed in this run, and why."""
+
+
+def find(store: Store, name: str | None) -> Stored[AnyPlan]:
+    """The stored plan with this name or id, or the latest."""
+    return load_plan(store, name, (Plan, BookPlan))
+
+
+def run(plan: AnyPlan, resources: Resources, options: RunOptions) -> Report:
+    """Compute what the store lacks of a plan, log it to MLflow, and report it."""
+    store = Store(options.out, say)
+    with options.pool(plan.settings) as pool:
+        store.create()
+        with store.lock(plan.name), RunLogger(store.out, plan.name) as logger:
+            stored: Stored[AnyPlan] = save_plan(store, plan)  # so that an interrupted run can be reported
+            settings, summaries = _execute(plan, resources, store, pool, logger) if plan.settings else ((), {})
+            failed = compute_documents(plan.documents, resources, store, pool) if isinstance(plan, BookPlan) else {}
+            pool.close()
+            if isinstance(plan, Plan) and plan.precision:
+                stored = save_plan(store, as_finished(plan, settings, store), replacing=stored.id)
+            return replace(_publish(stored, summaries, store, logger, track=True, force=False), failed=failed)
+
+
+def report(store: Store, stored: Stored[Plan] | Stored[AnyPlan], force: bool = True) -> Report:
+    """Report a plan from the store alone. MLflow is brought up to date too, unless a run is at it."""
+    plan = stored.plan
+    with store.lock(plan.name, wait=False) as locked, RunLogger(store.out, plan.name) as logger:
+        summaries = {claim: summarise_plan(sweep, store) for claim, sweep in plan.sweeps.items()}
+        for claim, sweep in plan.sweeps.items():
+            logger.add(sweep, summaries[claim], claim)
+        return _publish(stored, summaries, store, logger, track=locked and stored.is_latest, force=force)
+
+
+def _execute(
+    plan: AnyPlan, resources: Resources, store: Store, pool: Pool, logger: RunLogger
+) -> tuple[tuple[Setting, ...], Summaries]:
+    """Each setting is summarised and logged as it is finished. Returns them, at the counts where they stopped."""
+    sweeps, settings = plan.sweeps, list(plan.settings)
+    claims = [claim for claim, sweep in sweeps.items() for _ in sweep.settings]
+    found: dict[int, list[CellSummary]] = {}
+    more = partial(next_checkpoint, plan.precision if isinstance(plan, Plan) else None, store)
+    with Progress("Fitting", sum(setting.reps * len(setting.cells) for setting in settings)) as progress:
+        for index, setting in Engine(store, resources, pool, progress.advance, logger.start).complete(settings, more):
+            settings[index], found[index] = setting, summarise(setting, store)
+            logger.add(sweeps[claims[index]], found[index], claims[index])
+    stored = f"{progress.stored:,}" if progress.stored else "none"
+    say(
+        f"Computed {progress.computed:,} fits in {time.monotonic() - progress.start:.1f} s; {stored} were in the store."
+    )
+    summaries: dict[str, list[CellSummary]] = {claim: [] for claim in sweeps}
+    for index, claim in enumerate(claims):
+        summaries[claim] += found[index]
+    return tuple(settings), summaries
+
+
+def _publish(
+    stored: Stored[Plan] | Stored[AnyPlan],
+    summaries: Summaries,
+    store: Store,
+    logger: RunLogger,
+    track: bool,
+    force: bool,
+) -> Report:
+    plan, folder, content = stored.plan, folder_of(store, stored), digest(logger.state, stored.id)
+    if isinstance(plan, Plan):
+        sweep = sweep_results(plan, stored.id, summaries[""])
+        layout = replace(plan.layout, measures=tuple(name for name in plan.layout.measures if name in sweep.measures))
+        done, write = Report(sweep, folder, layout), partial(write_sweep_report, sweep, layout=layout)
+    else:
+        book = book_results(plan, stored.id, summaries, store)
+        content = digest(content, [claim.missing for claim in book.claims])
+        done, write = Report(book, folder), partial(write_book_report, book)
+    form = digest(done.layout, source_digest(Path(reports.__file__).parent, BENCH / "claims"))
+    update_report(store, folder, write, content, form, force)
+    if track and plan.sweeps:
+        logger.finish(plan.fields, folder, stored.id)
+    if isinstance(plan, Plan) and sweep.measures and (absent := set(plan.layout.measures) - set(sweep.measures)):
+        raise InputError(
+            f"No cell has the measure {', '.join(sorted(absent))}, so the table in {folder} is without it. "
+            f"There are: {', '.join(sweep.measures)}."
+        )
+    return done

@@ -1,0 +1,66 @@
+"""The chapter's Monte Carlo claims."""
+
+import pytest
+from bench.claims.judging import planned, simulated
+
+from shrinklab.bench.planning.library import BUILT_IN, Library
+
+CHAPTER = {
+    "subset-instability": (1, "3.1", "conditional"),
+    "penalty-lowers-variance": (6, "3.1", "misstated"),
+    "collinearity-weak-directions": (14, "3.2", "as stated"),
+    "ridge-wins-dense": (16, "3.2", "conditional"),
+    "lasso-wins-sparse": (17, "3.2", "as stated"),
+    "ridge-biased-consistent": (18, "3.2", "as stated"),
+    "lasso-corner-sparsity": (21, "3.3", "as stated"),
+    "lasso-picks-one": (25, "3.3", "conditional"),
+    "elastic-net-groups": (26, "3.3", "as stated"),
+    "irrepresentable-condition": (27, "3.3", "as stated"),
+    "cv-lasso-overselects": (30, "3.3", "as stated"),
+    "bic-consistent-aic-not": (33, "3.4", "as stated"),
+    "expanded-candidates-overfit": (36, "3.4", "as stated"),
+    "streamwise-order": (37, "3.4", "as stated"),
+    "stagewise-more-steps": (38, "3.4", "as stated"),
+    "stagewise-tracks-lasso": (39, "3.4", "conditional"),
+    "mdl-guards-large-p": (42, "3.4", "conditional"),
+    "wald-needs-large-n": (50, "3.5", "as stated"),
+    "mle-unstable-large-p": (51, "3.5", "as stated"),
+    "lda-pooled-estimates": (53, "3.6", "as stated"),
+    "lda-qda-crossover": (55, "3.6", "as stated"),
+    "lda-more-efficient": (56, "3.6", "conditional"),
+    "lda-multiclass": (58, "3.6", "as stated"),
+    "logistic-robust-heavy-tails": (59, "3.6", "conditional"),
+    "logistic-robust-outliers": (60, "3.6", "conditional"),
+    "logistic-robust-binary": (61, "3.6", "conditional"),
+}
+IMPLIED = {17, 30, 33, 53}
+
+
+def test_the_shipped_claims_are_the_chapters():
+    assert {path.stem for path in (BUILT_IN / "claim").glob("*.yaml")} == set(CHAPTER)
+
+
+@pytest.mark.parametrize("name", CHAPTER)
+def test_a_shipped_claim_is_complete_and_is_supported_at_its_own_replications(name):
+    whole, resources = planned(name)
+    claim, show = whole.claim, whole.claim.show
+    [section] = [one["number"] for one in Library().read("book", "shrinkage")["sections"] if name in one["claims"]]
+    assert (claim.number, section, claim.status) == CHAPTER[name]
+    assert claim.implied == (claim.number in IMPLIED)
+    assert claim.title and claim.control and not whole.plan.notes
+    assert bool(claim.holds) == bool(claim.fails) == (claim.status != "as stated")
+    says = [check.says for check in (*claim.rule, *claim.control, *claim.counter)]
+    assert all(says) and len(set(says)) == len(says)
+
+    fields = (*show.rows, *show.columns)
+    assert {*fields, *(plot.along for plot in show.plots)} <= {
+        *whole.plan.swept,
+        *("estimator", "criterion", "measure"),
+    }
+    places = [tuple(str(setting.keys(cell).get(field)) for field in fields) for setting, cell in whole.plan.cells()]
+    assert len(set(places)) == len(places)
+
+    judgement = simulated(whole, resources)
+    assert all(finding.effect.count for finding in (*judgement.rule, *judgement.control, *judgement.counter))
+    assert judgement.verdict == "supported" and judgement.control_verdict != "supported"
+    assert judgement.counter_verdict == (None if claim.status == "as stated" else "supported")
