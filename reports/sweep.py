@@ -5,19 +5,19 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from shrinklab.reports.figures.contrasts import bias_variance_figure, selection_figure
+from shrinklab.reports.figures.by_measure import measure_figures
+from shrinklab.reports.figures.by_method import bias_variance_figure, selection_figure
 from shrinklab.reports.figures.curves import curves_figure
-from shrinklab.reports.figures.gallery import measure_figures
 from shrinklab.reports.model.document import Block, Command, Document, Figure, Paragraph, Section, Table
 from shrinklab.reports.model.layout import DEFAULT_LAYOUT, check_layout
 from shrinklab.reports.model.results import Layout, SweepResults
 from shrinklab.reports.model.summary import Rows, Summary
 from shrinklab.reports.model.text import counted
-from shrinklab.reports.render.arrange import PARTIAL
 from shrinklab.reports.render.folder import write_document, write_text
 from shrinklab.reports.render.latex import table_latex
 from shrinklab.reports.render.markdown import table_markdown
 from shrinklab.reports.render.spreadsheet import frame_csv
+from shrinklab.reports.render.table_parts import PARTIAL
 from shrinklab.reports.tables import summary as tables
 from shrinklab.reports.tables.summary import sweep_table
 
@@ -41,26 +41,30 @@ def write_sweep_report(results: SweepResults, folder: Path, layout: Layout = DEF
 
 def sweep_document(results: SweepResults, layout: Layout = DEFAULT_LAYOUT) -> Document:
     check_layout(layout, results.swept, results.measures)
-    cells = Summary(results)
+    summary = Summary(results)
     parts: dict[str, list[Block | None]] = {
-        "Failures": [*failure_blocks(cells)],
+        "Failures": [*failure_blocks(summary)],
         "Results": [],
-        "Published values": [tables.published_table(cells, layout.digits)] if results.published else [],
+        "Published values": [tables.published_table(summary, layout.digits)] if results.published else [],
         "Figures": [],
-        "Bias and variance": [*_meaning_of_risk(cells), bias_variance_figure(cells, cells.rows), curves_figure(cells)],
-        "Selection": [selection_figure(cells)],
+        "Bias and variance": [
+            *_meaning_of_risk(summary),
+            bias_variance_figure(summary, summary.rows),
+            curves_figure(summary),
+        ],
+        "Selection": [selection_figure(summary)],
         "Other measures": [],
         "Run it again": [Command(results.command)],
     }
-    for task, rows in cells.tasks().items():
-        parts["Results"] += _for_task(task, "results", _main_tables(cells, rows, layout))
-        parts["Figures"] += _for_task(task, "figures", measure_figures(cells, rows, layout.measures))
-        parts["Other measures"] += _for_task(task, "other", _other_tables(cells, rows, layout))
+    for task, rows in summary.tasks().items():
+        parts["Results"] += _for_task(task, "results", _main_tables(summary, rows, layout))
+        parts["Figures"] += _for_task(task, "figures", measure_figures(summary, rows, layout.measures))
+        parts["Other measures"] += _for_task(task, "other", _other_tables(summary, rows, layout))
     sections = [Section(title, title, tuple(filter(None, blocks))) for title, blocks in parts.items() if any(blocks)]
     return Document(
         results.title or results.name,
-        (*_opening(cells), *sections),
-        subtitle=_extent(cells),
+        (*_introduction(summary), *sections),
+        subtitle=_subtitle(summary),
         footer=footer(results.plan_id, results.versions),
     )
 
@@ -77,64 +81,64 @@ def _for_task(task: str, part: str, blocks: Sequence[Block]) -> Sequence[Block]:
     return [Section(f"{task}-{part}", task, tuple(named))]
 
 
-def _extent(cells: Summary) -> str:
-    settings, methods = (len(cells.split(cells.rows, fields)) for fields in (cells.settings, cells.methods))
-    counts = {"cell": len(cells.rows), "setting": settings, "method": methods, "fit": sum(cells.fits)}
+def _subtitle(summary: Summary) -> str:
+    settings, methods = (len(summary.group_by(summary.rows, fields)) for fields in (summary.settings, summary.methods))
+    counts = {"cell": len(summary.rows), "setting": settings, "method": methods, "fit": sum(summary.fits)}
     return " · ".join(counted(count, noun) for noun, count in counts.items())
 
 
-def _opening(cells: Summary) -> Iterator[Block]:
-    if cells.results.description:
-        yield Paragraph(cells.results.description, "lead")
-    if any(cells.partial):
-        share = f"{sum(cells.partial):,} of {counted(len(cells.rows), 'cell')}"
+def _introduction(summary: Summary) -> Iterator[Block]:
+    if summary.results.description:
+        yield Paragraph(summary.results.description, "lead")
+    if any(summary.partial):
+        share = f"{sum(summary.partial):,} of {counted(len(summary.rows), 'cell')}"
         yield Paragraph(
             f"Partial results in {share}, marked {PARTIAL}: fewer replications than were asked for.", "warning"
         )
-    yield from (Paragraph(note, "note") for note in cells.results.notes)
+    yield from (Paragraph(note, "note") for note in summary.results.notes)
 
 
-def failure_blocks(cells: Summary) -> Iterator[Block]:
-    failures = cells.results.failures
+def failure_blocks(summary: Summary) -> Iterator[Block]:
+    failures = summary.results.failures
     for failure in failures[:_FAILURES_IN_FULL]:
-        share = f"{failure.count:,} of {counted(failure.count + cells.fits[failure.row], 'fit')}"
-        yield Paragraph(f"{cells.full_name(failure.row)}: {share} failed. First message: {failure.message}")
+        share = f"{failure.count:,} of {counted(failure.count + summary.fits[failure.row], 'fit')}"
+        yield Paragraph(f"{summary.full_name(failure.row)}: {share} failed. First message: {failure.message}")
         yield Command(failure.replay)
     if len(failures) > _FAILURES_IN_FULL:
-        yield tables.failures_table(cells)
+        yield tables.failures_table(summary)
 
 
-def _meaning_of_risk(cells: Summary) -> Iterator[Block]:
-    for rows in cells.tasks().values():
-        present = cells.present(rows)
-        if "bias2" in present and cells.classifies(rows):
+def _meaning_of_risk(summary: Summary) -> Iterator[Block]:
+    for rows in summary.tasks().values():
+        present = summary.measures_in(rows)
+        if "bias2" in present and summary.classifies(rows):
             yield Paragraph("For classes, risk is the squared error of the fitted probabilities against the true ones.")
         elif "bias2" in present:
             yield Paragraph("In regression, risk is the squared prediction error beyond that of the true model.")
 
 
-def _first_measures(cells: Summary, rows: Rows, layout: Layout) -> tuple[str, ...]:
-    present = cells.present(rows)
-    return tuple(measure for measure in layout.measures if measure in present) or cells.main_measures(rows)
+def _first_measures(summary: Summary, rows: Rows, layout: Layout) -> tuple[str, ...]:
+    present = summary.measures_in(rows)
+    return tuple(measure for measure in layout.measures if measure in present) or summary.main_measures(rows)
 
 
-def _main_tables(cells: Summary, rows: Rows, layout: Layout) -> list[Block]:
-    measures = _first_measures(cells, rows, layout)
-    main = tables.measure_table(cells, rows, replace(layout, measures=measures), "main", "Main measures")
-    judged = [measure for measure in measures if cells.measure(measure).better and measure in cells.tied]
-    winners = judged and tables.winners_table(cells, rows, judged[0], layout.digits, "best")
+def _main_tables(summary: Summary, rows: Rows, layout: Layout) -> list[Block]:
+    measures = _first_measures(summary, rows, layout)
+    main = tables.measure_table(summary, rows, replace(layout, measures=measures), "main", "Main measures")
+    judged = [measure for measure in measures if summary.measure(measure).better and measure in summary.tied]
+    winners = judged and tables.winners_table(summary, rows, judged[0], layout.digits, "best")
     return [winners, main] if winners and winners.rows else [main]
 
 
-def _other_tables(cells: Summary, rows: Rows, layout: Layout) -> list[Block]:
-    main = _first_measures(cells, rows, layout)
-    rest = [measure for measure in cells.present(rows) if measure not in main]
+def _other_tables(summary: Summary, rows: Rows, layout: Layout) -> list[Block]:
+    main = _first_measures(summary, rows, layout)
+    rest = [measure for measure in summary.measures_in(rows) if measure not in main]
     count = math.ceil(len(rest) / _MEASURES_IN_A_TABLE)
     blocks: list[Block] = []
     for index in range(count):
         measures = tuple(rest[index * len(rest) // count : (index + 1) * len(rest) // count])
         title = "Other measures" + f", {index + 1} of {count}" * (count > 1)
         blocks.append(
-            tables.measure_table(cells, rows, replace(layout, measures=measures), f"other-{index + 1}", title)
+            tables.measure_table(summary, rows, replace(layout, measures=measures), f"other-{index + 1}", title)
         )
     return blocks

@@ -3,13 +3,13 @@
 import math
 from collections.abc import Sequence
 
-from shrinklab.reports.figures import charting
-from shrinklab.reports.figures.trends import companions, key_scale
+from shrinklab.reports.figures import common
+from shrinklab.reports.figures.trends import key_scale, linked_fields
 from shrinklab.reports.model.colours import method_colour, shade
 from shrinklab.reports.model.document import GREY, INK, Axis, Figure, Line, Panel, Points, Reference, Series
 from shrinklab.reports.model.summary import Summary, is_setting
 from shrinklab.reports.model.text import sentences
-from shrinklab.reports.render.arrange import PARTIAL
+from shrinklab.reports.render.table_parts import PARTIAL
 
 from .results import Effect
 
@@ -18,42 +18,42 @@ _MOST_ROWS = 24
 _MOST_LINES = 4
 
 
-def contrast_figure(cells: Summary, contrast: Sequence[Effect], keys: Sequence[str]) -> Figure | None:
+def contrast_figure(summary: Summary, contrast: Sequence[Effect], keys: Sequence[str]) -> Figure | None:
     """Against the first of the keys that makes a few lines of it, or else with a row for each setting."""
     effects = {effect.row: effect for effect in contrast if math.isfinite(effect.value + effect.se)}
     if len(effects) < 2:
         return None
     rows, first = list(effects), next(iter(effects.values()))
     pair = [first.row, first.other_row or 0]
-    naming = [field for field in cells.distinguishing() if len({cells.text[field][row] for row in pair}) > 1]
-    names = [cells.name(row, naming[:1]) or cells.name(row, cells.naming) for row in pair]
-    label, sign = cells.label(first.measure), " ÷ " if first.ratio else " − "
+    naming = [field for field in summary.identifying_fields() if len({summary.text[field][row] for row in pair}) > 1]
+    names = [summary.name(row, naming[:1]) or summary.name(row, summary.name_fields) for row in pair]
+    label, sign = summary.label(first.measure), " ÷ " if first.ratio else " − "
     axis = Axis(f"{label}: {sign.join(names)}")
-    marks = _Marks(cells, effects, pair, names)
-    fields = [field for field in cells.distinguishing() if is_setting(field)]
-    panels = next(filter(None, (_lines(cells, marks, fields, key, axis) for key in keys if is_setting(key))), None)
-    panels = panels or _forest(cells, marks, fields, axis)
+    marks = _EffectMarkers(summary, effects, pair, names)
+    fields = [field for field in summary.identifying_fields() if is_setting(field)]
+    panels = next(filter(None, (_lines(summary, marks, fields, key, axis) for key in keys if is_setting(key))), None)
+    panels = panels or _forest(summary, marks, fields, axis)
     shown = sum(len(series.x) for panel in panels for series in panel.series if isinstance(series, Points))
     caption = sentences(
         f"Each point is a paired {'ratio' if first.ratio else 'difference'} on the same data, with ±2 SE.",
         "It has the colour of the method that this interval favours.",
-        charting.partial_note(cells, rows),
-        charting.cap_note(shown, len(rows), "settings"),
+        common.partial_note(summary, rows),
+        common.truncation_note(shown, len(rows), "settings"),
     )
     return Figure("paired", f"{label}: {names[0]} against {names[1]}", panels, caption)
 
 
-class _Marks:
+class _EffectMarkers:
     """The effects as markers, in the colour of the method that each favours."""
 
-    def __init__(self, cells: Summary, effects: dict[int, Effect], pair: Sequence[int], names: Sequence[str]) -> None:
+    def __init__(self, summary: Summary, effects: dict[int, Effect], pair: Sequence[int], names: Sequence[str]) -> None:
         first = next(iter(effects.values()))
         self.effects, self.even = effects, 1.0 if first.ratio else 0.0
-        self._sign = cells.measure(first.measure).better or -1
-        colours = [method_colour(str(cells.raw["estimator"][row])) for row in pair]
+        self._sign = summary.measure(first.measure).better or -1
+        colours = [method_colour(str(summary.raw["estimator"][row])) for row in pair]
         colours[1] = shade(colours[1], -0.55) if colours[0] == colours[1] else colours[1]
-        word = "Better" if cells.measure(first.measure).better else "Lower"
-        self._looks = {
+        word = "Better" if summary.measure(first.measure).better else "Lower"
+        self._styles = {
             1: (f"{word}: {names[0]}", colours[0], "o"),
             -1: (f"{word}: {names[1]}", colours[1], "s"),
             0: ("Too close to tell", GREY, "o"),
@@ -65,7 +65,7 @@ class _Marks:
 
     def points(self, places: dict[int, float], horizontal: bool) -> list[Series]:
         series: list[Series] = [Reference("x" if horizontal else "y", self.even, colour=INK, dash="solid")]
-        for winner, (label, colour, marker) in self._looks.items():
+        for winner, (label, colour, marker) in self._styles.items():
             if rows := [row for row in places if self._winner(row) == winner]:
                 place = tuple(places[row] for row in rows)
                 value, se = (tuple(getattr(self.effects[row], part) for row in rows) for part in ("value", "se"))
@@ -74,13 +74,15 @@ class _Marks:
         return series
 
 
-def _lines(cells: Summary, marks: _Marks, fields: Sequence[str], key: str, axis: Axis) -> tuple[Panel, ...] | None:
-    rows, values = list(marks.effects), cells.raw[key]
+def _lines(
+    summary: Summary, marks: _EffectMarkers, fields: Sequence[str], key: str, axis: Axis
+) -> tuple[Panel, ...] | None:
+    rows, values = list(marks.effects), summary.raw[key]
     if any(values[row] is None or not math.isfinite(values[row]) for row in rows):
         return None
-    moving = [key, *companions(cells, rows, key)]
+    moving = [key, *linked_fields(summary, rows, key)]
     others = [field for field in fields if field not in moving]
-    lines = [sorted(line, key=values.__getitem__) for line in cells.split(rows, others)]
+    lines = [sorted(line, key=values.__getitem__) for line in summary.group_by(rows, others)]
     if len(lines) > _MOST_LINES or min(map(len, lines)) < 3:
         return None
     (x_axis, scale), panels = key_scale(key, (values[row] for row in rows)), []
@@ -88,19 +90,19 @@ def _lines(cells: Summary, marks: _Marks, fields: Sequence[str], key: str, axis:
         places = {row: scale[values[row]] for row in line}
         y, se = (tuple(getattr(marks.effects[row], part) for row in line) for part in ("value", "se"))
         series = (Line(tuple(places.values()), y, se, colour=GREY, width=1.1), *marks.points(places, horizontal=False))
-        panels.append(Panel(series, x_axis, axis, cells.name(line[0], others)))
+        panels.append(Panel(series, x_axis, axis, summary.name(line[0], others)))
     return tuple(panels)
 
 
-def _forest(cells: Summary, marks: _Marks, fields: Sequence[str], axis: Axis) -> tuple[Panel, ...]:
+def _forest(summary: Summary, marks: _EffectMarkers, fields: Sequence[str], axis: Axis) -> tuple[Panel, ...]:
     rows = list(marks.effects)
-    splits = [field for field in fields if len(cells.split(rows, [field])) < len(rows)] * (len(rows) > _LONG)
-    outer = sorted(splits, key=lambda field: len(cells.split(rows, [field])))[:1]
+    splits = [field for field in fields if len(summary.group_by(rows, [field])) < len(rows)] * (len(rows) > _LONG)
+    outer = sorted(splits, key=lambda field: len(summary.group_by(rows, [field])))[:1]
     inner, panels = [field for field in fields if field not in outer], []
-    rows.sort(key=lambda row: [cells.levels(field, cells.rows).index(cells.text[field][row]) for field in outer])
-    for group in charting.spread(cells.split(rows, outer), charting.MOST_PANELS):
-        group = charting.spread(group, _MOST_ROWS)
-        names = tuple(cells.name(row, inner) + PARTIAL * cells.partial[row] for row in group)
+    rows.sort(key=lambda row: [summary.levels(field, summary.rows).index(summary.text[field][row]) for field in outer])
+    for group in common.thin(summary.group_by(rows, outer), common.MOST_PANELS):
+        group = common.thin(group, _MOST_ROWS)
+        names = tuple(summary.name(row, inner) + PARTIAL * summary.partial[row] for row in group)
         series = marks.points({row: float(place) for place, row in enumerate(group)}, horizontal=True)
-        panels.append(Panel(tuple(series), axis, Axis(categories=names), cells.name(group[0], outer)))
+        panels.append(Panel(tuple(series), axis, Axis(categories=names), summary.name(group[0], outer)))
     return tuple(panels)

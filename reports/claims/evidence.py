@@ -17,19 +17,19 @@ RESULTS = {"supported": "met", "inconclusive": "not met", "contradicted": "refut
 _QUOTED = 3
 
 
-def effect_name(cells: Summary, effect: Effect) -> str:
+def effect_name(summary: Summary, effect: Effect) -> str:
     """What was measured, and where, as in "Risk: Lasso − Ridge · s = 50"."""
     row, other, sign = effect.row, effect.other_row, " ÷ " if effect.ratio else " − "
     names = dict.fromkeys(filter(None, (effect.measure, effect.other_measure)))
-    what = sign.join(map(cells.label, names)) + " (log)" * effect.log
-    fields = cells.distinguishing()
+    what = sign.join(map(summary.label, names)) + " (log)" * effect.log
+    fields = summary.identifying_fields()
     if other is not None:
-        differing = [field for field in fields if cells.text[field][row] != cells.text[field][other]]
+        differing = [field for field in fields if summary.text[field][row] != summary.text[field][other]]
         fields = [field for field in fields if field not in differing]
-        sides = [cells.name(side, differing) for side in (row, other)]
+        sides = [summary.name(side, differing) for side in (row, other)]
         sides = [f"({side})" if {*",="} & {*side} else side for side in sides]
         what += f": {sign.join(sides)}" * bool(differing)
-    return " · ".join(filter(None, (what, cells.name(row, sorted(fields, key=is_setting)))))
+    return " · ".join(filter(None, (what, summary.name(row, sorted(fields, key=is_setting)))))
 
 
 def _estimate(value: float, se: float | None, partial: bool = False) -> Estimate:
@@ -48,19 +48,19 @@ def _needed(low: float, high: float) -> str:
     return f"> {least}" if high == math.inf else f"< {most}" if low == -math.inf else f"{least} to {most}"
 
 
-def findings_table(name: str, cells: Summary, findings: Sequence[Finding]) -> Table:
+def findings_table(name: str, summary: Summary, findings: Sequence[Finding]) -> Table:
     rows: list[tuple[Cell, ...]] = []
     given = any(finding.given_mle for finding in findings)
     controls = Counter(finding.group for finding in findings if finding.role == "control")
     numbers = {group: f" {number}" for number, group in enumerate(controls, 1) if len(controls) > 1}
     for finding in findings:
         effect, mle = finding.effect, finding.given_mle
-        partial = any(cells.partial[row] for row in (effect.row, effect.other_row) if row is not None)
+        partial = any(summary.partial[row] for row in (effect.row, effect.other_row) if row is not None)
         rows.append(
             (
                 _ROLES[finding.role] + numbers.get(finding.group, "") * (finding.role == "control"),
                 finding.says or None,
-                effect_name(cells, effect),
+                effect_name(summary, effect),
                 _estimate(effect.value, effect.se, partial),
                 *[_estimate(mle.value, mle.se) if mle else None] * given,
                 effect.count,
@@ -105,13 +105,13 @@ def highlights(evidence: Simulation | Agreement | None, role: Role) -> tuple[tup
         if role == "counter":
             return tuple((one.what, _quoted(one.value, one.se)) for one in evidence.counter[:_QUOTED])
         return tuple(_gap_highlights(evidence)[:_QUOTED])
-    cells = Summary(evidence.results)
+    summary = Summary(evidence.results)
     own = [finding for finding in evidence.findings if finding.role == role and finding.effect.count]
     firsts = {finding.says: finding for finding in reversed(own)}.values()
     own.sort(key=lambda finding: (finding.verdict == "supported", finding not in firsts))
     return tuple(
         (
-            effect_name(cells, finding.effect)
+            effect_name(summary, finding.effect)
             + f" · needed {_needed(*finding.allowed)}" * (finding.verdict != "supported"),
             _quoted(finding.effect.value, finding.effect.se),
         )

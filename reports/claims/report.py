@@ -10,14 +10,14 @@ import pandas as pd
 from shrinklab.reports.model.document import Block, Card, Command, Details, Document, Paragraph, Section
 from shrinklab.reports.model.summary import GROUPS, Summary
 from shrinklab.reports.model.text import counted, listed, sentences
-from shrinklab.reports.render.arrange import PARTIAL
 from shrinklab.reports.render.folder import write_document, write_text
 from shrinklab.reports.render.spreadsheet import frame_csv
+from shrinklab.reports.render.table_parts import PARTIAL
 from shrinklab.reports.sweep import failure_blocks, footer
 
 from . import verdicts
 from .evidence import findings_table, gaps_summary, gaps_table, measurements_table
-from .exhibits import simulation_figures, simulation_table, unshown_note
+from .monte_carlo import missing_note, simulation_figures, simulation_table
 from .results import Agreement, BookResults, ClaimResult, Simulation
 
 
@@ -47,17 +47,17 @@ def book_document(book: BookResults) -> Document:
         members = list(own)
         tables = [table for claim in members for table in claim.comparisons]
         parts.setdefault(heading, []).extend([*tables, *(_claim_section(claim, book.source) for claim in members)])
-    parts.setdefault("How claims are judged", []).extend(_method(book))
+    parts.setdefault("How claims are judged", []).extend(_methodology(book))
     sections = [Section(title, title, tuple(blocks)) for title, blocks in parts.items() if blocks]
     return Document(
         book.title,
         (Paragraph(headline(book), "lead"), *_warnings(book), verdicts.tally(claims), *sections),
-        subtitle=_extent(book),
+        subtitle=_subtitle(book),
         footer=footer(book.plan_id, book.versions),
     )
 
 
-def _extent(book: BookResults) -> str:
+def _subtitle(book: BookResults) -> str:
     sweeps = book.sweeps.values()
     identities = len(book.claims) - len(sweeps)
     fits = sum(int((results.summary["reps"] - results.summary["n_failed"]).sum()) for results in sweeps)
@@ -108,15 +108,15 @@ def _claim_section(claim: ClaimResult, source: str) -> Section:
         tables = tuple(filter(None, (gaps_table(claim.id, evidence), measurements_table(claim.id, evidence))))
         blocks += [Details(gaps_summary(evidence), tables)] if claim.verdict == "supported" else tables
     elif isinstance(evidence, Simulation):
-        cells = Summary(evidence.results)
-        blocks += simulation_figures(claim.id, cells, evidence)
-        blocks += [findings_table(claim.id, cells, evidence.findings), simulation_table(claim.id, cells, evidence)]
-        notes = filter(None, (*evidence.results.notes, unshown_note(cells, evidence)))
-        blocks += [*(Paragraph(note, "note") for note in notes), *failure_blocks(cells)]
+        summary = Summary(evidence.results)
+        blocks += simulation_figures(claim.id, summary, evidence)
+        blocks += [findings_table(claim.id, summary, evidence.findings), simulation_table(claim.id, summary, evidence)]
+        notes = filter(None, (*evidence.results.notes, missing_note(summary, evidence)))
+        blocks += [*(Paragraph(note, "note") for note in notes), *failure_blocks(summary)]
     return Section(claim.anchor, claim.heading, (*filter(None, blocks), Command(claim.command)))
 
 
-def _method(book: BookResults) -> Iterator[Block]:
+def _methodology(book: BookResults) -> Iterator[Block]:
     yield Paragraph(
         "A verdict judges the statement printed with it, which is the claim as corrected and bounded. The status "
         "beside it says how the original wording fares: as stated, conditional or misstated. The last two rest on a "

@@ -10,7 +10,7 @@ import pandas as pd
 
 from shrinklab.reports.model.document import Badge, Card, Count, Link, Side, Table, Tally
 from shrinklab.reports.model.text import counted
-from shrinklab.reports.render import arrange
+from shrinklab.reports.render import table_parts
 
 from .evidence import RESULTS, highlights
 from .results import Agreement, ClaimResult, Simulation
@@ -47,7 +47,7 @@ def by_badge(claims: Claims) -> dict[Badge, list[ClaimResult]]:
 
 
 def tally_line(claims: Claims) -> str:
-    parts = (f"{len(own)} {arrange.cell_text(badge)}" for badge, own in by_badge(claims).items())
+    parts = (f"{len(own)} {table_parts.cell_text(badge)}" for badge, own in by_badge(claims).items())
     return f"{counted(len(claims), 'claim')}: {', '.join(parts)}."
 
 

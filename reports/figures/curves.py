@@ -10,12 +10,12 @@ from shrinklab.reports.model.labels import key_label
 from shrinklab.reports.model.results import Curve
 from shrinklab.reports.model.summary import Summary
 from shrinklab.reports.model.text import counted, lowered, sentences
-from shrinklab.reports.render.arrange import PARTIAL
+from shrinklab.reports.render.table_parts import PARTIAL
 
-from . import charting
-from .trends import companions, key_scale
+from . import common
+from .trends import key_scale, linked_fields
 
-_STROKES: dict[str, tuple[Dash, float]] = {
+_LINE_STYLES: dict[str, tuple[Dash, float]] = {
     "risk": ("solid", 2.0),
     "bias2": ("dashed", 1.3),
     "variance": ("dotted", 1.5),
@@ -23,19 +23,19 @@ _STROKES: dict[str, tuple[Dash, float]] = {
 _HEADROOM = 5
 
 
-def curves_figure(cells: Summary) -> Figure | None:
-    curves = [curve for curve in cells.results.curves if curve.table["risk"].notna().any()]
+def curves_figure(summary: Summary) -> Figure | None:
+    curves = [curve for curve in summary.results.curves if curve.table["risk"].notna().any()]
     if not curves:
         return None
-    shown = charting.spread(curves, charting.MOST_PANELS)
-    path_fields = [field for field in cells.methods if field.startswith("estimator")]
-    fields = cells.telling([curve.row for curve in curves], path_fields + cells.settings)
+    shown = common.thin(curves, common.MOST_PANELS)
+    path_fields = [field for field in summary.methods if field.startswith("estimator")]
+    fields = summary.label_fields([curve.row for curve in curves], path_fields + summary.settings)
     panels = tuple(
         _panel(
-            cells,
+            summary,
             curve,
-            cells.name(curve.row, fields) + PARTIAL * cells.partial[curve.row],
-            cells.raw["estimator"][curve.row],
+            summary.name(curve.row, fields) + PARTIAL * summary.partial[curve.row],
+            summary.raw["estimator"][curve.row],
         )
         for curve in shown
     )
@@ -44,48 +44,54 @@ def curves_figure(cells: Summary) -> Figure | None:
         f"Bands are ±2 SE, over {'up to ' * (len(reps) > 1)}{counted(max(reps), 'replication')}.",
         f"A linear axis stops at {_HEADROOM} times the least risk."
         * any(panel.y.limits[1] is not None for panel in panels),
-        charting.partial_note(cells, (curve.row for curve in shown)),
+        common.partial_note(summary, (curve.row for curve in shown)),
         f"Shows {len(shown)} of {len(curves):,} paths." * (len(shown) < len(curves)),
     )
     return Figure("paths", "Bias², variance and risk along each path", panels, caption)
 
 
-def tradeoff_figure(cells: Summary, key: str) -> Figure | None:
+def tradeoff_figure(summary: Summary, key: str) -> Figure | None:
     """The same three against a swept key, in a panel for each method and setting."""
-    values = cells.raw[key]
-    rows = [row for row in cells.having("bias2", cells.rows) if values[row] is not None and math.isfinite(values[row])]
-    moving = [key, *companions(cells, rows, key)]
-    fields = cells.telling(rows, [field for field in cells.methods + cells.settings if field not in moving])
-    groups = [sorted(group, key=values.__getitem__) for group in cells.split(rows, fields) if len(group) > 1]
-    shown = charting.spread(groups, charting.MOST_PANELS)
-    if not shown or "risk" not in cells.mean:
+    values = summary.raw[key]
+    rows = [
+        row
+        for row in summary.rows_with("bias2", summary.rows)
+        if values[row] is not None and math.isfinite(values[row])
+    ]
+    moving = [key, *linked_fields(summary, rows, key)]
+    fields = summary.label_fields(rows, [field for field in summary.methods + summary.settings if field not in moving])
+    groups = [sorted(group, key=values.__getitem__) for group in summary.group_by(rows, fields) if len(group) > 1]
+    shown = common.thin(groups, common.MOST_PANELS)
+    if not shown or "risk" not in summary.mean:
         return None
-    top = 1.08 * max(cells.mean["risk"][row] for group in shown for row in group)
+    top = 1.08 * max(summary.mean["risk"][row] for group in shown for row in group)
     x_axis, places = key_scale(key, (values[row] for row in rows))
     y_axis = Axis("Squared error", limits=(-0.03 * top, top))
-    named = [field for field in fields if field == "estimator" or len(cells.split(rows, [field])) > 1]
+    named = [field for field in fields if field == "estimator" or len(summary.group_by(rows, [field])) > 1]
     panels = []
     for group in shown:
         column = {"value": tuple(places[values[row]] for row in group)}
-        for measure in _STROKES:
-            column[measure] = tuple(cells.mean[measure][row] for row in group)
-            column[f"{measure}_se"] = tuple(cells.se[measure][row] for row in group)
-        lines = _lines(cells, column, cells.raw["estimator"][group[0]], marker="o")
-        panels.append(Panel(lines, x_axis, y_axis, cells.name(group[0], named)))
+        for measure in _LINE_STYLES:
+            column[measure] = tuple(summary.mean[measure][row] for row in group)
+            column[f"{measure}_se"] = tuple(summary.se[measure][row] for row in group)
+        lines = _lines(summary, column, summary.raw["estimator"][group[0]], marker="o")
+        panels.append(Panel(lines, x_axis, y_axis, summary.name(group[0], named)))
     caption = sentences(
-        "Bands are ±2 SE.", charting.partial_note(cells, rows), charting.cap_note(len(shown), len(groups), "panels")
+        "Bands are ±2 SE.",
+        common.partial_note(summary, rows),
+        common.truncation_note(len(shown), len(groups), "panels"),
     )
     return Figure("tradeoff", f"Bias², variance and risk against {lowered(key_label(key))}", tuple(panels), caption)
 
 
 def _lines(
-    cells: Summary, column: Mapping[Any, tuple[float, ...]], estimator: str, marker: str = ""
+    summary: Summary, column: Mapping[Any, tuple[float, ...]], estimator: str, marker: str = ""
 ) -> tuple[Line, ...]:
     lines = []
-    for measure, (dash, width) in _STROKES.items():
+    for measure, (dash, width) in _LINE_STYLES.items():
         data = column["value"], column[measure], column[f"{measure}_se"]
         lines.append(Line(*data, colour=method_colour(estimator), dash=dash, marker=marker, width=width))
-        lines.append(Line((), (), label=cells.label(measure), colour=GREY, dash=dash, width=width))
+        lines.append(Line((), (), label=summary.label(measure), colour=GREY, dash=dash, width=width))
     return tuple(lines)
 
 
@@ -99,13 +105,13 @@ def _risk_axis(risks: Sequence[float]) -> Axis:
     return Axis("Squared error", limits=(-0.03 * top, top))
 
 
-def _panel(cells: Summary, curve: Curve, title: str, estimator: str) -> Panel:
+def _panel(summary: Summary, curve: Curve, title: str, estimator: str) -> Panel:
     column = {name: tuple(values.astype(float).tolist()) for name, values in curve.table.items()}
     log = curve.axis == "lam"
     few_steps = curve.axis in ("size", "steps") and len(column["value"]) <= 6
     x = Axis(key_label(curve.axis) + " (log scale)" * log, log=log, ticks=column["value"] if few_steps else ())
     return Panel(
-        _lines(cells, column, estimator),
+        _lines(summary, column, estimator),
         x,
         _risk_axis([risk for risk in column["risk"] if not math.isnan(risk)]),
         title,

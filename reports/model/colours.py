@@ -23,12 +23,15 @@ _COLOURS = {
     "qda": "#117733",
     "indicator_regression": "#AA4499",
 }
-_OWN_COLOURS = ("#000000", "#AA3377", "#44AA99", "#663333", "#EE3377", "#6699CC", "#666633", "#994455")
+_FALLBACK_COLOURS = ("#000000", "#AA3377", "#44AA99", "#663333", "#EE3377", "#6699CC", "#666633", "#994455")
 
 
 def method_colour(estimator: str) -> str:
     """The estimator's colour in every figure, as hex."""
-    return _COLOURS.get(estimator) or _OWN_COLOURS[zlib.crc32(estimator.encode(errors="replace")) % len(_OWN_COLOURS)]
+    return (
+        _COLOURS.get(estimator)
+        or _FALLBACK_COLOURS[zlib.crc32(estimator.encode(errors="replace")) % len(_FALLBACK_COLOURS)]
+    )
 
 
 def shade(colour: str, amount: float) -> str:

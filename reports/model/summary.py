@@ -49,7 +49,7 @@ class Summary:
         self.tied = {measure: results.tied[measure].fillna(False).astype(bool).tolist() for measure in results.tied}
         self.fits: list[int] = (summary["reps"] - summary["n_failed"]).astype(int).tolist()
         self.partial = [fits < asked for fits, asked in zip(self.fits, results.asked, strict=True)]
-        self.naming = self._naming_fields()
+        self.name_fields = self._name_fields()
         """The fields that a method's name needs."""
 
     def _floats(self, column: str) -> list[float]:
@@ -78,26 +78,26 @@ class Summary:
                 texts[key] += f" ({key})"
         return [texts[repr(value)] for value in self.raw[field]]
 
-    def _naming_fields(self) -> list[str]:
+    def _name_fields(self) -> list[str]:
         if all(self.text.get("method", [""])):
-            return ["method", *(field for field in self.methods if not self.decides(["method"], field, self.rows))]
+            return ["method", *(field for field in self.methods if not self.determines(["method"], field, self.rows))]
         return [field for field in self.methods if any(self.text[field])]
 
     def key(self, row: int, fields: Iterable[str]) -> tuple[str, ...]:
         return tuple(self.text[field][row] for field in fields)
 
-    def split(self, rows: Rows, fields: Sequence[str]) -> list[list[int]]:
+    def group_by(self, rows: Rows, fields: Sequence[str]) -> list[list[int]]:
         """The rows in groups that agree on these fields, in order of first appearance."""
         groups: dict[tuple[str, ...], list[int]] = {}
         for row in rows:
             groups.setdefault(self.key(row, fields), []).append(row)
         return list(groups.values())
 
-    def decides(self, fields: Sequence[str], other: str, rows: Rows) -> bool:
+    def determines(self, fields: Sequence[str], other: str, rows: Rows) -> bool:
         """Whether rows that agree on `fields` always agree on `other`."""
-        return len(self.split(rows, fields)) == len(self.split(rows, [*fields, other]))
+        return len(self.group_by(rows, fields)) == len(self.group_by(rows, [*fields, other]))
 
-    def telling(self, rows: Rows, fields: Iterable[str]) -> list[str]:
+    def label_fields(self, rows: Rows, fields: Iterable[str]) -> list[str]:
         """The fields worth naming: those that differ among the rows, and the design, estimator or method.
 
         Where labels tell the settings apart, they stand for the design.
@@ -107,9 +107,9 @@ class Summary:
             for field in fields
             if field in ("design", "estimator", "method")
             or len({self.text[field][row] for row in rows} - {""}) > 1
-            or not self.decides(["design", "estimator"], field, rows)
+            or not self.determines(["design", "estimator"], field, rows)
         ]
-        labelled = "case" in named and all(self.text["case"]) and self.decides(["case"], "design", rows)
+        labelled = "case" in named and all(self.text["case"]) and self.determines(["case"], "design", rows)
         return [field for field in named if field != "design" or not labelled]
 
     def levels(self, field: str, rows: Rows) -> list[str]:
@@ -120,16 +120,16 @@ class Summary:
         rising = sorted(values, key=values.__getitem__)
         return list(values) if list(values) == rising[::-1] else rising
 
-    def distinguishing(self) -> list[str]:
+    def identifying_fields(self) -> list[str]:
         """The fewest fields that tell the cells apart, with the labels that a study gave preferred."""
         kept: list[str] = []
         for family in (self.settings, self.methods):
             own = [field for field in family if all(self.text[field]) and field in ("case", "method")]
             for field in family:
-                own += [field] * (not self.decides(own, field, self.rows))
+                own += [field] * (not self.determines(own, field, self.rows))
             for field in own[::-1]:
                 rest = [other for other in own if other != field]
-                own = rest if field not in ("case", "method") and self.decides(rest, field, self.rows) else own
+                own = rest if field not in ("case", "method") and self.determines(rest, field, self.rows) else own
             kept += [field for field in own if len(set(self.text[field])) > 1]
         return kept
 
@@ -142,7 +142,7 @@ class Summary:
         )
 
     def full_name(self, row: int) -> str:
-        return f"{self.name(row, self.naming)} on {self.name(row, self.settings)}"
+        return f"{self.name(row, self.name_fields)} on {self.name(row, self.settings)}"
 
     def numeric_keys(self) -> list[str]:
         """The swept keys that can be an axis."""
@@ -153,13 +153,13 @@ class Summary:
                 keys.append(key)
         return keys
 
-    def having(self, measure: str, rows: Rows) -> list[int]:
+    def rows_with(self, measure: str, rows: Rows) -> list[int]:
         means = self.mean.get(measure)
         return [row for row in rows if not math.isnan(means[row])] if means else []
 
-    def present(self, rows: Rows) -> list[str]:
+    def measures_in(self, rows: Rows) -> list[str]:
         """The measures that any of these rows has."""
-        return [measure for measure in self.results.measures if self.having(measure, rows)]
+        return [measure for measure in self.results.measures if self.rows_with(measure, rows)]
 
     def measure(self, name: str) -> Measure:
         return self.results.catalogue.get(name) or Measure(name, labels.tidy(name))
@@ -168,16 +168,16 @@ class Summary:
         return self.measure(measure).label
 
     def main_measures(self, rows: Rows) -> tuple[str, ...]:
-        return main_measures(map(self.measure, self.present(rows)))
+        return main_measures(map(self.measure, self.measures_in(rows)))
 
     def classifies(self, rows: Rows) -> bool:
-        return any(self.measure(name).tasks == ("classes",) for name in self.present(rows))
+        return any(self.measure(name).tasks == ("classes",) for name in self.measures_in(rows))
 
     def tasks(self) -> dict[str, list[int]]:
         """The rows of regression and of classification, under an empty name if the sweep has only one."""
         tasks: dict[str, list[int]] = {}
-        for rows in self.split(self.rows, self.settings):
-            task = "Classification" if self.classifies(rows) else "Regression" if self.present(rows) else ""
+        for rows in self.group_by(self.rows, self.settings):
+            task = "Classification" if self.classifies(rows) else "Regression" if self.measures_in(rows) else ""
             tasks.setdefault(task, []).extend(rows)
         if len(tasks.keys() - {""}) < 2:
             return {"": list(self.rows)}

@@ -12,7 +12,7 @@ import jinja2
 from shrinklab.reports.model.document import Document, Estimate, Table
 from shrinklab.reports.model.text import plain_lines, slug
 
-from . import arrange
+from . import table_parts
 
 if TYPE_CHECKING:
     from .svg import Drawing, Tile
@@ -36,7 +36,7 @@ def document_html(document: Document, stems: Mapping[int, str], drawings: Mappin
         drawing=lambda figure: drawings[id(figure)],
     )
     environment.tests["estimate"] = lambda cell: isinstance(cell, Estimate)
-    environment.globals.update(arrange=arrange, tail_widths=_tail_widths)
+    environment.globals.update(table_parts=table_parts, tail_widths=_tail_widths)
     return environment.get_template("page.html").render(document=document).lstrip()
 
 
@@ -47,6 +47,6 @@ def _data_uri(tile: Tile) -> str:
 def _tail_widths(table: Table) -> list[int]:
     """The characters that each column keeps for standard errors, so that its means line up."""
     return [
-        max((len(arrange.cell_parts(row[column])[1]) for row in table.rows), default=0)
+        max((len(table_parts.cell_parts(row[column])[1]) for row in table.rows), default=0)
         for column in range(len(table.columns))
     ]

@@ -8,8 +8,8 @@ from functools import cache
 from shrinklab.reports.model.document import Cell, Estimate, Table
 from shrinklab.reports.model.text import plain
 
-from . import arrange
-from .arrange import Row
+from . import table_parts
+from .table_parts import Row
 
 _PAGE_LINES = 45
 _PAGE_CHARACTERS = 112
@@ -81,20 +81,20 @@ def _character(character: str) -> str:
 
 def table_latex(table: Table) -> str:
     """One float, or several when the table is wider or longer than a page."""
-    numeric = arrange.numeric_columns(table)
+    numeric = table_parts.numeric_columns(table)
     widths = [
-        max([len(arrange.cell_text(row[column])) for row in table.rows] + [len(heading)])
+        max([len(table_parts.cell_text(row[column])) for row in table.rows] + [len(heading)])
         for column, heading in enumerate(table.columns)
     ]
     formats = [
         "r" if right else "l" if width <= _LONGEST_TEXT else r"p{0.46\linewidth}"
         for right, width in zip(numeric, widths, strict=True)
     ]
-    parts = arrange.split_columns(table, [min(width, _LONGEST_TEXT) + 2 for width in widths], _PAGE_CHARACTERS)
+    parts = table_parts.split_columns(table, [min(width, _LONGEST_TEXT) + 2 for width in widths], _PAGE_CHARACTERS)
     pages = [
-        (part, page) for part in parts for page in _pages(table, arrange.filled_rows(table, table.rows, part), part)
+        (part, page) for part in parts for page in _pages(table, table_parts.filled_rows(table, table.rows, part), part)
     ]
-    notes = escape(arrange.notes(table))
+    notes = escape(table_parts.notes(table))
     lines = [r"% Needs \usepackage{booktabs}."]
     for number, (columns, rows) in enumerate(pages):
         lines += [r"\clearpage"] * (number % 10 == 9)  # LaTeX holds only so many floats
@@ -110,10 +110,12 @@ def table_latex(table: Table) -> str:
 def _pages(table: Table, rows: Sequence[Row], columns: Sequence[int]) -> list[list[Row]]:
     pages: list[list[Row]] = [[]]
     used = 0
-    for heading, run in arrange.row_runs(table, rows):
+    for heading, run in table_parts.row_runs(table, rows):
         used += 2 * bool(heading)
         for row in run:
-            height = 1 + max((len(arrange.cell_text(row[column])) for column in columns), default=0) // _LONGEST_TEXT
+            height = (
+                1 + max((len(table_parts.cell_text(row[column])) for column in columns), default=0) // _LONGEST_TEXT
+            )
             if used + height > _PAGE_LINES and pages[-1]:
                 pages.append([])
                 used = 0
@@ -124,7 +126,7 @@ def _pages(table: Table, rows: Sequence[Row], columns: Sequence[int]) -> list[li
 
 def _grid(table: Table, rows: Sequence[Row], columns: Sequence[int]) -> Iterator[str]:
     yield r"\toprule"
-    if spans := arrange.span_runs(table, columns):
+    if spans := table_parts.span_runs(table, columns):
         yield " & ".join(rf"\multicolumn{{{count}}}{{c}}{{{escape(span)}}}" for span, count in spans) + r" \\"
         last = 0
         for span, count in spans:
@@ -132,7 +134,7 @@ def _grid(table: Table, rows: Sequence[Row], columns: Sequence[int]) -> Iterator
             if span:
                 yield rf"\cmidrule(lr){{{last - count + 1}-{last}}}"
     yield " & ".join(escape(table.columns[column]) for column in columns) + r" \\"
-    for heading, run in arrange.row_runs(table, rows):
+    for heading, run in table_parts.row_runs(table, rows):
         yield r"\midrule"
         if heading:
             form = "l" if len(heading) <= 2 * _LONGEST_TEXT else r"p{\linewidth}"
@@ -142,7 +144,7 @@ def _grid(table: Table, rows: Sequence[Row], columns: Sequence[int]) -> Iterator
 
 
 def _cell(cell: Cell) -> str:
-    text = arrange.cell_text(cell)
+    text = table_parts.cell_text(cell)
     if isinstance(cell, Estimate | int | float):
         text = text.replace("-", "−")
-    return rf"\textbf{{{escape(text)}}}" if arrange.is_tied(cell) else escape(text)
+    return rf"\textbf{{{escape(text)}}}" if table_parts.is_tied(cell) else escape(text)

@@ -22,7 +22,7 @@ from shrinklab.reports.model.document import (
 )
 from shrinklab.reports.model.text import plain, plain_lines, slug
 
-from . import arrange
+from . import table_parts
 
 _SPECIAL = re.compile(r"[\\`*_\[\]<>|$&~#]")
 _LIST_MARK = re.compile(r"^(\d*)([-+.)])(?=[\s-]|$)")
@@ -34,12 +34,12 @@ def escape(text: str) -> str:
 
 def table_markdown(table: Table) -> str:
     lines = [
-        map(escape, arrange.flat_headings(table)),
-        ("--:" if numeric else ":--" for numeric in arrange.numeric_columns(table)),
+        map(escape, table_parts.flat_headings(table)),
+        ("--:" if numeric else ":--" for numeric in table_parts.numeric_columns(table)),
         *(map(_cell, row) for row in table.rows),
     ]
     grid = "\n".join(f"| {' | '.join(line)} |" for line in lines)
-    return _join([_bold(table.title), grid, _paragraph(arrange.notes(table))])
+    return _join([_bold(table.title), grid, _paragraph(table_parts.notes(table))])
 
 
 def document_markdown(document: Document, stems: Mapping[int, str]) -> str:
@@ -63,7 +63,7 @@ def _paragraph(text: str) -> str:
 def _cell(cell: Cell) -> str:
     if isinstance(cell, Link) and cell.anchor:
         return f"[{escape(cell.text)}](#{quote(slug(cell.anchor))})"
-    text = arrange.cell_text(cell)
+    text = table_parts.cell_text(cell)
     if isinstance(cell, Estimate):
         return f"**{text}**" if cell.tied else text
     return escape(text)
@@ -86,7 +86,7 @@ def _blocks(blocks: Iterable[Block], stems: Mapping[int, str], level: int) -> It
                 yield _paragraph(block.label)
                 yield f"{fence}sh\n{plain_lines(block.text)}\n{fence}"
             case Badge():
-                yield _bold(f"Verdict: {arrange.cell_text(block)}") + f" · {escape(block.note)}" * bool(block.note)
+                yield _bold(f"Verdict: {table_parts.cell_text(block)}") + f" · {escape(block.note)}" * bool(block.note)
             case Tally():
                 yield "\n".join(
                     f"- **{len(count.links)} {_cell(count.badge)}.** {escape(count.meaning)} "

@@ -10,7 +10,7 @@ from matplotlib.ticker import LogLocator, MaxNLocator
 from shrinklab.reports.model.document import Axis, Panel
 from shrinklab.reports.model.rounding import distinct_texts
 
-from . import lettering, marks
+from . import artists, lettering
 
 WIDTH = 280.0
 _PLOT_HEIGHT = 150.0
@@ -39,7 +39,7 @@ def draw_panel(panel: Panel, title_height: float) -> Canvas:
     if panel.y.log:
         axes.set_yscale("log", nonpositive="mask")
     for series in panel.series:
-        marks.draw(axes, series)
+        artists.draw(axes, series)
     axes.autoscale_view()
     x_limits, y_limits = _limits(panel.x, axes.get_xlim()), _limits(panel.y, axes.get_ylim(), downwards=True)
 

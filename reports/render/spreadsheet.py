@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from shrinklab.reports.model.document import Badge, Cell, Estimate, Link, Table
 from shrinklab.reports.model.text import plain
 
-from . import arrange
+from . import table_parts
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -27,7 +27,7 @@ def frame_csv(frame: pd.DataFrame) -> str:
 def table_csv(table: Table) -> str:
     """A column of estimates becomes the means, then the standard errors and each mark that is in use."""
     columns: list[Sequence[object]] = []
-    for index, heading in enumerate(arrange.flat_headings(table)):
+    for index, heading in enumerate(table_parts.flat_headings(table)):
         cells = [row[index] for row in table.rows]
         columns.append([heading, *map(_value, cells)])
         for field, name in (("se", "SE"), ("tied", "tied with best"), ("partial", "partial")):
@@ -40,7 +40,7 @@ def table_csv(table: Table) -> str:
 def _value(cell: Cell) -> object:
     if isinstance(cell, Estimate):
         return cell.value
-    return arrange.cell_text(cell) if isinstance(cell, Badge | Link) else cell
+    return table_parts.cell_text(cell) if isinstance(cell, Badge | Link) else cell
 
 
 def _field(value: object) -> object:

@@ -20,7 +20,7 @@ from matplotlib.patches import Rectangle
 from shrinklab.reports.model.document import INK, Annotation, Bars, Figure, Line, Points, Polygon, Reference
 from shrinklab.reports.model.text import plain
 
-from . import lettering, marks, panels
+from . import artists, lettering, panels
 
 _STYLE = {
     "svg.hashsalt": "shrinklab",
@@ -103,10 +103,10 @@ def _legend_entry(series: _Keyed) -> Tile:
     width, height = start + lettering.width(text) + 8, lettering.height(text) + 4
     canvas = panels.canvas(width, height)
     if isinstance(series, Bars | Polygon):
-        canvas.add_artist(Rectangle((7 / width, 0.5 - 4 / height), 10 / width, 8 / height, **marks.fill(series)))
+        canvas.add_artist(Rectangle((7 / width, 0.5 - 4 / height), 10 / width, 8 / height, **artists.fill(series)))
     else:
         x = [6 / width, (start + 2) / 2 / width, (start - 4) / width]
-        canvas.add_artist(Line2D(x, [0.5] * 3, markevery=[1], **marks.stroke(series)))
+        canvas.add_artist(Line2D(x, [0.5] * 3, markevery=[1], **artists.stroke(series)))
     canvas.text(start / width, 0.5, text, va="center")
     return _tile(canvas, series.label)
 

@@ -11,8 +11,8 @@ from rich.text import Text
 from shrinklab.reports.model.document import Badge, Cell, Table
 from shrinklab.reports.model.text import counted, plain
 
-from . import arrange
-from .arrange import Row
+from . import table_parts
+from .table_parts import Row
 
 MOST_ROWS = 60
 _GAP = 2
@@ -41,24 +41,24 @@ def _first_rows(table: Table, everything: bool) -> Sequence[Row]:
     """The rows to show, ending with a whole run if that loses few."""
     if everything or len(table.rows) <= MOST_ROWS:
         return table.rows
-    cut_run = arrange.row_runs(table, table.rows[: MOST_ROWS + 1])[-1][1]
+    cut_run = table_parts.row_runs(table, table.rows[: MOST_ROWS + 1])[-1][1]
     return table.rows[: MOST_ROWS + 1 - len(cut_run) if len(cut_run) < MOST_ROWS // 3 else MOST_ROWS]
 
 
 def _lines(console: Console, table: Table, rows: Sequence[Row]) -> Iterator[Text]:
-    headings, numeric = arrange.flat_headings(table), arrange.numeric_columns(table)
+    headings, numeric = table_parts.flat_headings(table), table_parts.numeric_columns(table)
     longest_text = max(16, console.width // (3 if any(numeric) else 2))
     columns = [
         _measure(heading, numeric[index], [row[index] for row in rows], longest_text)
         for index, heading in enumerate(headings)
     ]
     yield from _wrap(console, Text(plain(table.title), "bold"), console.width)
-    for part in arrange.split_columns(table, [column.width + _GAP for column in columns], console.width + _GAP):
+    for part in table_parts.split_columns(table, [column.width + _GAP for column in columns], console.width + _GAP):
         shown = [columns[index] for index in part]
         yield Text()
         yield from _row(console, shown, [Text(column.heading, "bold") for column in shown], heading=True)
         yield Text("─" * (sum(column.width + _GAP for column in shown) - _GAP), "dim")
-        for heading, run in arrange.row_runs(table, arrange.filled_rows(table, rows, part)):
+        for heading, run in table_parts.row_runs(table, table_parts.filled_rows(table, rows, part)):
             if heading:
                 yield from _wrap(console, Text(heading, "bold cyan"), console.width)
             for row in run:
@@ -66,14 +66,14 @@ def _lines(console: Console, table: Table, rows: Sequence[Row]) -> Iterator[Text
                 yield from _row(console, shown, cells)
     if len(rows) < len(table.rows):
         yield Text(f"… and {counted(len(table.rows) - len(rows), 'more row')}.")
-    if notes := arrange.notes(table, tie_mark="* Marks"):
+    if notes := table_parts.notes(table, tie_mark="* Marks"):
         yield Text()
         yield from _wrap(console, Text(notes, "dim"), console.width)
 
 
 def _parts(cell: Cell) -> tuple[str, str]:
-    text, tail = arrange.cell_parts(cell)
-    return text, (f" {tail}" if tail else "") + "*" * arrange.is_tied(cell)
+    text, tail = table_parts.cell_parts(cell)
+    return text, (f" {tail}" if tail else "") + "*" * table_parts.is_tied(cell)
 
 
 def _measure(heading: str, numeric: bool, cells: Sequence[Cell], longest_text: int) -> _Column:
@@ -87,7 +87,7 @@ def _measure(heading: str, numeric: bool, cells: Sequence[Cell], longest_text: i
 
 def _cell(cell: Cell, column: _Column) -> Text:
     text, tail = _parts(cell)
-    style = "bold green" * arrange.is_tied(cell)
+    style = "bold green" * table_parts.is_tied(cell)
     if isinstance(cell, Badge):
         style = (
             _STATUS_STYLES.get(cell.status, "green") if cell.verdict == "supported" else _VERDICT_STYLES[cell.verdict]

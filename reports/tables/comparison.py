@@ -24,13 +24,13 @@ def comparison_table(frame: pd.DataFrame, results: SweepResults, measure: str, d
     `frame` has the columns `row` and `reference_row` (rows of the summary), `pairs`, `difference`, `se`, and `low`
     and `high` for the 95% interval.
     """
-    cells = Summary(results)
+    summary = Summary(results)
     references = list(dict.fromkeys(frame["reference_row"].tolist()))
     frame = frame[frame["row"] != frame["reference_row"]]
     rows = frame["row"].tolist()
-    means = cells.estimates(measure, references + rows, digits)
-    methods = cells.telling(cells.rows, cells.naming)
-    names = {row: cells.name(row, methods) for row in references}
+    means = summary.estimates(measure, references + rows, digits)
+    methods = summary.label_fields(summary.rows, summary.name_fields)
+    names = {row: summary.name(row, methods) for row in references}
     against = set(names.values())
     places = justified_digits(frame["difference"].tolist(), frame["se"].tolist())
 
@@ -43,12 +43,12 @@ def comparison_table(frame: pd.DataFrame, results: SweepResults, measure: str, d
         partial = pair["pairs"] < min(results.asked[row], results.asked[reference])
         difference = Estimate(pair["difference"], pair["se"], place, partial=partial)
         interval = [Estimate(pair[end], digits=place) for end in ("low", "high")]
-        reading = _reading(pair["low"], pair["high"], cells.measure(measure).better)
+        reading = _interpretation(pair["low"], pair["high"], summary.measure(measure).better)
         if reading and len(against) > 1:
             reading += f" ({names[reference]})"
         lines.append((row, [means.get(row), difference, *interval, reading, int(pair["pairs"])]))
 
-    label = cells.label(measure)
+    label = summary.label(measure)
     columns = [label, "Difference", "95% from", "95% to", "Reading", "Pairs"]
     pairs = set(frame["pairs"].tolist())
     if len(pairs) == 1:
@@ -59,10 +59,10 @@ def comparison_table(frame: pd.DataFrame, results: SweepResults, measure: str, d
         f"{min(pairs):,} draws." if len(pairs) == 1 else "draws.",
         "It is unclear when its 95% interval includes zero.",
     )
-    return replace(cell_table(cells, f"compare-{measure}", title, columns, lines), caption=caption)
+    return replace(cell_table(summary, f"compare-{measure}", title, columns, lines), caption=caption)
 
 
-def _reading(low: float, high: float, better: int) -> str | None:
+def _interpretation(low: float, high: float, better: int) -> str | None:
     if math.isnan(low) or math.isnan(high):
         return None
     if low <= 0 <= high:

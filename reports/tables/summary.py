@@ -10,7 +10,7 @@ from shrinklab.reports.model.results import Layout, SweepResults
 from shrinklab.reports.model.rounding import justified_digits
 from shrinklab.reports.model.summary import Rows, Summary, is_setting
 from shrinklab.reports.model.text import counted, sentences
-from shrinklab.reports.render.arrange import PARTIAL
+from shrinklab.reports.render.table_parts import PARTIAL
 
 _MOST_COLUMNS = 12
 
@@ -18,20 +18,20 @@ _MOST_COLUMNS = 12
 def sweep_table(results: SweepResults, layout: Layout = DEFAULT_LAYOUT) -> Table:
     """The main mean (SE) table. A field that tells cells apart and that the layout leaves out is added to it."""
     check_layout(layout, results.swept, results.measures)
-    cells = Summary(results)
-    return measure_table(cells, cells.rows, layout, "summary", results.title or results.name)
+    summary = Summary(results)
+    return measure_table(summary, summary.rows, layout, "summary", results.title or results.name)
 
 
-def measure_table(cells: Summary, rows: Rows, layout: Layout, name: str, title: str) -> Table:
-    measures = layout.measures or cells.main_measures(rows)
-    down, across = _place_fields(cells, rows, layout, len(measures))
-    levels = {field: cells.levels(field, rows) for field in cells.text}
+def measure_table(summary: Summary, rows: Rows, layout: Layout, name: str, title: str) -> Table:
+    measures = layout.measures or summary.main_measures(rows)
+    down, across = _place_fields(summary, rows, layout, len(measures))
+    levels = {field: summary.levels(field, rows) for field in summary.text}
     ranks = {field: {text: rank for rank, text in enumerate(texts)} for field, texts in levels.items()}
-    estimates = [cells.estimates(measure, rows, layout.digits) for measure in measures]
+    estimates = [summary.estimates(measure, rows, layout.digits) for measure in measures]
 
     def places(row: int, fields: Sequence[str]) -> list[tuple[int, ...]]:
         """Where each measure of a cell falls along one side of the table."""
-        found = [-1 if field == "measure" else ranks[field][cells.text[field][row]] for field in fields]
+        found = [-1 if field == "measure" else ranks[field][summary.text[field][row]] for field in fields]
         return [tuple(index if rank < 0 else rank for rank in found) for index in range(len(measures) or 1)]
 
     # Each line and column remembers one cell and measure that falls in it, to be named after.
@@ -44,52 +44,52 @@ def measure_table(cells: Summary, rows: Rows, layout: Layout, name: str, title: 
             if measures and row in estimates[index]:
                 columns.setdefault(column, (row, index))
                 if grid.setdefault((line, column), estimates[index][row]) is not estimates[index][row]:
-                    raise ValueError(f"Two cells of the summary are both {cells.full_name(row)}.")
+                    raise ValueError(f"Two cells of the summary are both {summary.full_name(row)}.")
 
     def label(field: str, row: int, index: int, named: bool) -> str:
         if field == "measure":
-            return cells.label(measures[index]) if measures else ""
-        return cells.name(row, [field]) if named else cells.text[field][row]
+            return summary.label(measures[index]) if measures else ""
+        return summary.name(row, [field]) if named else summary.text[field][row]
 
     order = sorted(columns)
     headings = [[text for field in across if (text := label(field, *columns[column], True))] for column in order]
-    show_fits = across == ["measure"] and any(cells.partial[row] for row in rows)
+    show_fits = across == ["measure"] and any(summary.partial[row] for row in rows)
     body = tuple(
         (
             *(label(field, *lines[line], False) or None for field in down),
             *(grid.get((line, column)) for column in order),
-            *[_shortfall(cells, lines[line][0])] * show_fits,
+            *[_fit_count(summary, lines[line][0])] * show_fits,
         )
         for line in sorted(lines)
     )
     names = [texts[-1] if texts else "Mean (SE)" for texts in headings]
     spans = [*[""] * len(down), *(", ".join(texts[:-1]) for texts in headings), *[""] * show_fits]
     unsaid = [field for field in levels if field not in down + across and len(levels[field]) == 1]
-    subject = "" if "measure" in down + across or not measures else f"{cells.label(measures[0])}."
+    subject = "" if "measure" in down + across or not measures else f"{summary.label(measures[0])}."
     return Table(
         name,
         title,
-        (*cells.key_columns(down), *names, *[f"Fits {PARTIAL}"] * show_fits),
+        (*summary.key_columns(down), *names, *[f"Fits {PARTIAL}"] * show_fits),
         body,
         keys=len(down),
         grouped=grouped_keys(down, body),
         spans=tuple(spans) if any(spans) else (),
-        caption=sentences(subject, _context(cells, rows, unsaid), _basis(cells, rows)),
+        caption=sentences(subject, _constants_note(summary, rows, unsaid), _replications_note(summary, rows)),
     )
 
 
-def _place_fields(cells: Summary, rows: Rows, layout: Layout, measures: int) -> tuple[list[str], list[str]]:
+def _place_fields(summary: Summary, rows: Rows, layout: Layout, measures: int) -> tuple[list[str], list[str]]:
     """The fields down the side and across the top."""
     down, across = list(layout.rows), list(layout.columns)
     if not down and across in ([], ["measure"]):
-        return key_fields(cells, rows), ["measure"]
+        return key_fields(summary, rows), ["measure"]
     spare: list[str] = []
-    for family in (cells.settings, cells.methods):
+    for family in (summary.settings, summary.methods):
         for field in family:
-            if not cells.decides([other for other in down + across + spare if other in family], field, rows):
+            if not summary.determines([other for other in down + across + spare if other in family], field, rows):
                 spare.append(field)
     measure_spare = "measure" not in down + across
-    if not across and len(cells.split(rows, spare)) * (measures if measure_spare else 1) <= _MOST_COLUMNS:
+    if not across and len(summary.group_by(rows, spare)) * (measures if measure_spare else 1) <= _MOST_COLUMNS:
         across += spare
     else:
         down += spare
@@ -98,9 +98,9 @@ def _place_fields(cells: Summary, rows: Rows, layout: Layout, measures: int) -> 
     return down, across
 
 
-def key_fields(cells: Summary, rows: Rows) -> list[str]:
+def key_fields(summary: Summary, rows: Rows) -> list[str]:
     """The fields that name these cells in a table: the setting, then the method."""
-    return [field for field in cells.settings + cells.naming if any(cells.text[field][row] for row in rows)]
+    return [field for field in summary.settings + summary.name_fields if any(summary.text[field][row] for row in rows)]
 
 
 def grouped_keys(fields: Sequence[str], body: Sequence[Sequence[Cell]]) -> int:
@@ -111,67 +111,67 @@ def grouped_keys(fields: Sequence[str], body: Sequence[Sequence[Cell]]) -> int:
     return max(count, 0)
 
 
-def _shortfall(cells: Summary, row: int) -> str | None:
-    return f"{cells.fits[row]} of {cells.results.asked[row]}" if cells.partial[row] else None
+def _fit_count(summary: Summary, row: int) -> str | None:
+    return f"{summary.fits[row]} of {summary.results.asked[row]}" if summary.partial[row] else None
 
 
-def _context(cells: Summary, rows: Rows, fields: Sequence[str]) -> str:
-    names = {field: cells.name(rows[0], [field]) for field in fields if rows}
+def _constants_note(summary: Summary, rows: Rows, fields: Sequence[str]) -> str:
+    names = {field: summary.name(rows[0], [field]) for field in fields if rows}
     shared = ", ".join(name + " criterion" * (field == "criterion") for field, name in names.items() if name)
     return shared and f"Throughout: {shared}."
 
 
-def _basis(cells: Summary, rows: Rows) -> str:
-    asked = sorted({cells.results.asked[row] for row in rows}) or [0]
+def _replications_note(summary: Summary, rows: Rows) -> str:
+    asked = sorted({summary.results.asked[row] for row in rows}) or [0]
     return f"Mean (Monte Carlo SE) over {f'{asked[0]:,} to ' * (len(asked) > 1)}{counted(asked[-1], 'replication')}."
 
 
 def cell_table(
-    cells: Summary, name: str, title: str, columns: Sequence[str], lines: Sequence[tuple[int, Sequence[Cell]]]
+    summary: Summary, name: str, title: str, columns: Sequence[str], lines: Sequence[tuple[int, Sequence[Cell]]]
 ) -> Table:
     """A table whose every line is about one cell: its keys, then the given values."""
-    fields = key_fields(cells, [row for row, _ in lines])
+    fields = key_fields(summary, [row for row, _ in lines])
     settings = {
-        key: rank for rank, key in enumerate(dict.fromkeys(cells.key(row, cells.settings) for row in cells.rows))
+        key: rank for rank, key in enumerate(dict.fromkeys(summary.key(row, summary.settings) for row in summary.rows))
     }
-    lines = sorted(lines, key=lambda line: (settings[cells.key(line[0], cells.settings)], line[0]))
-    body = tuple((*cells.key_cells(row, fields), *values) for row, values in lines)
-    return Table(name, title, (*cells.key_columns(fields), *columns), body, len(fields), grouped_keys(fields, body))
+    lines = sorted(lines, key=lambda line: (settings[summary.key(line[0], summary.settings)], line[0]))
+    body = tuple((*summary.key_cells(row, fields), *values) for row, values in lines)
+    return Table(name, title, (*summary.key_columns(fields), *columns), body, len(fields), grouped_keys(fields, body))
 
 
-def winners_table(cells: Summary, rows: Rows, measure: str, digits: int | None, name: str) -> Table:
+def winners_table(summary: Summary, rows: Rows, measure: str, digits: int | None, name: str) -> Table:
     """The best method of each setting that has several, and those that cannot be told from it."""
-    estimates = cells.estimates(measure, rows, digits)
-    settings = [field for field in key_fields(cells, rows) if is_setting(field)]
-    methods = cells.telling(rows, cells.naming)
+    estimates = summary.estimates(measure, rows, digits)
+    settings = [field for field in key_fields(summary, rows) if is_setting(field)]
+    methods = summary.label_fields(rows, summary.name_fields)
     body = []
-    for setting in cells.split(cells.having(measure, rows), settings):
+    for setting in summary.group_by(summary.rows_with(measure, rows), settings):
         tied = [row for row in setting if estimates[row].tied]
-        tied.sort(key=lambda row: -cells.measure(measure).better * estimates[row].value)
+        tied.sort(key=lambda row: -summary.measure(measure).better * estimates[row].value)
         if tied:
-            best, *others = (cells.name(row, methods) + PARTIAL * cells.partial[row] for row in tied)
+            best, *others = (summary.name(row, methods) + PARTIAL * summary.partial[row] for row in tied)
             value = replace(estimates[tied[0]], tied=False)
-            body.append((*cells.key_cells(tied[0], settings), best, value, "; ".join(others) or None))
-    label = cells.label(measure)
-    columns = (*cells.key_columns(settings), "Best method", label, "Cannot be told from it")
-    title = f"{label}: the {'highest' if cells.measure(measure).better > 0 else 'lowest'} in each setting"
+            body.append((*summary.key_cells(tied[0], settings), best, value, "; ".join(others) or None))
+    label = summary.label(measure)
+    columns = (*summary.key_columns(settings), "Best method", label, "Cannot be told from it")
+    title = f"{label}: the {'highest' if summary.measure(measure).better > 0 else 'lowest'} in each setting"
     return Table(name, title, columns, tuple(body), keys=len(settings))
 
 
-def published_table(cells: Summary, digits: int | None) -> Table:
+def published_table(summary: Summary, digits: int | None) -> Table:
     lines = []
-    for entry in cells.results.published:
-        mean, se = (side.get(entry.measure, {entry.row: math.nan})[entry.row] for side in (cells.mean, cells.se))
+    for entry in summary.results.published:
+        mean, se = (side.get(entry.measure, {entry.row: math.nan})[entry.row] for side in (summary.mean, summary.se))
         places = justified_digits([mean], [se])[0] if digits is None and not math.isnan(mean) else digits
-        ours = Estimate(mean, se, places, partial=cells.partial[entry.row])
+        ours = Estimate(mean, se, places, partial=summary.partial[entry.row])
         theirs = Estimate(entry.value, entry.se, places)
         gap = Estimate(mean - entry.value, math.hypot(se, entry.se or 0), places, partial=ours.partial)
-        lines.append((entry.row, (cells.label(entry.measure), ours, theirs, gap, entry.source)))
+        lines.append((entry.row, (summary.label(entry.measure), ours, theirs, gap, entry.source)))
     columns = ("Measure", "Ours", "Published", "Difference", "Source")
-    table = cell_table(cells, "published", "Ours beside the published values", columns, lines)
+    table = cell_table(summary, "published", "Ours beside the published values", columns, lines)
     return replace(table, caption="Mean (SE). The SE of a difference includes the published SE where there is one.")
 
 
-def failures_table(cells: Summary) -> Table:
-    lines = [(failure.row, (failure.count, failure.message, failure.replay)) for failure in cells.results.failures]
-    return cell_table(cells, "failures", "Every cell with a failed fit", ("Failed", "First message", "Replay"), lines)
+def failures_table(summary: Summary) -> Table:
+    lines = [(failure.row, (failure.count, failure.message, failure.replay)) for failure in summary.results.failures]
+    return cell_table(summary, "failures", "Every cell with a failed fit", ("Failed", "First message", "Replay"), lines)

@@ -9,7 +9,7 @@ from rich.cells import cell_len
 from reports import made_up
 from shrinklab.reports.model.document import Estimate, Table
 from shrinklab.reports.model.results import Layout
-from shrinklab.reports.render.arrange import cell_text
+from shrinklab.reports.render.table_parts import cell_text
 from shrinklab.reports.render.terminal import print_table
 from shrinklab.reports.sweep import check_layout, sweep_table
 from shrinklab.reports.tables.comparison import comparison_table

@@ -9,38 +9,39 @@ from shrinklab.reports.model.document import GREY, Annotation, Axis, Bars, Figur
 from shrinklab.reports.model.rounding import number_text
 from shrinklab.reports.model.summary import Rows, Summary
 from shrinklab.reports.model.text import sentences
-from shrinklab.reports.render.arrange import PARTIAL
+from shrinklab.reports.render.table_parts import PARTIAL
 
-from . import charting
-from .charting import MOST_PANELS
+from . import common
+from .common import MOST_PANELS
 
 _MOST_BARS = 24
 _LIGHT = 0.6
 
 
-def methods_figure(cells: Summary, rows: Rows, measure: str, most_panels: int = MOST_PANELS) -> Figure | None:
+def methods_figure(summary: Summary, rows: Rows, measure: str, most_panels: int = MOST_PANELS) -> Figure | None:
     """A measure for each method, in a panel for each setting. None if there is nothing to compare."""
 
     def contents(group: Rows) -> tuple[list[Series], Axis]:
-        mean, se = cells.mean[measure], cells.se[measure]
+        mean, se = summary.mean[measure], summary.se[measure]
         places = {row: float(place) for place, row in enumerate(group)}
         series: list[Series] = [
-            Points((mean[row],), (place,), x_se=(se[row],), colour=_colour(cells, row)) for row, place in places.items()
+            Points((mean[row],), (place,), x_se=(se[row],), colour=_colour(summary, row))
+            for row, place in places.items()
         ]
-        series += charting.published_points(cells, measure, places, horizontal=True)
+        series += common.published_points(summary, measure, places, horizontal=True)
         return series, axis
 
-    rows = cells.having(measure, rows)
+    rows = summary.rows_with(measure, rows)
     if len(rows) < 2:
         return None
-    axis = charting.measure_axis(cells, measure, _grouping(cells, rows)[0])
-    panels, notes = _side_by_side(cells, rows, contents, most_panels)
-    return Figure(f"{measure}-by-method", cells.label(measure), panels, sentences("Whiskers are ±2 SE.", notes))
+    axis = common.measure_axis(summary, measure, _grouping(summary, rows)[0])
+    panels, notes = _side_by_side(summary, rows, contents, most_panels)
+    return Figure(f"{measure}-by-method", summary.label(measure), panels, sentences("Whiskers are ±2 SE.", notes))
 
 
-def bias_variance_figure(cells: Summary, rows: Rows, most_panels: int = MOST_PANELS) -> Figure | None:
+def bias_variance_figure(summary: Summary, rows: Rows, most_panels: int = MOST_PANELS) -> Figure | None:
     def contents(group: Rows) -> tuple[list[Series], Axis]:
-        bias2, variance = cells.mean["bias2"], cells.mean["variance"]
+        bias2, variance = summary.mean["bias2"], summary.mean["variance"]
         risks = [bias2[row] + variance[row] for row in group]
         usual = [risk for risk in risks if risk <= 8 * statistics.median_low(risks)]
         end = 1.5 * max(usual) if 0 < len(usual) < len(risks) and max(usual) > 0 else math.inf
@@ -49,30 +50,30 @@ def bias_variance_figure(cells: Summary, rows: Rows, most_panels: int = MOST_PAN
             Bars((), (), label="Variance", colour=shade(GREY, _LIGHT)),
         ]
         for place, (row, risk) in enumerate(zip(group, risks, strict=True)):
-            colour, split = _colour(cells, row), max(bias2[row], 0.0)
-            se = (cells.se["risk"][row],) if "risk" in cells.se and risk < end else ()
+            colour, split = _colour(summary, row), max(bias2[row], 0.0)
+            se = (summary.se["risk"][row],) if "risk" in summary.se and risk < end else ()
             series.append(Bars((place,), (split,), colour=colour, horizontal=True))
             series.append(Bars((place,), (risk - split,), (split,), se, colour=shade(colour, _LIGHT), horizontal=True))
             if risk > end:
                 series.append(Annotation(0.999 * end, place, f"{number_text(risk)} →", side="left", boxed=True))
         return series, Axis("Bias² + variance", limits=(0, end))
 
-    rows = cells.having("bias2", cells.having("variance", rows))
+    rows = summary.rows_with("bias2", summary.rows_with("variance", rows))
     if not rows:
         return None
-    panels, notes = _side_by_side(cells, rows, contents, most_panels)
+    panels, notes = _side_by_side(summary, rows, contents, most_panels)
     caption = sentences("The two add up to the risk, and whiskers are ±2 SE of that sum.", notes)
     return Figure("bias-variance", "Bias² and variance of each method", panels, caption)
 
 
-def selection_figure(cells: Summary) -> Figure | None:
+def selection_figure(summary: Summary) -> Figure | None:
     """How often each method selects the features that are selected most."""
-    selection = cells.results.selection
+    selection = summary.results.selection
     if selection is None or selection.empty:
         return None
     rows = sorted(set(selection["row"].tolist()))
-    shown = charting.spread(rows, MOST_PANELS)
-    fields = cells.telling(rows, cells.naming + cells.settings)
+    shown = common.thin(rows, MOST_PANELS)
+    fields = summary.label_fields(rows, summary.name_fields + summary.settings)
     rank = selection.groupby("feature", sort=False)["frequency"].transform("mean")
     ranked = selection.loc[rank.sort_values(ascending=False, kind="stable").index]
     panels, most = [], 0
@@ -80,12 +81,12 @@ def selection_figure(cells: Summary) -> Figure | None:
         every = ranked[ranked["row"] == row]
         top, most = every.head(_MOST_BARS), max(most, len(every))
         frequency, se = tuple(top["frequency"].tolist()), tuple(top["frequency_se"].tolist())
-        bars = Bars(tuple(range(len(top))), frequency, se=se, colour=_colour(cells, row), horizontal=True)
+        bars = Bars(tuple(range(len(top))), frequency, se=se, colour=_colour(summary, row), horizontal=True)
         x, y = Axis("Share of fits", limits=(0, 1.02)), Axis(categories=tuple(map(str, top["feature"])))
-        panels.append(Panel((bars,), x, y, cells.name(row, fields) + PARTIAL * cells.partial[row]))
+        panels.append(Panel((bars,), x, y, summary.name(row, fields) + PARTIAL * summary.partial[row]))
     caption = sentences(
         "Whiskers are ±2 SE.",
-        charting.partial_note(cells, shown),
+        common.partial_note(summary, shown),
         f"Shows {len(shown)} of {len(rows):,} cells." * (len(shown) < len(rows)),
         f"Shows the {_MOST_BARS} most selected of {most:,} features." * (most > _MOST_BARS),
         "Every frequency is in selection.csv.",
@@ -93,35 +94,35 @@ def selection_figure(cells: Summary) -> Figure | None:
     return Figure("selection", "How often each feature is selected", tuple(panels), caption)
 
 
-def _colour(cells: Summary, row: int) -> str:
-    return method_colour(str(cells.raw["estimator"][row]))
+def _colour(summary: Summary, row: int) -> str:
+    return method_colour(str(summary.raw["estimator"][row]))
 
 
-def _grouping(cells: Summary, rows: Rows) -> tuple[list[list[int]], list[str], list[str]]:
+def _grouping(summary: Summary, rows: Rows) -> tuple[list[list[int]], list[str], list[str]]:
     """The rows of each panel, the fields that name a panel, and those that name a line in it.
 
     A panel is a setting and a line a method, or the other way round if each setting has one method.
     """
-    outer, inner = cells.telling(rows, cells.settings), cells.telling(rows, cells.naming)
-    if len(cells.split(rows, outer)) == len(rows) > 1:
+    outer, inner = summary.label_fields(rows, summary.settings), summary.label_fields(rows, summary.name_fields)
+    if len(summary.group_by(rows, outer)) == len(rows) > 1:
         outer, inner = inner, outer
-    return cells.split(rows, outer), outer, inner
+    return summary.group_by(rows, outer), outer, inner
 
 
 def _side_by_side(
-    cells: Summary, rows: Rows, contents: Callable[[Rows], tuple[Sequence[Series], Axis]], most_panels: int
+    summary: Summary, rows: Rows, contents: Callable[[Rows], tuple[Sequence[Series], Axis]], most_panels: int
 ) -> tuple[tuple[Panel, ...], str]:
     """The panels, and what the caption must say about them."""
-    groups, outer, inner = _grouping(cells, rows)
-    shown = [charting.spread(group, _MOST_BARS) for group in charting.spread(groups, most_panels)]
+    groups, outer, inner = _grouping(summary, rows)
+    shown = [common.thin(group, _MOST_BARS) for group in common.thin(groups, most_panels)]
     panels = []
     for group in shown:
         series, axis = contents(group)
-        names = tuple(cells.name(row, inner) + PARTIAL * cells.partial[row] for row in group)
-        panels.append(Panel(tuple(series), axis, Axis(categories=names), cells.name(group[0], outer)))
+        names = tuple(summary.name(row, inner) + PARTIAL * summary.partial[row] for row in group)
+        panels.append(Panel(tuple(series), axis, Axis(categories=names), summary.name(group[0], outer)))
     notes = sentences(
-        charting.partial_note(cells, (row for group in shown for row in group)),
-        charting.cap_note(len(shown), len(groups), "panels"),
-        charting.cap_note(_MOST_BARS, max(map(len, groups)), "cells in a panel"),
+        common.partial_note(summary, (row for group in shown for row in group)),
+        common.truncation_note(len(shown), len(groups), "panels"),
+        common.truncation_note(_MOST_BARS, max(map(len, groups)), "cells in a panel"),
     )
     return tuple(panels), notes

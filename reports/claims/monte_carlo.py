@@ -21,32 +21,32 @@ _MOST_COLUMNS = 6
 _SIZES = tuple(f"design.{key}" for key in ("n", "p", "s", "rho", "norm2", "sigma", "snr", "delta", "nu"))
 
 
-def _tested(simulation: Simulation) -> list[str]:
+def _tested_measures(simulation: Simulation) -> list[str]:
     effects = [finding.effect for finding in simulation.findings]
     return list(dict.fromkeys(name for effect in effects for name in (effect.measure, effect.other_measure) if name))
 
 
-def simulation_table(name: str, cells: Summary, simulation: Simulation) -> Table | None:
+def simulation_table(name: str, summary: Summary, simulation: Simulation) -> Table | None:
     """Parts of the layout that these results lack, as after an override, are left out."""
-    present, chosen = cells.present(cells.rows), simulation.layout
+    present, chosen = summary.measures_in(summary.rows), simulation.layout
     measures = tuple(name for name in chosen.measures if name in present)
-    measures = measures or tuple(name for name in _tested(simulation) if name in present)
+    measures = measures or tuple(name for name in _tested_measures(simulation) if name in present)
     if not measures:
         return None
-    named = [field for field in dict.fromkeys(chosen.rows + chosen.columns) if field in (*cells.text, "measure")]
+    named = [field for field in dict.fromkeys(chosen.rows + chosen.columns) if field in (*summary.text, "measure")]
     rows = tuple(field for field in named if field in chosen.rows)
     columns = tuple(field for field in named if field not in rows)
     if not named:
-        fields = cells.distinguishing()
-        settings = tuple(field for field in fields if field in cells.settings)
+        fields = summary.identifying_fields()
+        settings = tuple(field for field in fields if field in summary.settings)
         methods = tuple(field for field in fields if field not in settings)
-        fits_across = 1 < len(cells.split(cells.rows, methods)) <= _MOST_COLUMNS // len(measures)
+        fits_across = 1 < len(summary.group_by(summary.rows, methods)) <= _MOST_COLUMNS // len(measures)
         rows, columns = (settings, methods) if settings and fits_across else (settings + methods, ())
     layout = Layout(rows, columns or ("measure",) * ("measure" not in rows), measures)
-    title = f"Results: {lowered(cells.label(measures[0]))}" if len(measures) == 1 else "Results"
-    table = measure_table(cells, cells.rows, layout, f"{name}-results", title)
+    title = f"Results: {lowered(summary.label(measures[0]))}" if len(measures) == 1 else "Results"
+    table = measure_table(summary, summary.rows, layout, f"{name}-results", title)
     repeats = table.keys > 1 and len(list(groupby(row[0] for row in table.rows))) <= len(table.rows) / 2
-    caption = sentences(table.caption.removeprefix(f"{cells.label(measures[0])}. "), _shared_sizes(simulation.fixed))
+    caption = sentences(table.caption.removeprefix(f"{summary.label(measures[0])}. "), _shared_sizes(simulation.fixed))
     return replace(table, grouped=max(table.grouped, int(repeats)), caption=caption)
 
 
@@ -60,38 +60,38 @@ def _shared_sizes(fixed: Mapping[str, object]) -> str:
     return f"In every setting {listed(sizes)}." * bool(sizes)
 
 
-def simulation_figures(name: str, cells: Summary, simulation: Simulation) -> list[Figure]:
-    figures = (figure for figure in _figures(cells, simulation) if figure)
+def simulation_figures(name: str, summary: Summary, simulation: Simulation) -> list[Figure]:
+    figures = (figure for figure in _figures(summary, simulation) if figure)
     return [replace(figure, name=f"{name}-{figure.name}") for figure in figures]
 
 
-def _figures(cells: Summary, simulation: Simulation) -> Iterator[Figure | None]:
+def _figures(summary: Summary, simulation: Simulation) -> Iterator[Figure | None]:
     """Where the methods are compared in pairs, a plot whose lines would have only two points is left to that figure."""
-    counts = {key: len(cells.levels(key, cells.rows)) for key in cells.numeric_keys()}
+    counts = {key: len(summary.levels(key, summary.rows)) for key in summary.numeric_keys()}
     keys = sorted((key for key in counts if counts[key] > 2), key=lambda key: -counts[key])
     contrast = contrast_figure(
-        cells, simulation.contrast, [*(key for _, key in simulation.plots if key in keys), *keys]
+        summary, simulation.contrast, [*(key for _, key in simulation.plots if key in keys), *keys]
     )
     plots = [(measure, key) for measure, key in simulation.plots if key in (keys if contrast else counts)]
     if not simulation.plots:
-        plots = [(_tested(simulation)[0], key) for key in keys[:1]]
+        plots = [(_tested_measures(simulation)[0], key) for key in keys[:1]]
     for key in dict.fromkeys(key for _, key in plots):
         measures = [measure for measure, along in plots if along == key]
         if {"bias2", "variance"} <= set(measures):
-            yield tradeoff_figure(cells, key)
+            yield tradeoff_figure(summary, key)
             measures = [measure for measure in measures if measure not in ("bias2", "variance", "risk")]
-        yield from (trend_figure(cells, cells.rows, measure, key) for measure in measures)
-    yield curves_figure(cells)
+        yield from (trend_figure(summary, summary.rows, measure, key) for measure in measures)
+    yield curves_figure(summary)
     yield contrast
 
 
-def unshown_note(cells: Summary, simulation: Simulation) -> str:
+def missing_note(summary: Summary, simulation: Simulation) -> str:
     """Names what the claim asks to show and its results lack: a misspelling, or a key that an override has fixed."""
-    layout, present = simulation.layout, cells.present(cells.rows)
+    layout, present = simulation.layout, summary.measures_in(summary.rows)
     lacking = [
         name for name in (*layout.measures, *(measure for measure, _ in simulation.plots)) if name not in present
     ]
-    lacking += [field for field in layout.rows + layout.columns if field not in (*cells.text, "measure")]
-    lacking += [f"a range of {key}" for _, key in simulation.plots if key not in cells.numeric_keys()]
+    lacking += [field for field in layout.rows + layout.columns if field not in (*summary.text, "measure")]
+    lacking += [f"a range of {key}" for _, key in simulation.plots if key not in summary.numeric_keys()]
     note = f"The claim asks to show {listed(list(dict.fromkeys(lacking)))}, which these results lack."
     return note if lacking and present else ""

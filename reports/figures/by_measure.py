@@ -1,0 +1,84 @@
+"""Which figures a sweep's report gets, within a budget of panels."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from shrinklab.reports.model.document import Block, Figure, Paragraph
+from shrinklab.reports.model.labels import key_label
+from shrinklab.reports.model.summary import Rows, Summary
+from shrinklab.reports.model.text import sentences
+
+from .by_method import methods_figure
+from .common import MOST_PANELS
+from .trends import linked_fields, trend_figure
+
+_PANEL_BUDGET = 48
+_FEWEST_PANELS = 3
+_SHOWN_AS_PAIR = ("bias2", "variance")
+
+
+def measure_figures(summary: Summary, rows: Rows, chosen: Sequence[str]) -> list[Block]:
+    """The chosen, or else main, measures against each numeric key; or by method, if there is no such key."""
+    published = [entry.measure for entry in summary.results.published]
+    measures = list(dict.fromkeys([*(chosen or summary.main_measures(rows)), *published]))
+    keys: list[str] = []
+    for key in summary.numeric_keys():
+        if len({summary.text[key][row] for row in rows} - {""}) > 1 and not {*keys} & {
+            *linked_fields(summary, rows, key)
+        }:
+            keys.append(key)
+
+    # Short of room, figures lose panels first, and then the later measures lose their figures.
+    most = min(max(_PANEL_BUDGET // max(len(keys) * len(measures), 1), _FEWEST_PANELS), MOST_PANELS) // 3 * 3
+    room = max(_PANEL_BUDGET // (_FEWEST_PANELS * max(len(keys), 1)), 1)
+    blocks: list[Block] = []
+    for key in keys:
+        drawn = [
+            name
+            for name in measures[:room]
+            if name in (*chosen, *published) or _varies_with_key(summary, rows, name, key)
+        ]
+        trends = {measure: trend_figure(summary, rows, measure, key, most) for measure in drawn}
+        blocks += _merge_single_panels(
+            summary, trends, f"measures-by-{key}", f"{key_label(key)}: its effect on each measure"
+        )
+    if blocks and measures[room:]:
+        left_out = ", ".join(map(summary.label, measures[room:]))
+        blocks.append(Paragraph(f"To keep the page short, these are in the tables only: {left_out}.", "note"))
+    if blocks:
+        return blocks
+    measures = [measure for measure in measures if measure not in _SHOWN_AS_PAIR or measure in (*chosen, *published)]
+    contrasts = {
+        measure: methods_figure(summary, rows, measure, most)
+        for measure in measures
+        if _varies_by_method(summary, rows, measure)
+    }
+    return _merge_single_panels(summary, contrasts, "measures-by-method", "Each measure, side by side")
+
+
+def _varies_with_key(summary: Summary, rows: Rows, measure: str, key: str) -> bool:
+    """False if every panel would hold one level line, as for the Bayes error against n."""
+    moving = [key, *linked_fields(summary, rows, key)]
+    panels = summary.group_by(
+        summary.rows_with(measure, rows), [field for field in summary.settings if field not in moving]
+    )
+    return any(len({summary.mean[measure][row] for row in panel}) > 1 for panel in panels)
+
+
+def _varies_by_method(summary: Summary, rows: Rows, measure: str) -> bool:
+    """False for what describes the design and not the method, such as the Bayes error."""
+    groups = summary.group_by(summary.rows_with(measure, rows), summary.settings)
+    return all(len(group) == 1 for group in groups) or any(
+        len({summary.mean[measure][row] for row in group}) > 1 for group in groups
+    )
+
+
+def _merge_single_panels(summary: Summary, by_measure: dict[str, Figure | None], name: str, title: str) -> list[Block]:
+    """The figures, as one if each has a single panel about the same setting."""
+    figures = {measure: figure for measure, figure in by_measure.items() if figure}
+    subjects = {panel.title for figure in figures.values() for panel in figure.panels}
+    if len(figures) < 2 or len(subjects) > 1:
+        return list(figures.values())
+    panels = tuple(replace(figure.panels[0], title=summary.label(measure)) for measure, figure in figures.items())
+    caption = max((figure.caption for figure in figures.values()), key=len)
+    return [Figure(name, title, panels, sentences(f"{subjects.pop()}.", caption))]
