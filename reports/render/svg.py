@@ -15,26 +15,27 @@ from html import escape
 import matplotlib.style
 from matplotlib.figure import Figure as Canvas
 from matplotlib.lines import Line2D
-from matplotlib.patches import Rectangle
+from matplotlib.patches import Patch
 
 from shrinklab.reports.model.document import INK, Annotation, Bars, Figure, Line, Points, Polygon, Reference
 from shrinklab.reports.model.text import plain
 
-from . import artists, lettering, panels
+from . import artists, panels
 
+_FONT = "DejaVu Sans"
 _STYLE = {
     "svg.hashsalt": "shrinklab",
     "svg.fonttype": "none",
     "text.parse_math": False,
     "text.color": INK,
-    "font.family": lettering.FONT,
-    "font.size": lettering.SIZE,
+    "font.family": _FONT,
+    "font.size": panels.FONT_SIZE,
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.edgecolor": "#888888",
     "axes.linewidth": 0.7,
     "axes.axisbelow": True,
-    "axes.titley": 1.0,
+    "axes.titley": 1.0,  # spares the search for a place for the axes' own, empty, title
     "grid.color": "#E8E8E8",
     "grid.linewidth": 0.7,
     **{f"{tick}.color": "#888888" for tick in ("xtick", "ytick")},
@@ -43,11 +44,13 @@ _STYLE = {
 }
 _NAMESPACES = 'xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink"'
 
-_Keyed = Line | Points | Bars | Polygon | Reference
+_Labelled = Line | Points | Bars | Polygon | Reference
 
 
 @dataclass(frozen=True)
 class Tile:
+    """A panel or a legend entry, as the inside of an SVG."""
+
     width: float
     height: float
     """In points."""
@@ -62,6 +65,8 @@ class Tile:
 
 @dataclass(frozen=True)
 class Drawing:
+    """A drawn figure."""
+
     title: str
     legend: tuple[Tile, ...]
     panels: tuple[Tile, ...]
@@ -76,38 +81,39 @@ class Drawing:
 
 
 def draw_figure(figure: Figure) -> Drawing:
-    keys: dict[str, _Keyed] = {}
+    """The same bytes every time, whatever the user's matplotlib settings."""
+    legend: dict[str, _Labelled] = {}
     for series in (series for panel in figure.panels for series in panel.series):
         if not isinstance(series, Annotation) and series.label:
-            keys.setdefault(series.label, series)
+            legend.setdefault(series.label, series)
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
         # Text stays text in the SVG, so the reader's fonts supply the glyphs that matplotlib's lacks.
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        room = panels.title_room(figure.panels)
+        lines = max((len(panels.wrapped_title(panel)) for panel in figure.panels), default=0)
         return Drawing(
             figure.title,
-            tuple(_legend_entry(_without_data(series)) for series in keys.values()),
-            tuple(_tile(panels.draw_panel(panel, room), panel.title or figure.title) for panel in figure.panels),
+            tuple(_legend_entry(_without_data(series)) for series in legend.values()),
+            tuple(_tile(panels.draw_panel(panel, lines), panel.title or figure.title) for panel in figure.panels),
         )
 
 
-def _without_data(series: _Keyed) -> _Keyed:
+def _without_data(series: _Labelled) -> _Labelled:
     """Figures share most legend entries, and lines are most of those."""
     return replace(series, x=(), y=(), se=()) if isinstance(series, Line) else series
 
 
 @lru_cache(maxsize=256)
-def _legend_entry(series: _Keyed) -> Tile:
-    text = lettering.wrap(series.label, panels.WIDTH - 50)
-    start = 36 if isinstance(series, Line | Reference) else 22
-    width, height = start + lettering.width(text) + 8, lettering.height(text) + 4
-    canvas = panels.canvas(width, height)
-    if isinstance(series, Bars | Polygon):
-        canvas.add_artist(Rectangle((7 / width, 0.5 - 4 / height), 10 / width, 8 / height, **artists.fill(series)))
-    else:
-        x = [6 / width, (start + 2) / 2 / width, (start - 4) / width]
-        canvas.add_artist(Line2D(x, [0.5] * 3, markevery=[1], **artists.stroke(series)))
-    canvas.text(start / width, 0.5, text, va="center")
+def _legend_entry(series: _Labelled) -> Tile:
+    handle = (
+        Patch(**artists.fill(series))
+        if isinstance(series, Bars | Polygon)
+        else Line2D([], [], **artists.stroke(series))
+    )
+    canvas, text = Canvas(dpi=72), panels.wrap(series.label, panels.WIDTH - 50)
+    length = 3.0 if isinstance(series, Line | Reference) else 1.2
+    legend = canvas.legend([handle], [text], loc="center", frameon=False, handlelength=length, borderpad=0.3)
+    width, height = legend.get_window_extent().size
+    canvas.set_size_inches((width + 8) / 72, height / 72)
     return _tile(canvas, series.label)
 
 
@@ -116,7 +122,7 @@ def _tile(canvas: Canvas, description: str) -> Tile:
     canvas.savefig(buffer, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
     content = buffer.getvalue().partition("<svg ")[2].partition(">")[2].rpartition("</svg>")[0]
     content = re.sub(r'<g id="[^"]*"', "<g", re.sub(r"\n\s*", "\n", content))  # numbered alike in every tile
-    content = content.replace(f"'{lettering.FONT}'", f"'{lettering.FONT}', Verdana, sans-serif")
+    content = content.replace(f"'{_FONT}'", f"'{_FONT}', Verdana, sans-serif")
     width, height = canvas.get_size_inches() * 72
     return Tile(round(width, 2), round(height, 2), content, description)
 

@@ -1,11 +1,13 @@
 """Tables for the terminal."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import zip_longest
 
+import rich.table
 from rich.cells import cell_len
-from rich.console import Console
+from rich.console import Console, RenderableType
+from rich.constrain import Constrain
+from rich.padding import Padding
+from rich.rule import Rule
 from rich.text import Text
 
 from shrinklab.reports.model.document import Badge, Cell, Table
@@ -20,99 +22,74 @@ _VERDICT_STYLES = {"contradicted": "bold red", "inconclusive": "bold"}
 _STATUS_STYLES = {"conditional": "yellow", "misstated": "magenta"}
 
 
-@dataclass(frozen=True)
-class _Column:
-    heading: str
-    numeric: bool
-    width: int
-    tail: int
-    """The room for standard errors and marks, so that the means line up."""
-
-
 def print_table(table: Table, everything: bool = False) -> None:
     """Print to stdout. A wide table is split by columns; a long one is cut unless `everything` is set."""
     console = Console(highlight=False, markup=False, emoji=False)
-    text = Text("\n").join(_lines(console, table, _first_rows(table, everything)))
-    text.plain = text.plain.encode(console.encoding, "replace").decode(console.encoding)
-    console.print(text, soft_wrap=True)
+    with console.capture() as capture:
+        for block in _blocks(table, table.rows if everything else _first_rows(table), console.width):
+            console.print(block, crop=False)
+    text = "\n".join(line.rstrip() for line in capture.get().splitlines())
+    console.print(Text.from_ansi(text.encode(console.encoding, "replace").decode(console.encoding)), soft_wrap=True)
 
 
-def _first_rows(table: Table, everything: bool) -> Sequence[Row]:
+def _first_rows(table: Table) -> Sequence[Row]:
     """The rows to show, ending with a whole run if that loses few."""
-    if everything or len(table.rows) <= MOST_ROWS:
+    if len(table.rows) <= MOST_ROWS:
         return table.rows
-    cut_run = table_parts.row_runs(table, table.rows[: MOST_ROWS + 1])[-1][1]
+    _, cut_run = table_parts.row_runs(table, table.rows[: MOST_ROWS + 1])[-1]
     return table.rows[: MOST_ROWS + 1 - len(cut_run) if len(cut_run) < MOST_ROWS // 3 else MOST_ROWS]
 
 
-def _lines(console: Console, table: Table, rows: Sequence[Row]) -> Iterator[Text]:
+def _blocks(table: Table, rows: Sequence[Row], console_width: int) -> Iterator[RenderableType]:
+    """No cell of rich's can span columns, so each run of rows is a grid of its own, with the same column widths."""
     headings, numeric = table_parts.flat_headings(table), table_parts.numeric_columns(table)
-    longest_text = max(16, console.width // (3 if any(numeric) else 2))
-    columns = [
-        _measure(heading, numeric[index], [row[index] for row in rows], longest_text)
-        for index, heading in enumerate(headings)
-    ]
-    yield from _wrap(console, Text(plain(table.title), "bold"), console.width)
-    for part in table_parts.split_columns(table, [column.width + _GAP for column in columns], console.width + _GAP):
-        shown = [columns[index] for index in part]
+    longest_text = max(16, console_width // (3 if any(numeric) else 2))
+    tails = [max((len(_parts(row[index])[1]) for row in rows), default=0) for index in range(len(headings))]
+    widths = []
+    for index, heading in enumerate(headings):
+        text = max((cell_len(_parts(row[index])[0]) for row in rows), default=1)
+        word = max(map(cell_len, [heading] if len(heading) < 10 else heading.split()), default=1)
+        widths.append(max(min(word, longest_text), text + tails[index] if numeric[index] else min(text, longest_text)))
+
+    def grid(columns: Sequence[int], lines: Sequence[Sequence[RenderableType]], heading: bool) -> rich.table.Table:
+        grid = rich.table.Table.grid(padding=(0, _GAP, 0, 0), pad_edge=True)
+        grid.width = sum(widths[index] + _GAP for index in columns)
+        for index in columns:
+            grid.add_column(
+                width=widths[index],
+                justify="right" if numeric[index] else "left",
+                overflow="fold",
+                vertical="bottom" if heading else "top",
+            )
+        for line in lines:
+            grid.add_row(*line)
+        return grid
+
+    yield Text(plain(table.title), "bold")
+    for part in table_parts.split_columns(table, [width + _GAP for width in widths], console_width + _GAP):
         yield Text()
-        yield from _row(console, shown, [Text(column.heading, "bold") for column in shown], heading=True)
-        yield Text("─" * (sum(column.width + _GAP for column in shown) - _GAP), "dim")
+        yield grid(part, [[Text(headings[index], "bold") for index in part]], heading=True)
+        yield Constrain(Rule(style="dim"), sum(widths[index] + _GAP for index in part) - _GAP)
         for heading, run in table_parts.row_runs(table, table_parts.filled_rows(table, rows, part)):
             if heading:
-                yield from _wrap(console, Text(heading, "bold cyan"), console.width)
-            for row in run:
-                cells = [_cell(row[index], columns[index]) for index in part]
-                yield from _row(console, shown, cells)
+                yield Text(heading, "bold cyan")
+            yield grid(part, [[_cell(row[index], tails[index]) for index in part] for row in run], heading=False)
     if len(rows) < len(table.rows):
         yield Text(f"… and {counted(len(table.rows) - len(rows), 'more row')}.")
     if notes := table_parts.notes(table, tie_mark="* Marks"):
-        yield Text()
-        yield from _wrap(console, Text(notes, "dim"), console.width)
+        yield Text(f"\n{notes}", "dim")
 
 
 def _parts(cell: Cell) -> tuple[str, str]:
     text, tail = table_parts.cell_parts(cell)
-    return text, (f" {tail}" if tail else "") + "*" * table_parts.is_tied(cell)
+    tail = f" {tail}" if tail else ""
+    return text, f"{tail}*" if table_parts.is_tied(cell) else tail
 
 
-def _measure(heading: str, numeric: bool, cells: Sequence[Cell], longest_text: int) -> _Column:
-    parts = [_parts(cell) for cell in cells]
-    text = max((cell_len(text) for text, _ in parts), default=1)
-    tail = max((len(tail) for _, tail in parts), default=0)
-    words = [heading] if len(heading) < 10 else heading.split()
-    word = min(max(map(cell_len, words), default=1), longest_text)
-    return _Column(heading, numeric, max(word, text + tail if numeric else min(text, longest_text)), tail)
-
-
-def _cell(cell: Cell, column: _Column) -> Text:
+def _cell(cell: Cell, tail_width: int) -> Padding:
+    """Padded to the column's longest standard error and marks, so that the means line up."""
     text, tail = _parts(cell)
-    style = "bold green" * table_parts.is_tied(cell)
+    style = "bold green" if table_parts.is_tied(cell) else ""
     if isinstance(cell, Badge):
-        style = (
-            _STATUS_STYLES.get(cell.status, "green") if cell.verdict == "supported" else _VERDICT_STYLES[cell.verdict]
-        )
-    return Text.assemble((text, style), (tail.ljust(column.tail), "dim"))
-
-
-def _wrap(console: Console, text: Text, width: int) -> list[Text]:
-    if text.cell_len <= width:
-        return [text]
-    lines = list(text.wrap(console, width, overflow="fold"))
-    for line in lines:
-        line.rstrip()
-    return lines
-
-
-def _row(console: Console, columns: Sequence[_Column], cells: Sequence[Text], heading: bool = False) -> Iterator[Text]:
-    wrapped = [_wrap(console, cell, column.width) for cell, column in zip(cells, columns, strict=True)]
-    if heading:
-        height = max(map(len, wrapped), default=0)
-        wrapped = [[Text()] * (height - len(lines)) + lines for lines in wrapped]
-    for pieces in zip_longest(*wrapped, fillvalue=Text()):
-        line = Text()
-        for piece, column in zip(pieces, columns, strict=True):
-            room = " " * (column.width - piece.cell_len)
-            line.append(room * column.numeric).append(piece).append(room * (not column.numeric) + " " * _GAP)
-        line.rstrip()
-        yield line
+        style = _VERDICT_STYLES.get(cell.verdict) or _STATUS_STYLES.get(cell.status, "green")
+    return Padding(Text.assemble((text, style), (tail, "dim")), (0, tail_width - len(tail), 0, 0))
