@@ -9,17 +9,15 @@ from shrinklab.reports.figures.by_measure import measure_figures
 from shrinklab.reports.figures.by_method import bias_variance_figure, selection_figure
 from shrinklab.reports.figures.curves import curves_figure
 from shrinklab.reports.model.document import Block, Command, Document, Figure, Paragraph, Section, Table
-from shrinklab.reports.model.layout import DEFAULT_LAYOUT, check_layout
+from shrinklab.reports.model.layout import DEFAULT_LAYOUT
 from shrinklab.reports.model.results import Layout, SweepResults
 from shrinklab.reports.model.summary import Rows, Summary
-from shrinklab.reports.model.text import counted
+from shrinklab.reports.model.text import PARTIAL, counted
 from shrinklab.reports.render.folder import write_document, write_text
 from shrinklab.reports.render.latex import table_latex
 from shrinklab.reports.render.markdown import table_markdown
 from shrinklab.reports.render.spreadsheet import frame_csv
-from shrinklab.reports.render.table_parts import PARTIAL
-from shrinklab.reports.tables import summary as tables
-from shrinklab.reports.tables.summary import sweep_table
+from shrinklab.reports.tables.summary import failures_table, measure_table, published_table, sweep_table, winners_table
 
 _FAILURES_IN_FULL = 5
 _MEASURES_IN_A_TABLE = 6
@@ -40,18 +38,14 @@ def write_sweep_report(results: SweepResults, folder: Path, layout: Layout = DEF
 
 
 def sweep_document(results: SweepResults, layout: Layout = DEFAULT_LAYOUT) -> Document:
-    check_layout(layout, results.swept, results.measures)
+    """The whole report, for a layout that `check_layout` accepts."""
     summary = Summary(results)
     parts: dict[str, list[Block | None]] = {
         "Failures": [*failure_blocks(summary)],
         "Results": [],
-        "Published values": [tables.published_table(summary, layout.digits)] if results.published else [],
+        "Published values": [published_table(summary, layout.digits)] if results.published else [],
         "Figures": [],
-        "Bias and variance": [
-            *_meaning_of_risk(summary),
-            bias_variance_figure(summary, summary.rows),
-            curves_figure(summary),
-        ],
+        "Bias and variance": [*_meaning_of_risk(summary), bias_variance_figure(summary), curves_figure(summary)],
         "Selection": [selection_figure(summary)],
         "Other measures": [],
         "Run it again": [Command(results.command)],
@@ -70,6 +64,7 @@ def sweep_document(results: SweepResults, layout: Layout = DEFAULT_LAYOUT) -> Do
 
 
 def footer(plan_id: str, versions: Mapping[str, str]) -> str:
+    """The last line of a report: what made it."""
     return " · ".join([f"Plan {plan_id}", *(f"{name} {version}" for name, version in versions.items())])
 
 
@@ -82,7 +77,8 @@ def _for_task(task: str, part: str, blocks: Sequence[Block]) -> Sequence[Block]:
 
 
 def _subtitle(summary: Summary) -> str:
-    settings, methods = (len(summary.group_by(summary.rows, fields)) for fields in (summary.settings, summary.methods))
+    settings = len(summary.group_by(summary.rows, summary.settings))
+    methods = len(summary.group_by(summary.rows, summary.methods))
     counts = {"cell": len(summary.rows), "setting": settings, "method": methods, "fit": sum(summary.fits)}
     return " · ".join(counted(count, noun) for noun, count in counts.items())
 
@@ -92,20 +88,20 @@ def _introduction(summary: Summary) -> Iterator[Block]:
         yield Paragraph(summary.results.description, "lead")
     if any(summary.partial):
         share = f"{sum(summary.partial):,} of {counted(len(summary.rows), 'cell')}"
-        yield Paragraph(
-            f"Partial results in {share}, marked {PARTIAL}: fewer replications than were asked for.", "warning"
-        )
+        text = f"Partial results in {share}, marked {PARTIAL}: fewer replications than were asked for."
+        yield Paragraph(text, "warning")
     yield from (Paragraph(note, "note") for note in summary.results.notes)
 
 
 def failure_blocks(summary: Summary) -> Iterator[Block]:
+    """The first few failed cells with their replay commands, then a table of all if there are more."""
     failures = summary.results.failures
     for failure in failures[:_FAILURES_IN_FULL]:
         share = f"{failure.count:,} of {counted(failure.count + summary.fits[failure.row], 'fit')}"
         yield Paragraph(f"{summary.full_name(failure.row)}: {share} failed. First message: {failure.message}")
         yield Command(failure.replay)
     if len(failures) > _FAILURES_IN_FULL:
-        yield tables.failures_table(summary)
+        yield failures_table(summary)
 
 
 def _meaning_of_risk(summary: Summary) -> Iterator[Block]:
@@ -124,9 +120,9 @@ def _first_measures(summary: Summary, rows: Rows, layout: Layout) -> tuple[str, 
 
 def _main_tables(summary: Summary, rows: Rows, layout: Layout) -> list[Block]:
     measures = _first_measures(summary, rows, layout)
-    main = tables.measure_table(summary, rows, replace(layout, measures=measures), "main", "Main measures")
+    main = measure_table(summary, rows, replace(layout, measures=measures), "main", "Main measures")
     judged = [measure for measure in measures if summary.measure(measure).better and measure in summary.tied]
-    winners = judged and tables.winners_table(summary, rows, judged[0], layout.digits, "best")
+    winners = judged and winners_table(summary, rows, judged[0], layout.digits, "best")
     return [winners, main] if winners and winners.rows else [main]
 
 
@@ -137,8 +133,6 @@ def _other_tables(summary: Summary, rows: Rows, layout: Layout) -> list[Block]:
     blocks: list[Block] = []
     for index in range(count):
         measures = tuple(rest[index * len(rest) // count : (index + 1) * len(rest) // count])
-        title = "Other measures" + f", {index + 1} of {count}" * (count > 1)
-        blocks.append(
-            tables.measure_table(summary, rows, replace(layout, measures=measures), f"other-{index + 1}", title)
-        )
+        title = f"Other measures, {index + 1} of {count}" if count > 1 else "Other measures"
+        blocks.append(measure_table(summary, rows, replace(layout, measures=measures), f"other-{index + 1}", title))
     return blocks

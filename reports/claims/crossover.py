@@ -5,11 +5,10 @@ from collections.abc import Sequence
 
 from shrinklab.reports.figures import common
 from shrinklab.reports.figures.trends import key_scale, linked_fields
-from shrinklab.reports.model.colours import method_colour, shade
+from shrinklab.reports.model.colours import shade
 from shrinklab.reports.model.document import GREY, INK, Axis, Figure, Line, Panel, Points, Reference, Series
-from shrinklab.reports.model.summary import Summary, is_setting
+from shrinklab.reports.model.summary import Rows, Summary, is_setting
 from shrinklab.reports.model.text import sentences
-from shrinklab.reports.render.table_parts import PARTIAL
 
 from .results import Effect
 
@@ -29,7 +28,7 @@ def contrast_figure(summary: Summary, contrast: Sequence[Effect], keys: Sequence
     names = [summary.name(row, naming[:1]) or summary.name(row, summary.name_fields) for row in pair]
     label, sign = summary.label(first.measure), " ÷ " if first.ratio else " − "
     axis = Axis(f"{label}: {sign.join(names)}")
-    marks = _EffectMarkers(summary, effects, pair, names)
+    marks = _Markers(summary, effects, pair, names)
     fields = [field for field in summary.identifying_fields() if is_setting(field)]
     panels = next(filter(None, (_lines(summary, marks, fields, key, axis) for key in keys if is_setting(key))), None)
     panels = panels or _forest(summary, marks, fields, axis)
@@ -43,20 +42,20 @@ def contrast_figure(summary: Summary, contrast: Sequence[Effect], keys: Sequence
     return Figure("paired", f"{label}: {names[0]} against {names[1]}", panels, caption)
 
 
-class _EffectMarkers:
+class _Markers:
     """The effects as markers, in the colour of the method that each favours."""
 
-    def __init__(self, summary: Summary, effects: dict[int, Effect], pair: Sequence[int], names: Sequence[str]) -> None:
+    def __init__(self, summary: Summary, effects: dict[int, Effect], pair: Rows, names: Sequence[str]) -> None:
         first = next(iter(effects.values()))
         self.effects, self.even = effects, 1.0 if first.ratio else 0.0
         self._sign = summary.measure(first.measure).better or -1
-        colours = [method_colour(str(summary.raw["estimator"][row])) for row in pair]
+        colours = [summary.colour(row) for row in pair]
         colours[1] = shade(colours[1], -0.55) if colours[0] == colours[1] else colours[1]
         word = "Better" if summary.measure(first.measure).better else "Lower"
         self._styles = {
-            1: (f"{word}: {names[0]}", colours[0], "o"),
-            -1: (f"{word}: {names[1]}", colours[1], "s"),
-            0: ("Too close to tell", GREY, "o"),
+            1: Points((), (), label=f"{word}: {names[0]}", colour=colours[0], size=5.5),
+            -1: Points((), (), label=f"{word}: {names[1]}", colour=colours[1], size=5.5, marker="s"),
+            0: Points((), (), label="Too close to tell", colour=GREY, size=5.5, hollow=True),
         }
 
     def _winner(self, row: int) -> int:
@@ -65,24 +64,21 @@ class _EffectMarkers:
 
     def points(self, places: dict[int, float], horizontal: bool) -> list[Series]:
         series: list[Series] = [Reference("x" if horizontal else "y", self.even, colour=INK, dash="solid")]
-        for winner, (label, colour, marker) in self._styles.items():
+        for winner, style in self._styles.items():
             if rows := [row for row in places if self._winner(row) == winner]:
                 place = tuple(places[row] for row in rows)
                 value, se = (tuple(getattr(self.effects[row], part) for row in rows) for part in ("value", "se"))
-                x, y, x_se, y_se = (value, place, se, ()) if horizontal else (place, value, (), se)
-                series.append(Points(x, y, x_se, y_se, label, colour, marker, size=5.5, hollow=not winner))
+                series.append(common.place_estimates(style, place, value, se, horizontal))
         return series
 
 
-def _lines(
-    summary: Summary, marks: _EffectMarkers, fields: Sequence[str], key: str, axis: Axis
-) -> tuple[Panel, ...] | None:
+def _lines(summary: Summary, marks: _Markers, fields: Sequence[str], key: str, axis: Axis) -> tuple[Panel, ...] | None:
     rows, values = list(marks.effects), summary.raw[key]
-    if any(values[row] is None or not math.isfinite(values[row]) for row in rows):
+    if len(summary.along(key, rows)) < len(rows):
         return None
     moving = [key, *linked_fields(summary, rows, key)]
     others = [field for field in fields if field not in moving]
-    lines = [sorted(line, key=values.__getitem__) for line in summary.group_by(rows, others)]
+    lines = [summary.along(key, line) for line in summary.group_by(rows, others)]
     if len(lines) > _MOST_LINES or min(map(len, lines)) < 3:
         return None
     (x_axis, scale), panels = key_scale(key, (values[row] for row in rows)), []
@@ -94,15 +90,15 @@ def _lines(
     return tuple(panels)
 
 
-def _forest(summary: Summary, marks: _EffectMarkers, fields: Sequence[str], axis: Axis) -> tuple[Panel, ...]:
+def _forest(summary: Summary, marks: _Markers, fields: Sequence[str], axis: Axis) -> tuple[Panel, ...]:
     rows = list(marks.effects)
-    splits = [field for field in fields if len(summary.group_by(rows, [field])) < len(rows)] * (len(rows) > _LONG)
+    splits = [field for field in fields if len(rows) > _LONG and len(summary.group_by(rows, [field])) < len(rows)]
     outer = sorted(splits, key=lambda field: len(summary.group_by(rows, [field])))[:1]
     inner, panels = [field for field in fields if field not in outer], []
     rows.sort(key=lambda row: [summary.levels(field, summary.rows).index(summary.text[field][row]) for field in outer])
     for group in common.thin(summary.group_by(rows, outer), common.MOST_PANELS):
         group = common.thin(group, _MOST_ROWS)
-        names = tuple(summary.name(row, inner) + PARTIAL * summary.partial[row] for row in group)
+        names = tuple(summary.marked_name(row, inner) for row in group)
         series = marks.points({row: float(place) for place, row in enumerate(group)}, horizontal=True)
         panels.append(Panel(tuple(series), axis, Axis(categories=names), summary.name(group[0], outer)))
     return tuple(panels)

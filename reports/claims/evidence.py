@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from shrinklab.reports.model.document import Cell, Estimate, Table, Verdict
 from shrinklab.reports.model.rounding import estimate_parts, justified_digits, number_text
@@ -21,14 +22,14 @@ def effect_name(summary: Summary, effect: Effect) -> str:
     """What was measured, and where, as in "Risk: Lasso − Ridge · s = 50"."""
     row, other, sign = effect.row, effect.other_row, " ÷ " if effect.ratio else " − "
     names = dict.fromkeys(filter(None, (effect.measure, effect.other_measure)))
-    what = sign.join(map(summary.label, names)) + " (log)" * effect.log
+    what = sign.join(map(summary.label, names)) + (" (log)" if effect.log else "")
     fields = summary.identifying_fields()
     if other is not None:
         differing = [field for field in fields if summary.text[field][row] != summary.text[field][other]]
         fields = [field for field in fields if field not in differing]
         sides = [summary.name(side, differing) for side in (row, other)]
         sides = [f"({side})" if {*",="} & {*side} else side for side in sides]
-        what += f": {sign.join(sides)}" * bool(differing)
+        what += f": {sign.join(sides)}" if differing else ""
     return " · ".join(filter(None, (what, summary.name(row, sorted(fields, key=is_setting)))))
 
 
@@ -49,36 +50,34 @@ def _needed(low: float, high: float) -> str:
 
 
 def findings_table(name: str, summary: Summary, findings: Sequence[Finding]) -> Table:
+    """The tests of a Monte Carlo claim: each effect, what was needed of it, and the result."""
     rows: list[tuple[Cell, ...]] = []
     given = any(finding.given_mle for finding in findings)
     controls = Counter(finding.group for finding in findings if finding.role == "control")
-    numbers = {group: f" {number}" for number, group in enumerate(controls, 1) if len(controls) > 1}
     for finding in findings:
-        effect, mle = finding.effect, finding.given_mle
+        effect, mle, part = finding.effect, finding.given_mle, _ROLES[finding.role]
+        if finding.role == "control" and len(controls) > 1:
+            part += f" {list(controls).index(finding.group) + 1}"
         partial = any(summary.partial[row] for row in (effect.row, effect.other_row) if row is not None)
-        rows.append(
-            (
-                _ROLES[finding.role] + numbers.get(finding.group, "") * (finding.role == "control"),
-                finding.says or None,
-                effect_name(summary, effect),
-                _estimate(effect.value, effect.se, partial),
-                *[_estimate(mle.value, mle.se) if mle else None] * given,
-                effect.count,
-                _needed(*finding.allowed),
-                "withheld" if finding.withheld else RESULTS[finding.verdict],
-            )
-        )
-    columns = ("Part", "Test", "Measured", "Effect (SE)", *["Where the MLE exists"] * given, "Replications")
+        effects: list[Cell] = [_estimate(effect.value, effect.se, partial)]
+        if given:
+            effects.append(_estimate(mle.value, mle.se) if mle else None)
+        result = "withheld" if finding.withheld else RESULTS[finding.verdict]
+        keys = (part, finding.says or None, effect_name(summary, effect))
+        rows.append((*keys, *effects, effect.count, _needed(*finding.allowed), result))
+    effect_columns = ("Effect (SE)", "Where the MLE exists") if given else ("Effect (SE)",)
+    columns = ("Part", "Test", "Measured", *effect_columns, "Replications", "Needed", "Result")
     reasons = dict.fromkeys(finding.withheld for finding in findings if finding.withheld)
     partly = any(finding.role == "control" and finding.verdict == "supported" for finding in findings)
     caption = sentences(
-        "A control is met only if all its tests are." * (partly and controls.total() > 1),
+        "A control is met only if all its tests are." if partly and controls.total() > 1 else "",
         *(f"A result is withheld because {reason}." for reason in reasons),
     )
-    return Table(f"{name}-tests", "Tests", (*columns, "Needed", "Result"), tuple(rows), 3, 2, (), caption, listing=True)
+    return Table(f"{name}-tests", "Tests", columns, tuple(rows), keys=3, grouped=2, caption=caption, listing=True)
 
 
 def gaps_table(name: str, agreement: Agreement) -> Table:
+    """The tests of an identity: each gap, its tolerance, and the result."""
     rows = tuple(
         (_ROLES[gap.role], gap.what, Estimate(gap.value), Estimate(gap.tolerance), RESULTS[gap.verdict])
         for gap in agreement.gaps
@@ -88,13 +87,13 @@ def gaps_table(name: str, agreement: Agreement) -> Table:
 
 
 def measurements_table(name: str, agreement: Agreement) -> Table | None:
+    """What was measured beside an identity's tests, under the heading of each part if there is a counter case."""
     parts = {_ROLES["counter"]: agreement.counter, "Also measured": agreement.facts}
-    rows = tuple((part, one.what, _estimate(one.value, one.se)) for part, own in parts.items() for one in own)
-    if not agreement.counter:
-        plain = tuple(row[1:] for row in rows)
-        table = Table(f"{name}-values", "Measurements", ("Quantity", "Value (SE)"), plain, listing=True)
-        return table if rows else None
-    return Table(f"{name}-values", "Measurements", ("Part", "Quantity", "Value (SE)"), rows, 2, 1, listing=True)
+    rows = tuple((part, one.what, _estimate(one.value, one.se)) for part, values in parts.items() for one in values)
+    table = Table(f"{name}-values", "Measurements", ("Part", "Quantity", "Value (SE)"), rows, listing=True)
+    if agreement.counter:
+        return replace(table, keys=2, grouped=1)
+    return replace(table, columns=table.columns[1:], rows=tuple(row[1:] for row in rows)) if rows else None
 
 
 def highlights(evidence: Simulation | Agreement | None, role: Role) -> tuple[tuple[str, str], ...]:
@@ -106,17 +105,14 @@ def highlights(evidence: Simulation | Agreement | None, role: Role) -> tuple[tup
             return tuple((one.what, _quoted(one.value, one.se)) for one in evidence.counter[:_QUOTED])
         return tuple(_gap_highlights(evidence)[:_QUOTED])
     summary = Summary(evidence.results)
-    own = [finding for finding in evidence.findings if finding.role == role and finding.effect.count]
-    firsts = {finding.says: finding for finding in reversed(own)}.values()
-    own.sort(key=lambda finding: (finding.verdict == "supported", finding not in firsts))
-    return tuple(
-        (
-            effect_name(summary, finding.effect)
-            + f" · needed {_needed(*finding.allowed)}" * (finding.verdict != "supported"),
-            _quoted(finding.effect.value, finding.effect.se),
-        )
-        for finding in own[:_QUOTED]
-    )
+    findings = [finding for finding in evidence.findings if finding.role == role and finding.effect.count]
+    firsts = {finding.says: finding for finding in reversed(findings)}.values()
+    findings.sort(key=lambda finding: (finding.verdict == "supported", finding not in firsts))
+    quotes = []
+    for finding in findings[:_QUOTED]:
+        needed = "" if finding.verdict == "supported" else f" · needed {_needed(*finding.allowed)}"
+        quotes.append((effect_name(summary, finding.effect) + needed, _quoted(finding.effect.value, finding.effect.se)))
+    return tuple(quotes)
 
 
 def _gap_highlights(agreement: Agreement) -> list[tuple[str, str]]:
@@ -129,6 +125,8 @@ def _gap_highlights(agreement: Agreement) -> list[tuple[str, str]]:
 
 
 def gaps_summary(agreement: Agreement) -> str:
+    """How many tests of the rule were met and how many of the control refuted, with the closest gap of each."""
+
     def part(role: Role, result: Verdict, extreme: str, pick: Callable[..., float]) -> str:
         gaps = [gap for gap in agreement.gaps if gap.role == role]
         share = f"{sum(gap.verdict == result for gap in gaps)} of {counted(len(gaps), 'test')} {RESULTS[result]}"

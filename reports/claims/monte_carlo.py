@@ -42,11 +42,13 @@ def simulation_table(name: str, summary: Summary, simulation: Simulation) -> Tab
         methods = tuple(field for field in fields if field not in settings)
         fits_across = 1 < len(summary.group_by(summary.rows, methods)) <= _MOST_COLUMNS // len(measures)
         rows, columns = (settings, methods) if settings and fits_across else (settings + methods, ())
-    layout = Layout(rows, columns or ("measure",) * ("measure" not in rows), measures)
+    if not columns and "measure" not in rows:
+        columns = ("measure",)
     title = f"Results: {lowered(summary.label(measures[0]))}" if len(measures) == 1 else "Results"
-    table = measure_table(summary, summary.rows, layout, f"{name}-results", title)
+    table = measure_table(summary, summary.rows, Layout(rows, columns, measures), f"{name}-results", title)
     repeats = table.keys > 1 and len(list(groupby(row[0] for row in table.rows))) <= len(table.rows) / 2
-    caption = sentences(table.caption.removeprefix(f"{summary.label(measures[0])}. "), _shared_sizes(simulation.fixed))
+    caption = table.caption.removeprefix(f"{summary.label(measures[0])}. ")
+    caption = sentences(caption, _shared_sizes(simulation.fixed))
     return replace(table, grouped=max(table.grouped, int(repeats)), caption=caption)
 
 
@@ -57,10 +59,11 @@ def _shared_sizes(fixed: Mapping[str, object]) -> str:
         for key in _SIZES
         if key not in idle and isinstance(value := fixed.get(key), int | float)
     ]
-    return f"In every setting {listed(sizes)}." * bool(sizes)
+    return f"In every setting {listed(sizes)}." if sizes else ""
 
 
 def simulation_figures(name: str, summary: Summary, simulation: Simulation) -> list[Figure]:
+    """The claim's figures, with `name` before each file's stem."""
     figures = (figure for figure in _figures(summary, simulation) if figure)
     return [replace(figure, name=f"{name}-{figure.name}") for figure in figures]
 
@@ -69,9 +72,8 @@ def _figures(summary: Summary, simulation: Simulation) -> Iterator[Figure | None
     """Where the methods are compared in pairs, a plot whose lines would have only two points is left to that figure."""
     counts = {key: len(summary.levels(key, summary.rows)) for key in summary.numeric_keys()}
     keys = sorted((key for key in counts if counts[key] > 2), key=lambda key: -counts[key])
-    contrast = contrast_figure(
-        summary, simulation.contrast, [*(key for _, key in simulation.plots if key in keys), *keys]
-    )
+    plotted = [key for _, key in simulation.plots if key in keys]
+    contrast = contrast_figure(summary, simulation.contrast, plotted + keys)
     plots = [(measure, key) for measure, key in simulation.plots if key in (keys if contrast else counts)]
     if not simulation.plots:
         plots = [(_tested_measures(simulation)[0], key) for key in keys[:1]]
@@ -88,9 +90,8 @@ def _figures(summary: Summary, simulation: Simulation) -> Iterator[Figure | None
 def missing_note(summary: Summary, simulation: Simulation) -> str:
     """Names what the claim asks to show and its results lack: a misspelling, or a key that an override has fixed."""
     layout, present = simulation.layout, summary.measures_in(summary.rows)
-    lacking = [
-        name for name in (*layout.measures, *(measure for measure, _ in simulation.plots)) if name not in present
-    ]
+    asked = [*layout.measures, *(measure for measure, _ in simulation.plots)]
+    lacking = [name for name in asked if name not in present]
     lacking += [field for field in layout.rows + layout.columns if field not in (*summary.text, "measure")]
     lacking += [f"a range of {key}" for _, key in simulation.plots if key not in summary.numeric_keys()]
     note = f"The claim asks to show {listed(list(dict.fromkeys(lacking)))}, which these results lack."

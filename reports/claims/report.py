@@ -9,10 +9,9 @@ import pandas as pd
 
 from shrinklab.reports.model.document import Block, Card, Command, Details, Document, Paragraph, Section
 from shrinklab.reports.model.summary import GROUPS, Summary
-from shrinklab.reports.model.text import counted, listed, sentences
+from shrinklab.reports.model.text import PARTIAL, counted, listed
 from shrinklab.reports.render.folder import write_document, write_text
 from shrinklab.reports.render.spreadsheet import frame_csv
-from shrinklab.reports.render.table_parts import PARTIAL
 from shrinklab.reports.sweep import failure_blocks, footer
 
 from . import verdicts
@@ -38,13 +37,14 @@ def _all_cells(book: BookResults) -> pd.DataFrame:
 
 
 def book_document(book: BookResults) -> Document:
+    """The verdicts in overview, then each claim with its evidence, then how claims are judged."""
     claims, cards = book.claims, verdicts.cards(book.claims)
     parts: dict[str, list[Block]] = {
         verdicts.FINDINGS: [Paragraph(verdicts.ABOUT_CARDS), *cards] if cards else [],
         "Every verdict": [verdicts.verdict_table(claims)],
     }
-    for heading, own in groupby(claims, lambda claim: claim.section_heading):
-        members = list(own)
+    for heading, group in groupby(claims, lambda claim: claim.section_heading):
+        members = list(group)
         tables = [table for claim in members for table in claim.comparisons]
         parts.setdefault(heading, []).extend([*tables, *(_claim_section(claim, book.source) for claim in members)])
     parts.setdefault("How claims are judged", []).extend(_methodology(book))
@@ -61,29 +61,29 @@ def _subtitle(book: BookResults) -> str:
     sweeps = book.sweeps.values()
     identities = len(book.claims) - len(sweeps)
     fits = sum(int((results.summary["reps"] - results.summary["n_failed"]).sum()) for results in sweeps)
-    parts = [counted(len(book.claims), "claim"), f"{identities} checked as identities" * bool(identities)]
-    return " · ".join(
-        filter(None, [*parts, f"{len(sweeps)} by simulation, from {counted(fits, 'fit')}" * bool(sweeps)])
-    )
+    parts = [counted(len(book.claims), "claim")]
+    if identities:
+        parts.append(f"{identities} checked as identities")
+    if sweeps:
+        parts.append(f"{len(sweeps)} by simulation, from {counted(fits, 'fit')}")
+    return " · ".join(parts)
 
 
 def headline(book: BookResults) -> str:
-    def are(count: int, what: str) -> str:
-        return f"{count} {'is' if count == 1 else 'are'} {what}" * bool(count)
-
+    """How many claims are supported, and in what form."""
     claims = book.claims
     held = [claim for claim in claims if claim.verdict == "supported"]
-    parts = [
-        are(sum(not claim.qualified for claim in held), "supported as stated"),
-        are(sum(claim.status == "conditional" for claim in held), "conditional and supported only in part"),
-        are(sum(claim.status == "misstated" for claim in held), "misstated and supported only as corrected"),
-        *(are(sum(claim.verdict == word for claim in claims), word) for word in ("contradicted", "inconclusive")),
-    ]
-    doubtful = sum(not claim.badge.confirmed for claim in claims)
-    return sentences(
-        f"Of {counted(len(claims), 'claim')}, {listed([part for part in parts if part])}.",
-        f"For {doubtful}, this run does not establish the case where the wording fails." * bool(doubtful),
-    )
+    counts = {
+        "supported as stated": sum(not claim.qualified for claim in held),
+        "conditional and supported only in part": sum(claim.status == "conditional" for claim in held),
+        "misstated and supported only as corrected": sum(claim.status == "misstated" for claim in held),
+        **{word: sum(claim.verdict == word for claim in claims) for word in ("contradicted", "inconclusive")},
+    }
+    parts = [f"{count} {'is' if count == 1 else 'are'} {what}" for what, count in counts.items() if count]
+    text = f"Of {counted(len(claims), 'claim')}, {listed(parts)}."
+    if doubtful := sum(not claim.badge.confirmed for claim in claims):
+        text += f" For {doubtful}, this run does not establish the case where the wording fails."
+    return text
 
 
 def _warnings(book: BookResults) -> Iterator[Block]:

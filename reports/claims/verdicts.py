@@ -1,7 +1,5 @@
 """The verdicts of a set of claims in overview: a tally, a table, and both sides of each qualified claim."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import replace
@@ -47,39 +45,43 @@ def by_badge(claims: Claims) -> dict[Badge, list[ClaimResult]]:
 
 
 def tally_line(claims: Claims) -> str:
-    parts = (f"{len(own)} {table_parts.cell_text(badge)}" for badge, own in by_badge(claims).items())
+    """How many claims have each verdict, in one sentence."""
+    parts = (f"{len(group)} {table_parts.cell_text(badge)}" for badge, group in by_badge(claims).items())
     return f"{counted(len(claims), 'claim')}: {', '.join(parts)}."
 
 
 def tally(claims: Claims) -> Tally:
+    """The claims that have each verdict, as links."""
+
     def link(claim: ClaimResult) -> Link:
         return Link(claim.id if claim.number is None else str(claim.number), claim.anchor, claim.title)
 
     groups = by_badge(claims).items()
-    return Tally(tuple(Count(badge, _MEANINGS[_outcome(badge)], tuple(map(link, own))) for badge, own in groups))
+    return Tally(tuple(Count(badge, _MEANINGS[_outcome(badge)], tuple(map(link, group))) for badge, group in groups))
 
 
 def sides(claim: ClaimResult, quoting: bool) -> tuple[Side, ...]:
     """Where the wording holds and where it fails. A side that the results do not back is not asserted."""
     rule, counter = (highlights(claim.evidence, role) if quoting else () for role in ("rule", "counter"))
     if claim.verdict == "supported":
-        first = Side("Where it holds", claim.holds, rule, "holds")
+        first = Side("Where it holds", claim.holds, rule, tone="holds")
     else:
-        first = Side("Not shown to hold", why_unsupported(claim) + _expected(claim.holds), rule, "open")
+        first = Side("Not shown to hold", why_unsupported(claim) + _expected(claim.holds), rule, tone="open")
     if not claim.qualified:
         return (first,)
     if claim.counter == "supported":
-        return first, Side("Where it fails", claim.fails, counter, "fails")
+        return first, Side("Where it fails", claim.fails, counter, tone="fails")
     found = "The results go against" if claim.counter == "contradicted" else "The results do not establish"
     doubt = f"{found} the case that would make the wording {claim.status}."
-    return first, Side("Not shown to fail", doubt + _expected(claim.fails), counter, "open")
+    return first, Side("Not shown to fail", doubt + _expected(claim.fails), counter, tone="open")
 
 
 def _expected(words: str) -> str:
-    return words and f" What was expected: “{words}”"
+    return f" What was expected: “{words}”" if words else ""
 
 
 def why_unsupported(claim: ClaimResult) -> str:
+    """The reason, as a sentence, for a verdict other than supported."""
     if claim.evidence is None:
         return "It has not been checked."
     if claim.verdict == "contradicted":
@@ -93,7 +95,7 @@ def why_unsupported(claim: ClaimResult) -> str:
 
 def cards(claims: Claims) -> list[Card]:
     """One for each claim that is not simply supported as stated."""
-    ordered = (claim for own in by_badge(claims).values() for claim in own)
+    ordered = (claim for group in by_badge(claims).values() for claim in group)
     return [
         Card(sides(claim, quoting=True), Link(claim.heading, claim.anchor), claim.badge, claim.statement)
         for claim in ordered
@@ -106,6 +108,7 @@ def _control(claim: ClaimResult) -> str | None:
 
 
 def verdict_table(claims: Claims) -> Table:
+    """A row for each claim, under the heading of its section."""
     rows = tuple((c.section_heading, Link(c.heading, c.anchor), c.badge, KINDS[c.kind], _control(c)) for c in claims)
     columns = ("Section", "Claim", "Verdict (status of the wording)", "Kind", "Control")
     caption = "A control is the same test where the claim should not hold, so it must not be met."
@@ -130,8 +133,8 @@ def claims_frame(claims: Claims) -> pd.DataFrame:
 def _effect(claim: ClaimResult, role: str) -> tuple[float | None, float | None, int | None]:
     match claim.evidence:
         case Simulation(findings=findings):
-            own = (finding.effect for finding in findings if finding.role == role)
-            return next(((effect.value, effect.se, effect.count) for effect in own), (None, None, None))
+            effects = (finding.effect for finding in findings if finding.role == role)
+            return next(((effect.value, effect.se, effect.count) for effect in effects), (None, None, None))
         case Agreement(data_sets=count, gaps=gaps):
             values = [gap.value for gap in gaps if gap.role == role]
             largest = math.nan if any(map(math.isnan, values)) else max(values, default=math.nan)

@@ -20,12 +20,12 @@ _SHOWN_AS_PAIR = ("bias2", "variance")
 def measure_figures(summary: Summary, rows: Rows, chosen: Sequence[str]) -> list[Block]:
     """The chosen, or else main, measures against each numeric key; or by method, if there is no such key."""
     published = [entry.measure for entry in summary.results.published]
+    requested = [*chosen, *published]
     measures = list(dict.fromkeys([*(chosen or summary.main_measures(rows)), *published]))
     keys: list[str] = []
     for key in summary.numeric_keys():
-        if len({summary.text[key][row] for row in rows} - {""}) > 1 and not {*keys} & {
-            *linked_fields(summary, rows, key)
-        }:
+        varies = len({summary.text[key][row] for row in rows} - {""}) > 1
+        if varies and set(keys).isdisjoint(linked_fields(summary, rows, key)):
             keys.append(key)
 
     # Short of room, figures lose panels first, and then the later measures lose their figures.
@@ -33,44 +33,36 @@ def measure_figures(summary: Summary, rows: Rows, chosen: Sequence[str]) -> list
     room = max(_PANEL_BUDGET // (_FEWEST_PANELS * max(len(keys), 1)), 1)
     blocks: list[Block] = []
     for key in keys:
-        drawn = [
-            name
-            for name in measures[:room]
-            if name in (*chosen, *published) or _varies_with_key(summary, rows, name, key)
-        ]
+        drawn = [name for name in measures[:room] if name in requested or _varies_with_key(summary, rows, name, key)]
         trends = {measure: trend_figure(summary, rows, measure, key, most) for measure in drawn}
-        blocks += _merge_single_panels(
-            summary, trends, f"measures-by-{key}", f"{key_label(key)}: its effect on each measure"
-        )
+        title = f"{key_label(key)}: its effect on each measure"
+        blocks += _merge_single_panels(summary, trends, f"measures-by-{key}", title)
     if blocks and measures[room:]:
         left_out = ", ".join(map(summary.label, measures[room:]))
         blocks.append(Paragraph(f"To keep the page short, these are in the tables only: {left_out}.", "note"))
     if blocks:
         return blocks
-    measures = [measure for measure in measures if measure not in _SHOWN_AS_PAIR or measure in (*chosen, *published)]
-    contrasts = {
-        measure: methods_figure(summary, rows, measure, most)
-        for measure in measures
-        if _varies_by_method(summary, rows, measure)
-    }
-    return _merge_single_panels(summary, contrasts, "measures-by-method", "Each measure, side by side")
+    measures = [measure for measure in measures if measure not in _SHOWN_AS_PAIR or measure in requested]
+    measures = [measure for measure in measures if _varies_by_method(summary, rows, measure)]
+    figures = {measure: methods_figure(summary, rows, measure, most) for measure in measures}
+    return _merge_single_panels(summary, figures, "measures-by-method", "Each measure, side by side")
 
 
 def _varies_with_key(summary: Summary, rows: Rows, measure: str, key: str) -> bool:
     """False if every panel would hold one level line, as for the Bayes error against n."""
     moving = [key, *linked_fields(summary, rows, key)]
-    panels = summary.group_by(
-        summary.rows_with(measure, rows), [field for field in summary.settings if field not in moving]
-    )
-    return any(len({summary.mean[measure][row] for row in panel}) > 1 for panel in panels)
+    fixed = [field for field in summary.settings if field not in moving]
+    return _varies_within(summary, measure, summary.group_by(summary.rows_with(measure, rows), fixed))
 
 
 def _varies_by_method(summary: Summary, rows: Rows, measure: str) -> bool:
     """False for what describes the design and not the method, such as the Bayes error."""
     groups = summary.group_by(summary.rows_with(measure, rows), summary.settings)
-    return all(len(group) == 1 for group in groups) or any(
-        len({summary.mean[measure][row] for row in group}) > 1 for group in groups
-    )
+    return all(len(group) == 1 for group in groups) or _varies_within(summary, measure, groups)
+
+
+def _varies_within(summary: Summary, measure: str, groups: Sequence[Rows]) -> bool:
+    return any(len({summary.mean[measure][row] for row in group}) > 1 for group in groups)
 
 
 def _merge_single_panels(summary: Summary, by_measure: dict[str, Figure | None], name: str, title: str) -> list[Block]:

@@ -3,13 +3,13 @@
 import math
 import statistics
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
-from shrinklab.reports.model.colours import method_colour, shade
+from shrinklab.reports.model.colours import shade
 from shrinklab.reports.model.document import GREY, Annotation, Axis, Bars, Figure, Panel, Points, Series
 from shrinklab.reports.model.rounding import number_text
 from shrinklab.reports.model.summary import Rows, Summary
 from shrinklab.reports.model.text import sentences
-from shrinklab.reports.render.table_parts import PARTIAL
 
 from . import common
 from .common import MOST_PANELS
@@ -18,18 +18,14 @@ _MOST_BARS = 24
 _LIGHT = 0.6
 
 
-def methods_figure(summary: Summary, rows: Rows, measure: str, most_panels: int = MOST_PANELS) -> Figure | None:
+def methods_figure(summary: Summary, rows: Rows, measure: str, most_panels: int) -> Figure | None:
     """A measure for each method, in a panel for each setting. None if there is nothing to compare."""
 
     def contents(group: Rows) -> tuple[list[Series], Axis]:
         mean, se = summary.mean[measure], summary.se[measure]
         places = {row: float(place) for place, row in enumerate(group)}
-        series: list[Series] = [
-            Points((mean[row],), (place,), x_se=(se[row],), colour=_colour(summary, row))
-            for row, place in places.items()
-        ]
-        series += common.published_points(summary, measure, places, horizontal=True)
-        return series, axis
+        ours = (Points((mean[row],), (y,), x_se=(se[row],), colour=summary.colour(row)) for row, y in places.items())
+        return [*ours, *common.published_points(summary, measure, places, horizontal=True)], axis
 
     rows = summary.rows_with(measure, rows)
     if len(rows) < 2:
@@ -39,7 +35,9 @@ def methods_figure(summary: Summary, rows: Rows, measure: str, most_panels: int 
     return Figure(f"{measure}-by-method", summary.label(measure), panels, sentences("Whiskers are ±2 SE.", notes))
 
 
-def bias_variance_figure(summary: Summary, rows: Rows, most_panels: int = MOST_PANELS) -> Figure | None:
+def bias_variance_figure(summary: Summary) -> Figure | None:
+    """Stacked bars for each method. A bar that would dwarf the others is cut off, and its length written on it."""
+
     def contents(group: Rows) -> tuple[list[Series], Axis]:
         bias2, variance = summary.mean["bias2"], summary.mean["variance"]
         risks = [bias2[row] + variance[row] for row in group]
@@ -50,18 +48,19 @@ def bias_variance_figure(summary: Summary, rows: Rows, most_panels: int = MOST_P
             Bars((), (), label="Variance", colour=shade(GREY, _LIGHT)),
         ]
         for place, (row, risk) in enumerate(zip(group, risks, strict=True)):
-            colour, split = _colour(summary, row), max(bias2[row], 0.0)
+            colour, split = summary.colour(row), max(bias2[row], 0.0)
             se = (summary.se["risk"][row],) if "risk" in summary.se and risk < end else ()
-            series.append(Bars((place,), (split,), colour=colour, horizontal=True))
-            series.append(Bars((place,), (risk - split,), (split,), se, colour=shade(colour, _LIGHT), horizontal=True))
+            lower = Bars((place,), (split,), colour=colour, horizontal=True)
+            upper = replace(lower, lengths=(risk - split,), base=(split,), se=se, colour=shade(colour, _LIGHT))
+            series += [lower, upper]
             if risk > end:
                 series.append(Annotation(0.999 * end, place, f"{number_text(risk)} →", side="left", boxed=True))
         return series, Axis("Bias² + variance", limits=(0, end))
 
-    rows = summary.rows_with("bias2", summary.rows_with("variance", rows))
+    rows = summary.rows_with("bias2", summary.rows_with("variance", summary.rows))
     if not rows:
         return None
-    panels, notes = _side_by_side(summary, rows, contents, most_panels)
+    panels, notes = _side_by_side(summary, rows, contents, MOST_PANELS)
     caption = sentences("The two add up to the risk, and whiskers are ±2 SE of that sum.", notes)
     return Figure("bias-variance", "Bias² and variance of each method", panels, caption)
 
@@ -81,21 +80,17 @@ def selection_figure(summary: Summary) -> Figure | None:
         every = ranked[ranked["row"] == row]
         top, most = every.head(_MOST_BARS), max(most, len(every))
         frequency, se = tuple(top["frequency"].tolist()), tuple(top["frequency_se"].tolist())
-        bars = Bars(tuple(range(len(top))), frequency, se=se, colour=_colour(summary, row), horizontal=True)
+        bars = Bars(tuple(range(len(top))), frequency, se=se, colour=summary.colour(row), horizontal=True)
         x, y = Axis("Share of fits", limits=(0, 1.02)), Axis(categories=tuple(map(str, top["feature"])))
-        panels.append(Panel((bars,), x, y, summary.name(row, fields) + PARTIAL * summary.partial[row]))
+        panels.append(Panel((bars,), x, y, summary.marked_name(row, fields)))
     caption = sentences(
         "Whiskers are ±2 SE.",
         common.partial_note(summary, shown),
-        f"Shows {len(shown)} of {len(rows):,} cells." * (len(shown) < len(rows)),
-        f"Shows the {_MOST_BARS} most selected of {most:,} features." * (most > _MOST_BARS),
+        f"Shows {len(shown)} of {len(rows):,} cells." if len(shown) < len(rows) else "",
+        f"Shows the {_MOST_BARS} most selected of {most:,} features." if most > _MOST_BARS else "",
         "Every frequency is in selection.csv.",
     )
     return Figure("selection", "How often each feature is selected", tuple(panels), caption)
-
-
-def _colour(summary: Summary, row: int) -> str:
-    return method_colour(str(summary.raw["estimator"][row]))
 
 
 def _grouping(summary: Summary, rows: Rows) -> tuple[list[list[int]], list[str], list[str]]:
@@ -118,7 +113,7 @@ def _side_by_side(
     panels = []
     for group in shown:
         series, axis = contents(group)
-        names = tuple(summary.name(row, inner) + PARTIAL * summary.partial[row] for row in group)
+        names = tuple(summary.marked_name(row, inner) for row in group)
         panels.append(Panel(tuple(series), axis, Axis(categories=names), summary.name(group[0], outer)))
     notes = sentences(
         common.partial_note(summary, (row for group in shown for row in group)),

@@ -1,13 +1,13 @@
-"""What the figures of a sweep share: each method's look, the choice of scales, and the caps on size."""
+"""What the figures of a sweep share: each method's style, the choice of scales, and the caps on size."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar, get_args
 
-from shrinklab.reports.model.colours import method_colour, shade
-from shrinklab.reports.model.document import INK, Axis, Dash, Points
+from shrinklab.reports.model.colours import shade
+from shrinklab.reports.model.document import Axis, Dash, Floats, Points
 from shrinklab.reports.model.summary import Rows, Summary
-from shrinklab.reports.render.table_parts import PARTIAL_NOTE
+from shrinklab.reports.model.text import PARTIAL_NOTE
 
 MOST_PANELS = 9
 _MARKERS = "os^vDPX<>"
@@ -27,21 +27,19 @@ def line_styles(summary: Summary, rows: Rows, fields: Sequence[str]) -> dict[int
     """By row. Estimators differ in colour; their variants in dash and marker, and in shade if there is only one."""
     variants = [field for field in fields if field not in ("estimator", "method")]
     families = summary.group_by(rows, ["estimator"])
-    common = list(dict.fromkeys(key for row in rows if any(key := summary.key(row, variants))))
-    shared = "method" not in fields and len(common) <= len(_DASHES)
+    variant_keys = list(dict.fromkeys(key for row in rows if any(key := summary.key(row, variants))))
+    shared = "method" not in fields and len(variant_keys) <= len(_DASHES)
     found = {}
     for number, family in enumerate(families):
         members = summary.group_by(family, fields)
         for rank, member in enumerate(members):
             key = summary.key(member[0], variants)
-            style = common.index(key) if shared and key in common else rank
-            colour = method_colour(str(summary.raw["estimator"][member[0]]))
+            index = variant_keys.index(key) if shared and key in variant_keys else rank
+            colour = summary.colour(member[0])
             if len(families) == 1 and len(members) > 1:
                 colour = shade(colour, -0.45 + 0.85 * rank / (len(members) - 1))
-            varied = len(common) > 1 or len(members) > 1
-            style = LineStyle(
-                colour, _DASHES[style % len(_DASHES)], _MARKERS[(style if varied else number) % len(_MARKERS)]
-            )
+            marker = index if len(variant_keys) > 1 or len(members) > 1 else number
+            style = LineStyle(colour, _DASHES[index % len(_DASHES)], _MARKERS[marker % len(_MARKERS)])
             found.update(dict.fromkeys(member, style))
     return found
 
@@ -54,11 +52,13 @@ def thin(items: Sequence[_Item], most: int) -> list[_Item]:
 
 
 def truncation_note(shown: int, total: int, what: str) -> str:
+    """For a caption; empty if everything is shown."""
     return f"Shows {shown} of {total:,} {what}; the tables have them all." if shown < total else ""
 
 
 def partial_note(summary: Summary, rows: Iterable[int]) -> str:
-    return PARTIAL_NOTE * any(summary.partial[row] for row in rows)
+    """For a caption; empty if none of the rows is partial."""
+    return PARTIAL_NOTE if any(summary.partial[row] for row in rows) else ""
 
 
 def measure_axis(summary: Summary, measure: str, panels: Iterable[Rows]) -> Axis:
@@ -68,7 +68,17 @@ def measure_axis(summary: Summary, measure: str, panels: Iterable[Rows]) -> Axis
     spans = [[summary.mean[measure][row] for row in rows] for rows in panels]
     log = all(min(span) > 0 for span in spans) and any(max(span) > 25 * min(span) for span in spans)
     log &= not measure.endswith("bias2")  # an unbiased method's is noise, which a log scale would magnify
-    return Axis(summary.label(measure) + " (log scale)" * log, log=log)
+    return labelled_axis(summary.label(measure), log)
+
+
+def labelled_axis(label: str, log: bool, ticks: Floats = ()) -> Axis:
+    """An axis whose label says if it is logarithmic."""
+    return Axis(f"{label} (log scale)" if log else label, log=log, ticks=ticks)
+
+
+def place_estimates(style: Points, places: Floats, values: Floats, se: Floats, horizontal: bool) -> Points:
+    """Markers in this style, with their values and whiskers along one axis and their places on the other."""
+    return replace(style, x=values, y=places, x_se=se) if horizontal else replace(style, x=places, y=values, y_se=se)
 
 
 def published_points(summary: Summary, measure: str, places: dict[int, float], horizontal: bool) -> list[Points]:
@@ -78,5 +88,5 @@ def published_points(summary: Summary, measure: str, places: dict[int, float], h
         return []
     place = tuple(places[entry.row] for entry in entries)
     value, se = tuple(entry.value for entry in entries), tuple(entry.se or 0.0 for entry in entries)
-    x, y, x_se, y_se = (value, place, se, ()) if horizontal else (place, value, (), se)
-    return [Points(x, y, x_se, y_se, label="Published", colour=INK, marker="D", size=6.5, hollow=True)]
+    style = Points((), (), label="Published", marker="D", size=6.5, hollow=True)
+    return [place_estimates(style, place, value, se, horizontal)]

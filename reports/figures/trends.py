@@ -8,11 +8,10 @@ from shrinklab.reports.model.document import Annotation, Axis, Figure, Line, Pan
 from shrinklab.reports.model.labels import key_label
 from shrinklab.reports.model.rounding import distinct_texts
 from shrinklab.reports.model.summary import Rows, Summary, is_setting
-from shrinklab.reports.model.text import lowered, sentences
-from shrinklab.reports.render.table_parts import PARTIAL
+from shrinklab.reports.model.text import PARTIAL, lowered, sentences
 
 from . import common
-from .common import MOST_PANELS, LineStyle
+from .common import MOST_PANELS
 
 _MOST_LINES = 10
 _CROWDED = 0.04
@@ -32,7 +31,7 @@ def linked_fields(summary: Summary, rows: Rows, key: str) -> list[str]:
 
 
 def trend_figure(summary: Summary, rows: Rows, measure: str, key: str, most_panels: int = MOST_PANELS) -> Figure | None:
-    """None if no line would have two points."""
+    """A line for each method, and a panel for each setting. None if no line would have two points."""
     moving = [key, *linked_fields(summary, rows, key)]
     line_fields = summary.label_fields(rows, [field for field in summary.methods if field not in moving])
     if "method" not in moving:
@@ -40,68 +39,48 @@ def trend_figure(summary: Summary, rows: Rows, measure: str, key: str, most_pane
     panel_fields = summary.label_fields(rows, [field for field in summary.settings if field not in moving])
     while len(line_fields) > 1 and len(summary.group_by(rows, line_fields)) > _MOST_LINES:
         panel_fields.append(line_fields.pop())
-    looks = common.line_styles(summary, rows, line_fields)
+    styles = common.line_styles(summary, rows, line_fields)
 
     rows = summary.rows_with(measure, rows)
     groups = [summary.group_by(group, line_fields) for group in summary.group_by(rows, panel_fields)]
-    groups = [lines for lines in groups if any(len(_placed(summary, line, key)) > 1 for line in lines)]
+    groups = [lines for lines in groups if any(len(summary.along(key, line)) > 1 for line in lines)]
     if not groups:
         return None
     shown = common.thin(groups, most_panels)
     y_axis = common.measure_axis(summary, measure, ([row for line in lines for row in line] for lines in shown))
-    panels = []
-    for lines in shown:
-        series, x_axis = _contents(summary, lines[: 2 * _MOST_LINES], measure, key, line_fields, looks)
-        panels.append(Panel(series, x_axis, y_axis, summary.name(lines[0][0], panel_fields)))
+
+    def panel(lines: Sequence[Rows]) -> Panel:
+        mean, se, values = summary.mean[measure], summary.se[measure], summary.raw[key]
+        x_axis, scale = key_scale(key, (float(values[row]) for line in lines for row in summary.along(key, line)))
+        places = {row: scale[values[row]] for line in lines for row in summary.along(key, line)}
+        series: list[Series] = []
+        for line in lines:
+            style, name = styles[line[0]], summary.name(line[0], line_fields)
+            if placed := summary.along(key, line):
+                x, y, y_se = (tuple(column[row] for row in placed) for column in (places, mean, se))
+                marker = style.marker if len(placed) <= 12 else ""
+                series.append(Line(x, y, se=y_se, label=name, colour=style.colour, dash=style.dash, marker=marker))
+            for row in line:
+                if values[row] is None:
+                    label = summary.marked_name(row, line_fields)
+                    series.append(Reference("y", mean[row], label=label, colour=style.colour, dash=style.dash))
+        series += [Annotation(x, mean[row], PARTIAL, side="above") for row, x in places.items() if summary.partial[row]]
+        series += common.published_points(summary, measure, places, horizontal=False)
+        return Panel(tuple(series), x_axis, y_axis, summary.name(lines[0][0], panel_fields))
+
     drawn = [row for lines in shown for line in lines for row in line]
+    key_values = {summary.raw[key][row] for row in drawn}
     caption = sentences(
         "Bands are ±2 SE.",
         *(f"{key_label(field)} changes along the axis too." for field in moving[1:]),
-        "A level line is a method without this key." * any(summary.raw[key][row] is None for row in drawn),
-        "Infinite values of the key are in the tables only." * any(summary.raw[key][row] == math.inf for row in drawn),
+        "A level line is a method without this key." if None in key_values else "",
+        "Infinite values of the key are in the tables only." if math.inf in key_values else "",
         common.partial_note(summary, drawn),
         common.truncation_note(len(shown), len(groups), "panels"),
         common.truncation_note(2 * _MOST_LINES, max(map(len, shown)), "methods"),
     )
     title = f"{summary.label(measure)} against {lowered(key_label(key))}"
-    return Figure(f"{measure}-by-{key}", title, tuple(panels), caption)
-
-
-def _placed(summary: Summary, rows: Rows, key: str) -> dict[int, float]:
-    """The rows that have a place on the axis, from left to right."""
-    values = summary.raw[key]
-    placed = [row for row in rows if values[row] is not None and math.isfinite(values[row])]
-    return {row: float(values[row]) for row in sorted(placed, key=values.__getitem__)}
-
-
-def _contents(
-    summary: Summary,
-    lines: Sequence[Rows],
-    measure: str,
-    key: str,
-    line_fields: Sequence[str],
-    looks: dict[int, LineStyle],
-) -> tuple[tuple[Series, ...], Axis]:
-    mean, se = summary.mean[measure], summary.se[measure]
-    series: list[Series] = []
-    places: dict[int, float] = {}
-    axis, scale = key_scale(key, (value for line in lines for value in _placed(summary, line, key).values()))
-    for line in lines:
-        placed = {row: scale[value] for row, value in _placed(summary, line, key).items()}
-        style, name = looks[line[0]], summary.name(line[0], line_fields)
-        places |= placed
-        if placed:
-            y, y_se = tuple(mean[row] for row in placed), tuple(se[row] for row in placed)
-            marker = style.marker * (len(placed) <= 12)
-            series.append(Line(tuple(placed.values()), y, y_se, name, style.colour, style.dash, marker))
-        for row in line:
-            if summary.raw[key][row] is None:
-                series.append(
-                    Reference("y", mean[row], name + PARTIAL * summary.partial[row], style.colour, style.dash)
-                )
-    series += [Annotation(x, mean[row], PARTIAL, side="above") for row, x in places.items() if summary.partial[row]]
-    series += common.published_points(summary, measure, places, horizontal=False)
-    return tuple(series), axis
+    return Figure(f"{measure}-by-{key}", title, tuple(panel(lines[: 2 * _MOST_LINES]) for lines in shown), caption)
 
 
 def key_scale(key: str, numbers: Iterable[float]) -> tuple[Axis, dict[float, float]]:
@@ -121,5 +100,5 @@ def key_scale(key: str, numbers: Iterable[float]) -> tuple[Axis, dict[float, flo
     if round_values and len(values) > 3 and min(steps) < _CROWDED * sum(steps):
         axis = Axis(f"{key_label(key)} (not to scale)", categories=tuple(distinct_texts(values)))
         return axis, {value: float(place) for place, value in enumerate(values)}
-    axis = Axis(key_label(key) + " (log scale)" * log, log=log, ticks=tuple(values) if round_values else ())
+    axis = common.labelled_axis(key_label(key), log, ticks=tuple(values) if round_values else ())
     return axis, {value: float(value) for value in values}

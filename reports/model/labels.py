@@ -69,6 +69,7 @@ _OPTIONS = {
 
 
 def tidy(name: str) -> str:
+    """An identifier as words: `max_depth` is "Max depth"."""
     words = re.sub(r"[_\s]+", " ", name).strip() or name
     return words[0].upper() + words[1:] if re.match("[a-z]{2}", words) else words
 

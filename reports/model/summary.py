@@ -8,11 +8,12 @@ from collections.abc import Iterable, Sequence
 from numbers import Real
 
 from . import labels
+from .colours import method_colour
 from .document import Estimate
 from .measure import Measure, main_measures
 from .results import SweepResults
 from .rounding import distinct_texts, justified_digits
-from .text import plain
+from .text import PARTIAL, plain
 
 GROUPS = ("design", "estimator", "criterion")
 _NAMES = (*GROUPS, "case", "method")
@@ -21,6 +22,7 @@ Rows = Sequence[int]
 
 
 def is_setting(field: str) -> bool:
+    """Whether the field describes the data, and not the method."""
     return field in ("design", "case", "seed") or field.startswith("design.")
 
 
@@ -32,29 +34,27 @@ class Summary:
     """A cell is a row number of the summary. A field is `design`, `estimator`, `criterion` or a swept key."""
 
     def __init__(self, results: SweepResults) -> None:
-        summary = results.summary
+        frame = results.summary
         self.results = results
-        self.rows = range(len(summary))
+        self.rows = range(len(frame))
         fields = list(dict.fromkeys([*GROUPS, *results.swept]))
         self.settings = [field for field in fields if is_setting(field)]
         methods = [field for field in fields if not is_setting(field)]
         self.methods = sorted(methods, key=lambda field: (field != "method", field.startswith("criterion")))
-        self.raw = {
-            field: summary[field].astype(object).where(summary[field].notna(), None).tolist() for field in fields
-        }
+        self.raw = {field: frame[field].astype(object).where(frame[field].notna(), None).tolist() for field in fields}
         self.text = {field: self._texts(field) for field in fields}
         """Each cell's value of a field: different for different values, and empty where the field does not apply."""
         self.mean = {measure: self._floats(measure) for measure in results.measures}
         self.se = {measure: self._floats(f"{measure}_se") for measure in results.measures}
         self.tied = {measure: results.tied[measure].fillna(False).astype(bool).tolist() for measure in results.tied}
-        self.fits: list[int] = (summary["reps"] - summary["n_failed"]).astype(int).tolist()
+        self.fits: list[int] = (frame["reps"] - frame["n_failed"]).astype(int).tolist()
         self.partial = [fits < asked for fits, asked in zip(self.fits, results.asked, strict=True)]
         self.name_fields = self._name_fields()
         """The fields that a method's name needs."""
 
     def _floats(self, column: str) -> list[float]:
-        summary = self.results.summary
-        return summary[column].astype(float).tolist() if column in summary else [math.nan] * len(summary)
+        frame = self.results.summary
+        return frame[column].astype(float).tolist() if column in frame else [math.nan] * len(frame)
 
     def _texts(self, field: str) -> list[str]:
         values = {repr(value): value for value in self.raw[field]}
@@ -124,13 +124,15 @@ class Summary:
         """The fewest fields that tell the cells apart, with the labels that a study gave preferred."""
         kept: list[str] = []
         for family in (self.settings, self.methods):
-            own = [field for field in family if all(self.text[field]) and field in ("case", "method")]
+            needed = [field for field in family if all(self.text[field]) and field in ("case", "method")]
             for field in family:
-                own += [field] * (not self.determines(own, field, self.rows))
-            for field in own[::-1]:
-                rest = [other for other in own if other != field]
-                own = rest if field not in ("case", "method") and self.determines(rest, field, self.rows) else own
-            kept += [field for field in own if len(set(self.text[field])) > 1]
+                if not self.determines(needed, field, self.rows):
+                    needed.append(field)
+            for field in needed[::-1]:
+                rest = [other for other in needed if other != field]
+                if field not in ("case", "method") and self.determines(rest, field, self.rows):
+                    needed = rest
+            kept += [field for field in needed if len(set(self.text[field])) > 1]
         return kept
 
     def name(self, row: int, fields: Iterable[str]) -> str:
@@ -141,7 +143,22 @@ class Summary:
             if (text := self.text[field][row])
         )
 
+    def marked_name(self, row: int, fields: Iterable[str]) -> str:
+        """The name, with the partial mark if the cell lacks replications."""
+        return self.name(row, fields) + (PARTIAL if self.partial[row] else "")
+
+    def colour(self, row: int) -> str:
+        return method_colour(str(self.raw["estimator"][row]))
+
+    def along(self, key: str, rows: Rows) -> list[int]:
+        """The rows that have a finite value of a numeric key, in rising order of it."""
+        values = self.raw[key]
+        return sorted(
+            (row for row in rows if values[row] is not None and math.isfinite(values[row])), key=values.__getitem__
+        )
+
     def full_name(self, row: int) -> str:
+        """As in "Lasso, BIC on Collinear, n = 50"."""
         return f"{self.name(row, self.name_fields)} on {self.name(row, self.settings)}"
 
     def numeric_keys(self) -> list[str]:
@@ -154,6 +171,7 @@ class Summary:
         return keys
 
     def rows_with(self, measure: str, rows: Rows) -> list[int]:
+        """Those of the rows that have a value of the measure."""
         means = self.mean.get(measure)
         return [row for row in rows if not math.isnan(means[row])] if means else []
 
@@ -162,6 +180,7 @@ class Summary:
         return [measure for measure in self.results.measures if self.rows_with(measure, rows)]
 
     def measure(self, name: str) -> Measure:
+        """The measure's record. A user's own has only a name and a label."""
         return self.results.catalogue.get(name) or Measure(name, labels.tidy(name))
 
     def label(self, measure: str) -> str:
@@ -188,15 +207,9 @@ class Summary:
         rows = [row for row in rows if not math.isnan(self.mean[measure][row]) or not self.fits[row]]
         means, ses = [self.mean[measure][row] for row in rows], [self.se[measure][row] for row in rows]
         places = justified_digits(means, ses) if digits is None else [digits] * len(rows)
-        tied = self.tied.get(measure)
+        tied = {row for row in rows if measure in self.tied and self.tied[measure][row] and self.fits[row]}
         return {
-            row: Estimate(
-                mean,
-                None if math.isnan(se) else se,
-                place,
-                bool(tied and tied[row] and self.fits[row]),
-                self.partial[row],
-            )
+            row: Estimate(mean, None if math.isnan(se) else se, place, tied=row in tied, partial=self.partial[row])
             for row, mean, se, place in zip(rows, means, ses, places, strict=True)
         }
 
@@ -209,4 +222,5 @@ class Summary:
         )
 
     def key_cells(self, row: int, fields: Sequence[str]) -> tuple[str | None, ...]:
+        """A table's cells for these fields: None where one does not apply."""
         return tuple(text or None for text in self.key(row, fields))

@@ -3,6 +3,9 @@
 import re
 from collections.abc import Sequence
 
+PARTIAL = "†"
+PARTIAL_NOTE = f"{PARTIAL} From fewer replications than were asked for."
+
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]+")
 
 
@@ -12,6 +15,7 @@ def plain(text: str) -> str:
 
 
 def plain_lines(text: str) -> str:
+    """The text with its line breaks, and no other control characters."""
     return "\n".join(map(plain, text.splitlines()))
 
 
@@ -21,6 +25,7 @@ def slug(name: str) -> str:
 
 
 def sentences(*parts: str) -> str:
+    """The parts that are not empty, joined by spaces."""
     return " ".join(filter(None, parts))
 
 
@@ -30,8 +35,10 @@ def lowered(label: str) -> str:
 
 
 def listed(items: Sequence[str]) -> str:
+    """As in "a, b and c"."""
     return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)
 
 
 def counted(count: int, noun: str) -> str:
+    """As in "1 fit" or "2,000 fits"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -19,11 +19,11 @@ _DASHES = {
     "dashdot": (0, (5, 1.4, 1, 1.4)),
     "longdash": (0, (8, 2)),
 }
-_SIDES = {
-    "left": ((-4, 0), "right", "center"),
-    "right": ((4, 0), "left", "center"),
-    "above": ((0, 4), "center", "bottom"),
-    "below": ((0, -4), "center", "top"),
+_SIDES: dict[str, dict[str, Any]] = {
+    "left": {"xytext": (-4, 0), "ha": "right", "va": "center"},
+    "right": {"xytext": (4, 0), "ha": "left", "va": "center"},
+    "above": {"xytext": (0, 4), "ha": "center", "va": "bottom"},
+    "below": {"xytext": (0, -4), "ha": "center", "va": "top"},
 }
 
 
@@ -40,12 +40,14 @@ def stroke(series: Line | Points | Reference) -> dict[str, Any]:
 
 
 def fill(series: Bars | Polygon) -> dict[str, Any]:
+    """The colours of a filled series, in a panel and in the legend."""
     if isinstance(series, Bars):
         return {"facecolor": series.colour, "edgecolor": "none"}
     return {"facecolor": (series.colour, series.opacity), "edgecolor": series.colour if series.outline else "none"}
 
 
 def draw(axes: Axes, series: Series) -> None:
+    """Add the series to axes whose scales are set. Values that are not finite are left out."""
     match series:
         case Line():
             x, y = _finite(series.x), _finite(series.y)
@@ -57,18 +59,16 @@ def draw(axes: Axes, series: Series) -> None:
             _whiskers(axes, x, y, series.x_se, series.colour, horizontal=True)
             _whiskers(axes, x, y, series.y_se, series.colour, horizontal=False)
             axes.add_line(Line2D(x, y, **stroke(series), zorder=3))
-        case Bars():
+        case Bars() if series.positions:
             _bars(axes, series)
         case Polygon() if series.x:
             axes.fill(series.x, series.y, **fill(series), linewidth=1.0)
         case Reference() if np.isfinite(series.value):
             (axes.axvline if series.axis == "x" else axes.axhline)(series.value, **stroke(series), zorder=1.5)
         case Annotation():
-            offset, across, up = _SIDES[series.side]
-            place: dict[str, Any] = {"xytext": offset, "textcoords": "offset points", "ha": across, "va": up}
-            if series.boxed:
-                place["bbox"] = {"facecolor": "white", "edgecolor": "none", "pad": 1}
-            axes.annotate(plain(series.text), (series.x, series.y), color=series.colour, fontsize=8, **place)
+            box = {"facecolor": "white", "edgecolor": "none", "pad": 1} if series.boxed else None
+            style = {"color": series.colour, "fontsize": 8, "bbox": box, **_SIDES[series.side]}
+            axes.annotate(plain(series.text), (series.x, series.y), textcoords="offset points", **style)
 
 
 def _finite(values: Sequence[float]) -> NDArray[np.float64]:
@@ -96,8 +96,6 @@ def _whiskers(axes: Axes, x: NDArray, y: NDArray, se: Sequence[float], colour: s
 
 
 def _bars(axes: Axes, bars: Bars) -> None:
-    if not bars.positions:
-        return
     middle = _finite(bars.positions)
     start = _finite(bars.base) if bars.base else np.zeros_like(middle)
     end = start + _finite(bars.lengths)

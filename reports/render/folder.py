@@ -31,6 +31,7 @@ def write_document(document: Document, folder: Path) -> None:
 
 
 def write_text(path: Path, text: str) -> None:
+    """As UTF-8 with Unix line ends, making the folder if need be."""
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(text, encoding="utf-8", newline="\n")
 

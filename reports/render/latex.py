@@ -9,7 +9,7 @@ from shrinklab.reports.model.document import Cell, Estimate, Table
 from shrinklab.reports.model.text import plain
 
 from . import table_parts
-from .table_parts import Row
+from .table_parts import Row, cell_text
 
 _PAGE_LINES = 45
 _PAGE_CHARACTERS = 112
@@ -59,6 +59,7 @@ _LETTER = re.compile(f"[{''.join(entry[0] for entry in _GREEK.split())}]\u0302|.
 
 
 def escape(text: str) -> str:
+    """LaTeX that prints the text as it is."""
     text = unicodedata.normalize("NFC", plain(text))
     return "".join(map(_character, _LETTER.findall(re.sub("-(?=-)", "-\0", text)))).replace("\0", "{}")
 
@@ -83,7 +84,7 @@ def table_latex(table: Table) -> str:
     """One float, or several when the table is wider or longer than a page."""
     numeric = table_parts.numeric_columns(table)
     widths = [
-        max([len(table_parts.cell_text(row[column])) for row in table.rows] + [len(heading)])
+        max([len(cell_text(row[column])) for row in table.rows] + [len(heading)])
         for column, heading in enumerate(table.columns)
     ]
     formats = [
@@ -91,31 +92,30 @@ def table_latex(table: Table) -> str:
         for right, width in zip(numeric, widths, strict=True)
     ]
     parts = table_parts.split_columns(table, [min(width, _LONGEST_TEXT) + 2 for width in widths], _PAGE_CHARACTERS)
-    pages = [
-        (part, page) for part in parts for page in _pages(table, table_parts.filled_rows(table, table.rows, part), part)
-    ]
+    pages = [(part, page) for part in parts for page in _pages(table, part)]
     notes = escape(table_parts.notes(table))
     lines = [r"% Needs \usepackage{booktabs}."]
     for number, (columns, rows) in enumerate(pages):
-        lines += [r"\clearpage"] * (number % 10 == 9)  # LaTeX holds only so many floats
+        if number % 10 == 9:  # LaTeX holds only so many floats
+            lines.append(r"\clearpage")
         lines += [r"\begin{table}[htbp]", r"\centering\footnotesize\setlength{\tabcolsep}{4pt}"]
-        lines += [rf"\caption{{{escape(table.title)}{' (continued)' * (number > 0)}}}", r"\smallskip"]
+        lines += [rf"\caption{{{escape(table.title)}{' (continued)' if number else ''}}}", r"\smallskip"]
         lines += [r"\makebox[\linewidth]{%"]  # a wide table stays centred
         lines += [rf"\begin{{tabular}}{{{''.join(formats[column] for column in columns)}}}"]
         lines += [*_grid(table, rows, columns), r"\end{tabular}}"]
-        lines += [rf"\par\smallskip {notes}"] * bool(notes) + [r"\end{table}"]
+        if notes:
+            lines.append(rf"\par\smallskip {notes}")
+        lines.append(r"\end{table}")
     return "\n".join(lines) + "\n"
 
 
-def _pages(table: Table, rows: Sequence[Row], columns: Sequence[int]) -> list[list[Row]]:
+def _pages(table: Table, columns: Sequence[int]) -> list[list[Row]]:
     pages: list[list[Row]] = [[]]
     used = 0
-    for heading, run in table_parts.row_runs(table, rows):
-        used += 2 * bool(heading)
+    for heading, run in table_parts.row_runs(table, table_parts.filled_rows(table, table.rows, columns)):
+        used += 2 if heading else 0
         for row in run:
-            height = (
-                1 + max((len(table_parts.cell_text(row[column])) for column in columns), default=0) // _LONGEST_TEXT
-            )
+            height = 1 + max((len(cell_text(row[column])) for column in columns), default=0) // _LONGEST_TEXT
             if used + height > _PAGE_LINES and pages[-1]:
                 pages.append([])
                 used = 0
@@ -144,7 +144,7 @@ def _grid(table: Table, rows: Sequence[Row], columns: Sequence[int]) -> Iterator
 
 
 def _cell(cell: Cell) -> str:
-    text = table_parts.cell_text(cell)
+    text = cell_text(cell)
     if isinstance(cell, Estimate | int | float):
         text = text.replace("-", "−")
     return rf"\textbf{{{escape(text)}}}" if table_parts.is_tied(cell) else escape(text)

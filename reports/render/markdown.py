@@ -4,22 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from urllib.parse import quote
 
-from shrinklab.reports.model.document import (
-    Badge,
-    Block,
-    Card,
-    Cell,
-    Command,
-    Details,
-    Document,
-    Estimate,
-    Figure,
-    Link,
-    Paragraph,
-    Section,
-    Table,
-    Tally,
-)
+from shrinklab.reports.model import document as doc
 from shrinklab.reports.model.text import plain, plain_lines, slug
 
 from . import table_parts
@@ -29,10 +14,12 @@ _LIST_MARK = re.compile(r"^(\d*)([-+.)])(?=[\s-]|$)")
 
 
 def escape(text: str) -> str:
+    """Markdown that reads back as the text."""
     return _SPECIAL.sub(r"\\\g<0>", plain(text)).strip()
 
 
-def table_markdown(table: Table) -> str:
+def table_markdown(table: doc.Table) -> str:
+    """The title, the grid and the notes."""
     lines = [
         map(escape, table_parts.flat_headings(table)),
         ("--:" if numeric else ":--" for numeric in table_parts.numeric_columns(table)),
@@ -42,7 +29,7 @@ def table_markdown(table: Table) -> str:
     return _join([_bold(table.title), grid, _paragraph(table_parts.notes(table))])
 
 
-def document_markdown(document: Document, stems: Mapping[int, str]) -> str:
+def document_markdown(document: doc.Document, stems: Mapping[int, str]) -> str:
     """`stems` holds the file stem of each figure, by its `id`."""
     opening = [f"# {escape(document.title)}", _paragraph(document.subtitle)]
     return _join([*opening, *_blocks(document.blocks, stems, level=2), _paragraph(document.footer)])
@@ -60,40 +47,41 @@ def _paragraph(text: str) -> str:
     return _LIST_MARK.sub(r"\1\\\2", escape(text))
 
 
-def _cell(cell: Cell) -> str:
-    if isinstance(cell, Link) and cell.anchor:
+def _cell(cell: doc.Cell) -> str:
+    if isinstance(cell, doc.Link) and cell.anchor:
         return f"[{escape(cell.text)}](#{quote(slug(cell.anchor))})"
     text = table_parts.cell_text(cell)
-    if isinstance(cell, Estimate):
+    if isinstance(cell, doc.Estimate):
         return f"**{text}**" if cell.tied else text
     return escape(text)
 
 
-def _blocks(blocks: Iterable[Block], stems: Mapping[int, str], level: int) -> Iterator[str]:
+def _blocks(blocks: Iterable[doc.Block], stems: Mapping[int, str], level: int) -> Iterator[str]:
     for block in blocks:
         match block:
-            case Section():
+            case doc.Section():
                 yield f'<a id="{slug(block.anchor)}"></a>'
                 yield f"{'#' * min(level, 6)} {escape(block.title)}"
                 yield from _blocks(block.blocks, stems, level + 1)
-            case Details():
+            case doc.Details():
                 yield _paragraph(block.summary)
                 yield from _blocks(block.blocks, stems, level)
-            case Paragraph():
-                yield "> " * (block.tone in ("note", "warning")) + _paragraph(block.text)
-            case Command():
+            case doc.Paragraph():
+                yield ("> " if block.tone in ("note", "warning") else "") + _paragraph(block.text)
+            case doc.Command():
                 fence = max(["``", *re.findall("`+", block.text)], key=len) + "`"
                 yield _paragraph(block.label)
                 yield f"{fence}sh\n{plain_lines(block.text)}\n{fence}"
-            case Badge():
-                yield _bold(f"Verdict: {table_parts.cell_text(block)}") + f" · {escape(block.note)}" * bool(block.note)
-            case Tally():
+            case doc.Badge():
+                verdict = _bold(f"Verdict: {table_parts.cell_text(block)}")
+                yield f"{verdict} · {escape(block.note)}" if block.note else verdict
+            case doc.Tally():
                 yield "\n".join(
                     f"- **{len(count.links)} {_cell(count.badge)}.** {escape(count.meaning)} "
                     + " ".join(map(_cell, count.links))
                     for count in block.counts
                 )
-            case Card():
+            case doc.Card():
                 yield f"**{_cell(block.link)}**: {_cell(block.badge)}" if block.link else ""
                 yield _paragraph(block.text)
                 yield "\n".join(
@@ -101,9 +89,9 @@ def _blocks(blocks: Iterable[Block], stems: Mapping[int, str], level: int) -> It
                     + "".join(f"\n  - {_paragraph(f'{what}: {value}')}" for what, value in side.evidence)
                     for side in block.sides
                 )
-            case Table():
+            case doc.Table():
                 yield table_markdown(block).rstrip()
-            case Figure():
+            case doc.Figure():
                 yield _bold(block.title)
                 yield f"![{escape(block.title)}](figures/{quote(stems[id(block)])}.svg)"
                 yield _paragraph(block.caption)

@@ -46,6 +46,7 @@ def wrap(text: str, width: float, size: float = FONT_SIZE, weight: str = "normal
 
 
 def wrapped_title(panel: Panel) -> list[str]:
+    """The lines of the panel's title."""
     return wrap(panel.title, WIDTH - 2 * _PAD, _TITLE_SIZE, "bold").splitlines()
 
 
@@ -64,8 +65,8 @@ def draw_panel(panel: Panel, title_lines: int) -> Canvas:
 
     x_names = [wrap(name, _PLOT_WIDTH / len(panel.x.categories) - 3) for name in panel.x.categories]
     y_names = [wrap(name, _CATEGORY_WIDTH) for name in panel.y.categories]
-    _set_ticks(axes.xaxis, panel.x, x_names)
-    _set_ticks(axes.yaxis, panel.y, y_names)
+    _set_ticks(axes.xaxis, panel.x, x_names, count=4 if y_names else 6)
+    _set_ticks(axes.yaxis, panel.y, y_names, count=6)
     axes.set_xlabel(wrap(panel.x.label, WIDTH - _CATEGORY_WIDTH - 2 * _PAD if y_names else _PLOT_WIDTH))
     axes.set_ylabel(wrap(panel.y.label, _PLOT_HEIGHT + 10))
     title = "\n".join(wrapped_title(panel)) + "\n " * (title_lines - len(wrapped_title(panel)))
@@ -75,6 +76,8 @@ def draw_panel(panel: Panel, title_lines: int) -> Canvas:
     if y_names:
         height = max(40, len(y_names) * (_LINE_HEIGHT * _most_lines(y_names) + 4))
         axes.tick_params(axis="y", length=0, pad=5)
+    if not panel.y.label:
+        axes.yaxis.set_label_coords(0, 0.5)  # placing an empty label would measure every tick again
     if panel.equal_aspect:
         height = _PLOT_WIDTH * min(axes.get_data_ratio(), 1)
         axes.set_aspect("equal")
@@ -102,30 +105,29 @@ def _limits(axis: Axis, of_data: tuple[float, float], downwards: bool = False) -
     return (high, low) if axis.reverse != (downwards and bool(axis.categories)) else (low, high)
 
 
-def _set_ticks(target: mpl_axis.Axis, axis: Axis, names: list[str]) -> None:
+def _set_ticks(target: mpl_axis.Axis, axis: Axis, names: list[str], count: int) -> None:
+    """About `count` ticks at most, unless the axis names its categories."""
     low, high = sorted(target.get_view_interval())
     target.minorticks_off()
     target.set_major_formatter(lambda value, _: number_text(value, figures=6).replace("-", "−"))
     if names:
         target.set_ticks(range(len(names)), names)
     elif axis.ticks:
-        target.set_major_locator(FixedLocator(axis.ticks, nbins=9))
-    elif axis.log and high > 1000 * low:
-        target.set_major_locator(LogLocator(numticks=7))
+        target.set_major_locator(FixedLocator(axis.ticks, nbins=count + 3))
+    elif axis.log and high > 10 ** (count / 2) * low:
+        target.set_major_locator(LogLocator(numticks=count + 1))
     elif axis.log and high > 8 * low:
         target.set_major_locator(LogLocator(subs=(1, 3) if high > 40 * low else (1, 2, 5), numticks=99))
     else:
-        target.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+        target.set_major_locator(MaxNLocator(count, steps=[1, 2, 5, 10]))
         target.set_major_formatter(ScalarFormatter(useOffset=False))
 
 
 def _hide_overlapping_x_labels(axes: Axes) -> None:
     low, high = sorted(axes.get_xlim())
-    labels = [label for label in axes.get_xticklabels() if low <= label.get_position()[0] <= high]
     previous = None
-    for label in labels:
-        box = label.get_window_extent().padded(2)
-        if previous is not None and box.overlaps(previous):
-            label.set_visible(False)
-        else:
-            previous = box
+    for label in axes.get_xticklabels():
+        if low <= label.get_position()[0] <= high:
+            box = label.get_window_extent().padded(2)
+            label.set_visible(previous is None or not box.overlaps(previous))
+            previous = box if label.get_visible() else previous

@@ -21,6 +21,7 @@ _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.IGNORECASE)
 
 
 def frame_csv(frame: pd.DataFrame) -> str:
+    """Without the index. A missing value is an empty field."""
     return _csv([list(frame.columns), *frame.astype(object).where(frame.notna(), None).to_numpy().tolist()])
 
 

@@ -27,6 +27,7 @@ _STYLE = {
     "svg.hashsalt": "shrinklab",
     "svg.fonttype": "none",
     "text.parse_math": False,
+    "text.hinting": "no_hinting",  # so that the layout measures text as a browser sets it
     "text.color": INK,
     "font.family": _FONT,
     "font.size": panels.FONT_SIZE,

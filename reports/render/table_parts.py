@@ -5,10 +5,7 @@ from itertools import groupby
 
 from shrinklab.reports.model.document import Badge, Cell, Estimate, Link, Table
 from shrinklab.reports.model.rounding import MISSING, estimate_parts, number_text
-from shrinklab.reports.model.text import plain, sentences
-
-PARTIAL = "†"
-PARTIAL_NOTE = f"{PARTIAL} From fewer replications than were asked for."
+from shrinklab.reports.model.text import PARTIAL, PARTIAL_NOTE, plain, sentences
 
 _SUPPORTED = {"conditional": "supported in part", "misstated": "supported as corrected"}
 
@@ -18,7 +15,7 @@ Row = tuple[Cell, ...]
 def badge_parts(badge: Badge) -> tuple[str, str]:
     """The verdict and the status in words. Wording that does not hold as stated is never plainly supported."""
     verdict = _SUPPORTED.get(badge.status, badge.verdict) if badge.verdict == "supported" else badge.verdict
-    return verdict, plain(badge.status) + ", unconfirmed" * (not badge.confirmed)
+    return verdict, plain(badge.status) + ("" if badge.confirmed else ", unconfirmed")
 
 
 def cell_parts(cell: Cell) -> tuple[str, str]:
@@ -26,7 +23,7 @@ def cell_parts(cell: Cell) -> tuple[str, str]:
     match cell:
         case Estimate():
             mean, se = estimate_parts(cell)
-            return mean, se + PARTIAL * cell.partial
+            return mean, se + PARTIAL if cell.partial else se
         case str():
             return plain(cell), ""
         case None:
@@ -50,6 +47,7 @@ def is_tied(cell: Cell) -> bool:
 
 
 def numeric_columns(table: Table) -> list[bool]:
+    """For each column, whether it holds numbers and is not a key."""
     return [
         column >= table.keys and any(isinstance(row[column], Estimate | int | float) for row in table.rows)
         for column in range(len(table.columns))
@@ -73,11 +71,8 @@ def row_runs(table: Table, rows: Sequence[Row]) -> list[tuple[str, list[Row]]]:
     """The rows in runs that share their grouped columns, each under its heading."""
 
     def heading(row: Row) -> str:
-        shared = zip(table.columns[: table.grouped], row, strict=False)
-        named = (
-            f"{plain(name)}: " * (not table.listing) + cell_text(cell) for name, cell in shared if cell is not None
-        )
-        return " · ".join(named)
+        texts = ((plain(table.columns[i]), cell_text(row[i])) for i in range(table.grouped) if row[i] is not None)
+        return " · ".join(text if table.listing else f"{name}: {text}" for name, text in texts)
 
     return [(title, list(run)) for title, run in groupby(rows, heading)]
 
@@ -88,8 +83,8 @@ def notes(table: Table, tie_mark: str = "Bold:") -> str:
     tied = f"{tie_mark} the best of its setting, or too close to it for paired differences to tell."
     return sentences(
         plain(table.caption),
-        tied * any(cell.tied for cell in estimates),
-        PARTIAL_NOTE * any(cell.partial for cell in estimates),
+        tied if any(cell.tied for cell in estimates) else "",
+        PARTIAL_NOTE if any(cell.partial for cell in estimates) else "",
     )
 
 

@@ -1,6 +1,7 @@
 """Tables for the terminal."""
 
 from collections.abc import Iterator, Sequence
+from typing import Literal
 
 import rich.table
 from rich.cells import cell_len
@@ -51,29 +52,26 @@ def _blocks(table: Table, rows: Sequence[Row], console_width: int) -> Iterator[R
         word = max(map(cell_len, [heading] if len(heading) < 10 else heading.split()), default=1)
         widths.append(max(min(word, longest_text), text + tails[index] if numeric[index] else min(text, longest_text)))
 
-    def grid(columns: Sequence[int], lines: Sequence[Sequence[RenderableType]], heading: bool) -> rich.table.Table:
-        grid = rich.table.Table.grid(padding=(0, _GAP, 0, 0), pad_edge=True)
-        grid.width = sum(widths[index] + _GAP for index in columns)
+    def grid(columns: Sequence[int], vertical: Literal["top", "bottom"]) -> rich.table.Table:
+        empty = rich.table.Table.grid(padding=(0, _GAP, 0, 0), pad_edge=True)
+        empty.width = sum(widths[index] + _GAP for index in columns)
         for index in columns:
-            grid.add_column(
-                width=widths[index],
-                justify="right" if numeric[index] else "left",
-                overflow="fold",
-                vertical="bottom" if heading else "top",
-            )
-        for line in lines:
-            grid.add_row(*line)
-        return grid
+            justify: Literal["left", "right"] = "right" if numeric[index] else "left"
+            empty.add_column(width=widths[index], justify=justify, vertical=vertical, overflow="fold")
+        return empty
 
     yield Text(plain(table.title), "bold")
     for part in table_parts.split_columns(table, [width + _GAP for width in widths], console_width + _GAP):
-        yield Text()
-        yield grid(part, [[Text(headings[index], "bold") for index in part]], heading=True)
-        yield Constrain(Rule(style="dim"), sum(widths[index] + _GAP for index in part) - _GAP)
+        header = grid(part, vertical="bottom")
+        header.add_row(*(Text(headings[index], "bold") for index in part))
+        yield from (Text(), header, Constrain(Rule(style="dim"), sum(widths[index] + _GAP for index in part) - _GAP))
         for heading, run in table_parts.row_runs(table, table_parts.filled_rows(table, rows, part)):
             if heading:
                 yield Text(heading, "bold cyan")
-            yield grid(part, [[_cell(row[index], tails[index]) for index in part] for row in run], heading=False)
+            body = grid(part, vertical="top")
+            for row in run:
+                body.add_row(*(_cell(row[index], tails[index]) for index in part))
+            yield body
     if len(rows) < len(table.rows):
         yield Text(f"… and {counted(len(table.rows) - len(rows), 'more row')}.")
     if notes := table_parts.notes(table, tie_mark="* Marks"):

@@ -43,10 +43,10 @@ def comparison_table(frame: pd.DataFrame, results: SweepResults, measure: str, d
         partial = pair["pairs"] < min(results.asked[row], results.asked[reference])
         difference = Estimate(pair["difference"], pair["se"], place, partial=partial)
         interval = [Estimate(pair[end], digits=place) for end in ("low", "high")]
-        reading = _interpretation(pair["low"], pair["high"], summary.measure(measure).better)
-        if reading and len(against) > 1:
-            reading += f" ({names[reference]})"
-        lines.append((row, [means.get(row), difference, *interval, reading, int(pair["pairs"])]))
+        verdict = _interpretation(pair["low"], pair["high"], summary.measure(measure).better)
+        if verdict and len(against) > 1:
+            verdict += f" ({names[reference]})"
+        lines.append((row, [means.get(row), difference, *interval, verdict, int(pair["pairs"])]))
 
     label = summary.label(measure)
     columns = [label, "Difference", "95% from", "95% to", "Reading", "Pairs"]

@@ -9,10 +9,12 @@ from shrinklab.reports.model.layout import DEFAULT_LAYOUT, check_layout
 from shrinklab.reports.model.results import Layout, SweepResults
 from shrinklab.reports.model.rounding import justified_digits
 from shrinklab.reports.model.summary import Rows, Summary, is_setting
-from shrinklab.reports.model.text import counted, sentences
-from shrinklab.reports.render.table_parts import PARTIAL
+from shrinklab.reports.model.text import PARTIAL, counted, sentences
 
 _MOST_COLUMNS = 12
+
+_Place = tuple[int, ...]
+"""A line or column of a pivoted table: the rank of its value of each field along that side."""
 
 
 def sweep_table(results: SweepResults, layout: Layout = DEFAULT_LAYOUT) -> Table:
@@ -23,21 +25,22 @@ def sweep_table(results: SweepResults, layout: Layout = DEFAULT_LAYOUT) -> Table
 
 
 def measure_table(summary: Summary, rows: Rows, layout: Layout, name: str, title: str) -> Table:
+    """Mean (SE) of these rows, pivoted as the layout asks."""
     measures = layout.measures or summary.main_measures(rows)
     down, across = _place_fields(summary, rows, layout, len(measures))
     levels = {field: summary.levels(field, rows) for field in summary.text}
     ranks = {field: {text: rank for rank, text in enumerate(texts)} for field, texts in levels.items()}
     estimates = [summary.estimates(measure, rows, layout.digits) for measure in measures]
 
-    def places(row: int, fields: Sequence[str]) -> list[tuple[int, ...]]:
+    def places(row: int, fields: Sequence[str]) -> list[_Place]:
         """Where each measure of a cell falls along one side of the table."""
         found = [-1 if field == "measure" else ranks[field][summary.text[field][row]] for field in fields]
         return [tuple(index if rank < 0 else rank for rank in found) for index in range(len(measures) or 1)]
 
     # Each line and column remembers one cell and measure that falls in it, to be named after.
-    lines: dict[tuple[int, ...], tuple[int, int]] = {}
-    columns: dict[tuple[int, ...], tuple[int, int]] = {}
-    grid: dict[tuple[tuple[int, ...], tuple[int, ...]], Estimate] = {}
+    lines: dict[_Place, tuple[int, int]] = {}
+    columns: dict[_Place, tuple[int, int]] = {}
+    grid: dict[tuple[_Place, _Place], Estimate] = {}
     for row in rows:
         for index, (line, column) in enumerate(zip(places(row, down), places(row, across), strict=True)):
             lines.setdefault(line, (row, index))
@@ -52,29 +55,30 @@ def measure_table(summary: Summary, rows: Rows, layout: Layout, name: str, title
         return summary.name(row, [field]) if named else summary.text[field][row]
 
     order = sorted(columns)
-    headings = [[text for field in across if (text := label(field, *columns[column], True))] for column in order]
-    show_fits = across == ["measure"] and any(summary.partial[row] for row in rows)
-    body = tuple(
-        (
-            *(label(field, *lines[line], False) or None for field in down),
-            *(grid.get((line, column)) for column in order),
-            *[_fit_count(summary, lines[line][0])] * show_fits,
-        )
-        for line in sorted(lines)
-    )
-    names = [texts[-1] if texts else "Mean (SE)" for texts in headings]
-    spans = [*[""] * len(down), *(", ".join(texts[:-1]) for texts in headings), *[""] * show_fits]
-    unsaid = [field for field in levels if field not in down + across and len(levels[field]) == 1]
+    headings = [[text for field in across if (text := label(field, *columns[column], named=True))] for column in order]
+    names = [*summary.key_columns(down), *(texts[-1] if texts else "Mean (SE)" for texts in headings)]
+    spans = [""] * len(down) + [", ".join(texts[:-1]) for texts in headings]
+    body: list[list[Cell]] = []
+    for line in sorted(lines):
+        keys = [label(field, *lines[line], named=False) or None for field in down]
+        body.append([*keys, *(grid.get((line, column)) for column in order)])
+    if across == ["measure"] and any(summary.partial[row] for row in rows):
+        names.append(f"Fits {PARTIAL}")
+        spans.append("")
+        for line, cells in zip(sorted(lines), body, strict=True):
+            row, _ = lines[line]
+            cells.append(f"{summary.fits[row]} of {summary.results.asked[row]}" if summary.partial[row] else None)
+    constant = [field for field in levels if field not in down + across and len(levels[field]) == 1]
     subject = "" if "measure" in down + across or not measures else f"{summary.label(measures[0])}."
     return Table(
         name,
         title,
-        (*summary.key_columns(down), *names, *[f"Fits {PARTIAL}"] * show_fits),
-        body,
+        columns=tuple(names),
+        rows=tuple(map(tuple, body)),
         keys=len(down),
-        grouped=grouped_keys(down, body),
+        grouped=_grouped_keys(down, body),
         spans=tuple(spans) if any(spans) else (),
-        caption=sentences(subject, _constants_note(summary, rows, unsaid), _replications_note(summary, rows)),
+        caption=sentences(subject, _constants_note(summary, rows, constant), _replications_note(summary, rows)),
     )
 
 
@@ -82,7 +86,7 @@ def _place_fields(summary: Summary, rows: Rows, layout: Layout, measures: int) -
     """The fields down the side and across the top."""
     down, across = list(layout.rows), list(layout.columns)
     if not down and across in ([], ["measure"]):
-        return key_fields(summary, rows), ["measure"]
+        return _key_fields(summary, rows), ["measure"]
     spare: list[str] = []
     for family in (summary.settings, summary.methods):
         for field in family:
@@ -98,12 +102,12 @@ def _place_fields(summary: Summary, rows: Rows, layout: Layout, measures: int) -
     return down, across
 
 
-def key_fields(summary: Summary, rows: Rows) -> list[str]:
+def _key_fields(summary: Summary, rows: Rows) -> list[str]:
     """The fields that name these cells in a table: the setting, then the method."""
     return [field for field in summary.settings + summary.name_fields if any(summary.text[field][row] for row in rows)]
 
 
-def grouped_keys(fields: Sequence[str], body: Sequence[Sequence[Cell]]) -> int:
+def _grouped_keys(fields: Sequence[str], body: Sequence[Sequence[Cell]]) -> int:
     """How many leading fields to show as headings: those of the setting, if they head more than a row each."""
     count = next((index for index, field in enumerate(fields) if not is_setting(field)), len(fields) - 1)
     while count > 0 and len({tuple(line[:count]) for line in body}) == len(body) > 1:
@@ -111,45 +115,42 @@ def grouped_keys(fields: Sequence[str], body: Sequence[Sequence[Cell]]) -> int:
     return max(count, 0)
 
 
-def _fit_count(summary: Summary, row: int) -> str | None:
-    return f"{summary.fits[row]} of {summary.results.asked[row]}" if summary.partial[row] else None
-
-
 def _constants_note(summary: Summary, rows: Rows, fields: Sequence[str]) -> str:
-    names = {field: summary.name(rows[0], [field]) for field in fields if rows}
-    shared = ", ".join(name + " criterion" * (field == "criterion") for field, name in names.items() if name)
-    return shared and f"Throughout: {shared}."
+    names = {field: name for field in fields if rows and (name := summary.name(rows[0], [field]))}
+    shared = ", ".join(f"{name} criterion" if field == "criterion" else name for field, name in names.items())
+    return f"Throughout: {shared}." if shared else ""
 
 
 def _replications_note(summary: Summary, rows: Rows) -> str:
     asked = sorted({summary.results.asked[row] for row in rows}) or [0]
-    return f"Mean (Monte Carlo SE) over {f'{asked[0]:,} to ' * (len(asked) > 1)}{counted(asked[-1], 'replication')}."
+    fewest = f"{asked[0]:,} to " if len(asked) > 1 else ""
+    return f"Mean (Monte Carlo SE) over {fewest}{counted(asked[-1], 'replication')}."
 
 
 def cell_table(
     summary: Summary, name: str, title: str, columns: Sequence[str], lines: Sequence[tuple[int, Sequence[Cell]]]
 ) -> Table:
     """A table whose every line is about one cell: its keys, then the given values."""
-    fields = key_fields(summary, [row for row, _ in lines])
-    settings = {
-        key: rank for rank, key in enumerate(dict.fromkeys(summary.key(row, summary.settings) for row in summary.rows))
-    }
-    lines = sorted(lines, key=lambda line: (settings[summary.key(line[0], summary.settings)], line[0]))
+    fields = _key_fields(summary, [row for row, _ in lines])
+    settings = summary.group_by(summary.rows, summary.settings)
+    ranks = {row: rank for rank, row in enumerate(row for setting in settings for row in setting)}
+    lines = sorted(lines, key=lambda line: ranks[line[0]])
     body = tuple((*summary.key_cells(row, fields), *values) for row, values in lines)
-    return Table(name, title, (*summary.key_columns(fields), *columns), body, len(fields), grouped_keys(fields, body))
+    headings = (*summary.key_columns(fields), *columns)
+    return Table(name, title, headings, body, keys=len(fields), grouped=_grouped_keys(fields, body))
 
 
 def winners_table(summary: Summary, rows: Rows, measure: str, digits: int | None, name: str) -> Table:
     """The best method of each setting that has several, and those that cannot be told from it."""
     estimates = summary.estimates(measure, rows, digits)
-    settings = [field for field in key_fields(summary, rows) if is_setting(field)]
+    settings = [field for field in _key_fields(summary, rows) if is_setting(field)]
     methods = summary.label_fields(rows, summary.name_fields)
     body = []
     for setting in summary.group_by(summary.rows_with(measure, rows), settings):
         tied = [row for row in setting if estimates[row].tied]
         tied.sort(key=lambda row: -summary.measure(measure).better * estimates[row].value)
         if tied:
-            best, *others = (summary.name(row, methods) + PARTIAL * summary.partial[row] for row in tied)
+            best, *others = (summary.marked_name(row, methods) for row in tied)
             value = replace(estimates[tied[0]], tied=False)
             body.append((*summary.key_cells(tied[0], settings), best, value, "; ".join(others) or None))
     label = summary.label(measure)
@@ -159,6 +160,7 @@ def winners_table(summary: Summary, rows: Rows, measure: str, digits: int | None
 
 
 def published_table(summary: Summary, digits: int | None) -> Table:
+    """Each published value beside ours, with their difference."""
     lines = []
     for entry in summary.results.published:
         mean, se = (side.get(entry.measure, {entry.row: math.nan})[entry.row] for side in (summary.mean, summary.se))
