@@ -28,10 +28,10 @@ def contrast_figure(summary: Summary, contrast: Sequence[Effect], keys: Sequence
     names = [summary.name(row, naming[:1]) or summary.name(row, summary.name_fields) for row in pair]
     label, sign = summary.label(first.measure), " ÷ " if first.ratio else " − "
     axis = Axis(f"{label}: {sign.join(names)}")
-    marks = _Markers(summary, effects, pair, names)
+    markers = _Markers(summary, effects, pair, names)
     fields = [field for field in summary.identifying_fields() if is_setting(field)]
-    panels = next(filter(None, (_lines(summary, marks, fields, key, axis) for key in keys if is_setting(key))), None)
-    panels = panels or _forest(summary, marks, fields, axis)
+    attempts = (_line_panels(summary, markers, fields, key, axis) for key in keys if is_setting(key))
+    panels = next(filter(None, attempts), None) or _forest_plot(summary, markers, fields, axis)
     shown = sum(len(series.x) for panel in panels for series in panel.series if isinstance(series, Points))
     caption = sentences(
         f"Each point is a paired {'ratio' if first.ratio else 'difference'} on the same data, with ±2 SE.",
@@ -72,26 +72,28 @@ class _Markers:
         return series
 
 
-def _lines(summary: Summary, marks: _Markers, fields: Sequence[str], key: str, axis: Axis) -> tuple[Panel, ...] | None:
-    rows, values = list(marks.effects), summary.raw[key]
+def _line_panels(summary: Summary, markers: _Markers, fields: Sequence[str], key: str, axis: Axis) -> tuple[Panel, ...]:
+    """Empty if the key does not make a few lines of three points or more."""
+    rows, values = list(markers.effects), summary.raw[key]
     if len(summary.along(key, rows)) < len(rows):
-        return None
+        return ()
     moving = [key, *linked_fields(summary, rows, key)]
     others = [field for field in fields if field not in moving]
     lines = [summary.along(key, line) for line in summary.group_by(rows, others)]
     if len(lines) > _MOST_LINES or min(map(len, lines)) < 3:
-        return None
+        return ()
     (x_axis, scale), panels = key_scale(key, (values[row] for row in rows)), []
     for line in lines:
         places = {row: scale[values[row]] for row in line}
-        y, se = (tuple(getattr(marks.effects[row], part) for row in line) for part in ("value", "se"))
-        series = (Line(tuple(places.values()), y, se, colour=GREY, width=1.1), *marks.points(places, horizontal=False))
+        y, se = (tuple(getattr(markers.effects[row], part) for row in line) for part in ("value", "se"))
+        band = Line(tuple(places.values()), y, se, colour=GREY, width=1.1)
+        series = (band, *markers.points(places, horizontal=False))
         panels.append(Panel(series, x_axis, axis, summary.name(line[0], others)))
     return tuple(panels)
 
 
-def _forest(summary: Summary, marks: _Markers, fields: Sequence[str], axis: Axis) -> tuple[Panel, ...]:
-    rows = list(marks.effects)
+def _forest_plot(summary: Summary, markers: _Markers, fields: Sequence[str], axis: Axis) -> tuple[Panel, ...]:
+    rows = list(markers.effects)
     splits = [field for field in fields if len(rows) > _LONG and len(summary.group_by(rows, [field])) < len(rows)]
     outer = sorted(splits, key=lambda field: len(summary.group_by(rows, [field])))[:1]
     inner, panels = [field for field in fields if field not in outer], []
@@ -99,6 +101,6 @@ def _forest(summary: Summary, marks: _Markers, fields: Sequence[str], axis: Axis
     for group in common.thin(summary.group_by(rows, outer), common.MOST_PANELS):
         group = common.thin(group, _MOST_ROWS)
         names = tuple(summary.marked_name(row, inner) for row in group)
-        series = marks.points({row: float(place) for place, row in enumerate(group)}, horizontal=True)
+        series = markers.points({row: float(place) for place, row in enumerate(group)}, horizontal=True)
         panels.append(Panel(tuple(series), axis, Axis(categories=names), summary.name(group[0], outer)))
     return tuple(panels)

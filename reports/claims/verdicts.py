@@ -97,7 +97,7 @@ def cards(claims: Claims) -> list[Card]:
     """One for each claim that is not simply supported as stated."""
     ordered = (claim for group in by_badge(claims).values() for claim in group)
     return [
-        Card(sides(claim, quoting=True), Link(claim.heading, claim.anchor), claim.badge, claim.statement)
+        Card(sides(claim, quoting=True), Link(claim.heading, claim.anchor), badge=claim.badge, text=claim.statement)
         for claim in ordered
         if claim.qualified or claim.verdict != "supported"
     ]

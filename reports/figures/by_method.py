@@ -43,10 +43,8 @@ def bias_variance_figure(summary: Summary) -> Figure | None:
         risks = [bias2[row] + variance[row] for row in group]
         usual = [risk for risk in risks if risk <= 8 * statistics.median_low(risks)]
         end = 1.5 * max(usual) if 0 < len(usual) < len(risks) and max(usual) > 0 else math.inf
-        series: list[Series] = [
-            Bars((), (), label="Bias²", colour=GREY),
-            Bars((), (), label="Variance", colour=shade(GREY, _LIGHT)),
-        ]
+        legend = {"Bias²": GREY, "Variance": shade(GREY, _LIGHT)}
+        series: list[Series] = [Bars((), (), label=label, colour=colour) for label, colour in legend.items()]
         for place, (row, risk) in enumerate(zip(group, risks, strict=True)):
             colour, split = summary.colour(row), max(bias2[row], 0.0)
             se = (summary.se["risk"][row],) if "risk" in summary.se and risk < end else ()

@@ -137,11 +137,8 @@ class Summary:
 
     def name(self, row: int, fields: Iterable[str]) -> str:
         """As in "Collinear, n = 50" or "Lasso, BIC"."""
-        return ", ".join(
-            text if field in _NAMES else f"{labels.key_symbol(field)} = {text}"
-            for field in fields
-            if (text := self.text[field][row])
-        )
+        texts = {field: self.text[field][row] for field in fields if self.text[field][row]}
+        return ", ".join(text if key in _NAMES else f"{labels.key_symbol(key)} = {text}" for key, text in texts.items())
 
     def marked_name(self, row: int, fields: Iterable[str]) -> str:
         """The name, with the partial mark if the cell lacks replications."""
@@ -153,9 +150,8 @@ class Summary:
     def along(self, key: str, rows: Rows) -> list[int]:
         """The rows that have a finite value of a numeric key, in rising order of it."""
         values = self.raw[key]
-        return sorted(
-            (row for row in rows if values[row] is not None and math.isfinite(values[row])), key=values.__getitem__
-        )
+        finite = (row for row in rows if values[row] is not None and math.isfinite(values[row]))
+        return sorted(finite, key=values.__getitem__)
 
     def full_name(self, row: int) -> str:
         """As in "Lasso, BIC on Collinear, n = 50"."""

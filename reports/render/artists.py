@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.collections import PolyCollection
 from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
 from numpy.typing import NDArray
 
 from shrinklab.reports.model.document import INK, Annotation, Bars, Line, Points, Polygon, Reference, Series
@@ -27,7 +28,12 @@ _SIDES: dict[str, dict[str, Any]] = {
 }
 
 
-def stroke(series: Line | Points | Reference) -> dict[str, Any]:
+def legend_handle(series: Line | Points | Bars | Polygon | Reference) -> Artist:
+    """A sample of the series, with no data."""
+    return Patch(**_fill(series)) if isinstance(series, Bars | Polygon) else Line2D([], [], **_stroke(series))
+
+
+def _stroke(series: Line | Points | Reference) -> dict[str, Any]:
     """The properties of a series' line and markers, in a panel and in the legend."""
     if isinstance(series, Points):
         face = "none" if series.hollow else series.colour
@@ -39,7 +45,7 @@ def stroke(series: Line | Points | Reference) -> dict[str, Any]:
     return {**line, "linewidth": series.width, "marker": series.marker or "none", "markersize": 3.8}
 
 
-def fill(series: Bars | Polygon) -> dict[str, Any]:
+def _fill(series: Bars | Polygon) -> dict[str, Any]:
     """The colours of a filled series, in a panel and in the legend."""
     if isinstance(series, Bars):
         return {"facecolor": series.colour, "edgecolor": "none"}
@@ -51,20 +57,20 @@ def draw(axes: Axes, series: Series) -> None:
     match series:
         case Line():
             x, y = _finite(series.x), _finite(series.y)
-            axes.add_line(Line2D(x, y, **stroke(series)))
+            axes.add_line(Line2D(x, y, **_stroke(series)))
             if series.se:
                 _band(axes, x, y, 2 * _finite(series.se), series.colour)
         case Points():
             x, y = _finite(series.x), _finite(series.y)
             _whiskers(axes, x, y, series.x_se, series.colour, horizontal=True)
             _whiskers(axes, x, y, series.y_se, series.colour, horizontal=False)
-            axes.add_line(Line2D(x, y, **stroke(series), zorder=3))
+            axes.add_line(Line2D(x, y, **_stroke(series), zorder=3))
         case Bars() if series.positions:
             _bars(axes, series)
         case Polygon() if series.x:
-            axes.fill(series.x, series.y, **fill(series), linewidth=1.0)
+            axes.fill(series.x, series.y, **_fill(series), linewidth=1.0)
         case Reference() if np.isfinite(series.value):
-            (axes.axvline if series.axis == "x" else axes.axhline)(series.value, **stroke(series), zorder=1.5)
+            (axes.axvline if series.axis == "x" else axes.axhline)(series.value, **_stroke(series), zorder=1.5)
         case Annotation():
             box = {"facecolor": "white", "edgecolor": "none", "pad": 1} if series.boxed else None
             style = {"color": series.colour, "fontsize": 8, "bbox": box, **_SIDES[series.side]}
@@ -76,11 +82,11 @@ def _finite(values: Sequence[float]) -> NDArray[np.float64]:
     return np.where(np.isfinite(array), array, np.nan)
 
 
-def _band(axes: Axes, x: NDArray, y: NDArray, reach: NDArray, colour: str) -> None:
-    low = y - reach
+def _band(axes: Axes, x: NDArray, y: NDArray, half_width: NDArray, colour: str) -> None:
+    low = y - half_width
     if axes.get_yscale() == "log":
         low = np.where(y > 0, np.maximum(low, y / 10), np.nan)
-    axes.fill_between(x, low, y + reach, facecolor=colour, alpha=0.16, linewidth=0)
+    axes.fill_between(x, low, y + half_width, facecolor=colour, alpha=0.16, linewidth=0)
 
 
 def _whiskers(axes: Axes, x: NDArray, y: NDArray, se: Sequence[float], colour: str, horizontal: bool) -> None:
@@ -96,14 +102,8 @@ def _whiskers(axes: Axes, x: NDArray, y: NDArray, se: Sequence[float], colour: s
 
 
 def _bars(axes: Axes, bars: Bars) -> None:
-    middle = _finite(bars.positions)
-    start = _finite(bars.base) if bars.base else np.zeros_like(middle)
-    end = start + _finite(bars.lengths)
-    near, far = middle - bars.width / 2, middle + bars.width / 2
-    corners = np.array([[near, start], [far, start], [far, end], [near, end]]).transpose(2, 0, 1)
-    corners = corners[np.isfinite(corners).all(axis=(1, 2))]
-    shapes = PolyCollection(list(corners[..., ::-1] if bars.horizontal else corners), **fill(bars))
-    (shapes.sticky_edges.x if bars.horizontal else shapes.sticky_edges.y).append(0)
-    axes.add_collection(shapes)
+    middle, lengths, base = _finite(bars.positions), _finite(bars.lengths), _finite(bars.base or [0])
+    (axes.barh if bars.horizontal else axes.bar)(middle, lengths, bars.width, base, **_fill(bars))
+    end = base + lengths
     x, y = (end, middle) if bars.horizontal else (middle, end)
     _whiskers(axes, x, y, bars.se, INK, bars.horizontal)

@@ -54,10 +54,9 @@ def draw_panel(panel: Panel, title_lines: int) -> Canvas:
     """The title takes `title_lines` lines, so that the axes of a figure's panels line up."""
     canvas = Canvas(dpi=72)
     axes = canvas.add_subplot()
-    if panel.x.log:
-        axes.set_xscale("log", nonpositive="mask")
-    if panel.y.log:
-        axes.set_yscale("log", nonpositive="mask")
+    for axis, set_scale in ((panel.x, axes.set_xscale), (panel.y, axes.set_yscale)):
+        if axis.log:
+            set_scale("log", nonpositive="mask")
     for series in panel.series:
         artists.draw(axes, series)
     axes.autoscale_view()

@@ -14,8 +14,6 @@ from html import escape
 
 import matplotlib.style
 from matplotlib.figure import Figure as Canvas
-from matplotlib.lines import Line2D
-from matplotlib.patches import Patch
 
 from shrinklab.reports.model.document import INK, Annotation, Bars, Figure, Line, Points, Polygon, Reference
 from shrinklab.reports.model.text import plain
@@ -23,7 +21,7 @@ from shrinklab.reports.model.text import plain
 from . import artists, panels
 
 _FONT = "DejaVu Sans"
-_STYLE = {
+STYLE = {
     "svg.hashsalt": "shrinklab",
     "svg.fonttype": "none",
     "text.parse_math": False,
@@ -87,7 +85,7 @@ def draw_figure(figure: Figure) -> Drawing:
     for series in (series for panel in figure.panels for series in panel.series):
         if not isinstance(series, Annotation) and series.label:
             legend.setdefault(series.label, series)
-    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
+    with matplotlib.style.context(["default", STYLE]), warnings.catch_warnings():
         # Text stays text in the SVG, so the reader's fonts supply the glyphs that matplotlib's lacks.
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         lines = max((len(panels.wrapped_title(panel)) for panel in figure.panels), default=0)
@@ -105,11 +103,7 @@ def _without_data(series: _Labelled) -> _Labelled:
 
 @lru_cache(maxsize=256)
 def _legend_entry(series: _Labelled) -> Tile:
-    handle = (
-        Patch(**artists.fill(series))
-        if isinstance(series, Bars | Polygon)
-        else Line2D([], [], **artists.stroke(series))
-    )
+    handle = artists.legend_handle(series)
     canvas, text = Canvas(dpi=72), panels.wrap(series.label, panels.WIDTH - 50)
     length = 3.0 if isinstance(series, Line | Reference) else 1.2
     legend = canvas.legend([handle], [text], loc="center", frameon=False, handlelength=length, borderpad=0.3)

@@ -27,7 +27,7 @@ def print_table(table: Table, everything: bool = False) -> None:
     """Print to stdout. A wide table is split by columns; a long one is cut unless `everything` is set."""
     console = Console(highlight=False, markup=False, emoji=False)
     with console.capture() as capture:
-        for block in _blocks(table, table.rows if everything else _first_rows(table), console.width):
+        for block in _blocks(table, table.rows if everything else _first_rows(table), console):
             console.print(block, crop=False)
     text = "\n".join(line.rstrip() for line in capture.get().splitlines())
     console.print(Text.from_ansi(text.encode(console.encoding, "replace").decode(console.encoding)), soft_wrap=True)
@@ -41,10 +41,10 @@ def _first_rows(table: Table) -> Sequence[Row]:
     return table.rows[: MOST_ROWS + 1 - len(cut_run) if len(cut_run) < MOST_ROWS // 3 else MOST_ROWS]
 
 
-def _blocks(table: Table, rows: Sequence[Row], console_width: int) -> Iterator[RenderableType]:
+def _blocks(table: Table, rows: Sequence[Row], console: Console) -> Iterator[RenderableType]:
     """No cell of rich's can span columns, so each run of rows is a grid of its own, with the same column widths."""
     headings, numeric = table_parts.flat_headings(table), table_parts.numeric_columns(table)
-    longest_text = max(16, console_width // (3 if any(numeric) else 2))
+    longest_text = max(16, console.width // (3 if any(numeric) else 2))
     tails = [max((len(_parts(row[index])[1]) for row in rows), default=0) for index in range(len(headings))]
     widths = []
     for index, heading in enumerate(headings):
@@ -60,11 +60,12 @@ def _blocks(table: Table, rows: Sequence[Row], console_width: int) -> Iterator[R
             empty.add_column(width=widths[index], justify=justify, vertical=vertical, overflow="fold")
         return empty
 
+    rule = Rule(characters="-" if console.options.ascii_only else "─", style="dim")
     yield Text(plain(table.title), "bold")
-    for part in table_parts.split_columns(table, [width + _GAP for width in widths], console_width + _GAP):
+    for part in table_parts.split_columns(table, [width + _GAP for width in widths], console.width + _GAP):
         header = grid(part, vertical="bottom")
         header.add_row(*(Text(headings[index], "bold") for index in part))
-        yield from (Text(), header, Constrain(Rule(style="dim"), sum(widths[index] + _GAP for index in part) - _GAP))
+        yield from (Text(), header, Constrain(rule, sum(widths[index] + _GAP for index in part) - _GAP))
         for heading, run in table_parts.row_runs(table, table_parts.filled_rows(table, rows, part)):
             if heading:
                 yield Text(heading, "bold cyan")
