@@ -96,6 +96,10 @@ def with_selection(results, features):
     return replace(results, selection=pd.DataFrame(rows))
 
 
+def with_columns(results, **columns):
+    return replace(results, summary=results.summary.assign(**columns), swept=(*results.swept, *columns))
+
+
 def awkward():
     """Every piece of a user's text is hostile to some format."""
     results = sweep([AWKWARD], ["lasso", AWKWARD], keys={"design.n": [50, 100], f"design.{AWKWARD}": [-0.5]})
@@ -110,3 +114,7 @@ def awkward():
         labels={f"estimator={AWKWARD}": AWKWARD},
     )
     return replace(results, summary=results.summary.rename(columns=rename))
+
+
+GRID = sweep(["collinear", "wide"], ["ols", "ridge", "lasso"], ["cv", "bic"], {"design.n": [50, 100]})
+BY_N = sweep(["collinear", "wide"], ["ridge", "lasso"], ["cv", "bic"], {"design.n": [400, 50, 100]})

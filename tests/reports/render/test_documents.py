@@ -1,15 +1,18 @@
 import math
+from itertools import combinations
 from xml.etree import ElementTree
 
 import matplotlib
 import pytest
-from pydantic import TypeAdapter
+from pydantic import ConfigDict, TypeAdapter
 
 from shrinklab.reports.model import document as d
 from shrinklab.reports.render.folder import write_document
 from shrinklab.reports.render.latex import escape
-from shrinklab.reports.render.panels import draw_panel
+from shrinklab.reports.render.panels import draw_panel, wrapped_title
+from shrinklab.reports.render.svg import STYLE
 
+KEEP_NAN = ConfigDict(ser_json_inf_nan="constants")
 TURN = [math.tau * step / 60 for step in range(61)]
 GEOMETRY = d.Panel(
     (
@@ -74,8 +77,8 @@ def test_every_table_and_figure_gets_its_own_files(written):
 
 
 def test_a_stored_document_gives_the_same_bytes_whatever_the_users_style(written, tmp_path):
-    adapter = TypeAdapter(d.Document)
-    restored = adapter.validate_json(adapter.dump_json(DOCUMENT))
+    adapter = TypeAdapter(list[d.Document], config=KEEP_NAN)
+    [restored] = adapter.validate_json(adapter.dump_json([DOCUMENT]))
     assert repr(restored.blocks[0]) == repr(DOCUMENT.blocks[0])
     with matplotlib.rc_context({"lines.markeredgewidth": 4, "font.size": 30}):
         write_document(restored, tmp_path)
@@ -83,7 +86,7 @@ def test_a_stored_document_gives_the_same_bytes_whatever_the_users_style(written
 
 
 def test_figures_round_trip_inside_other_types():
-    adapter = TypeAdapter(dict[str, tuple[d.Figure, ...]])
+    adapter = TypeAdapter(dict[str, tuple[d.Figure, ...]], config=KEEP_NAN)
     [figure] = adapter.validate_json(adapter.dump_json({"a": (d.Figure("gaps", "Gaps", (GAPS,)),)}))["a"]
     assert repr(figure.panels) == repr((GAPS,))
 
@@ -106,13 +109,40 @@ def test_a_figure_file_holds_its_legend_and_panels(written):
 
 
 def test_equal_aspect_gives_both_axes_one_scale():
-    origin, corner = draw_panel(GEOMETRY, 12).axes[0].transData.transform([(0, 0), (1, 1)])
+    canvas = draw_panel(GEOMETRY, title_lines=1)
+    canvas.draw_without_rendering()
+    origin, corner = canvas.axes[0].transData.transform([(0, 0), (1, 1)])
     assert corner[0] - origin[0] == pytest.approx(corner[1] - origin[1])
+
+
+LONG = "A very long label about WWW methods, n = 100, with more words than fit " * 2
+CHINESE = "岭回归与套索回归在高维稀疏设定下的预测风险比较" * 2
+CROWDED = (
+    d.Panel((d.Bars((0, 1), (1, 2), horizontal=True),), d.Axis(LONG), d.Axis(categories=(CHINESE, LONG)), CHINESE),
+    d.Panel((d.Bars((0, 1), (1, 2)),), d.Axis(CHINESE, categories=(CHINESE, LONG, "W" * 60)), d.Axis(LONG), LONG),
+    d.Panel((d.Line((1, 5e4), (1e7, 2e9)),), d.Axis(ticks=(1, 2, 1000, 1001, 5e4)), title="W" * 80),
+)
+
+
+@pytest.mark.filterwarnings("ignore:Glyph")
+@pytest.mark.parametrize("panel", [GEOMETRY, GAPS, BARS, *CROWDED])
+def test_no_text_is_clipped_or_overlaps(panel):
+    with matplotlib.rc_context(STYLE):
+        canvas = draw_panel(panel, title_lines=len(wrapped_title(panel)))
+        canvas.draw_without_rendering()
+        texts = list(canvas.texts)
+        for axis in (canvas.axes[0].xaxis, canvas.axes[0].yaxis):
+            low, high = sorted(axis.get_view_interval())
+            texts += [axis.label, axis.get_offset_text()]
+            texts += [tick.label1 for tick in axis.get_major_ticks() if low <= tick.get_loc() <= high]
+        boxes = [text.get_window_extent() for text in texts if text.get_visible() and text.get_text()]
+    assert all(canvas.bbox.contains(*corner) for box in boxes for corner in box.corners())
+    assert not any(one.overlaps(other) for one, other in combinations(boxes, 2))
 
 
 def test_a_band_on_a_log_axis_ends_where_its_line_does():
     line = d.Line((1, 2, 3, 4), (2.0, 1.0, -0.01, -0.02), (0.1, 0.1, 0.1, 0.1))
-    [band] = draw_panel(d.Panel((line,), y=d.Axis(log=True)), 0).axes[0].collections
+    [band] = draw_panel(d.Panel((line,), y=d.Axis(log=True)), title_lines=0).axes[0].collections
     assert max(path.vertices[:, 0].max() for path in band.get_paths()) == 2
 
 

@@ -13,7 +13,7 @@ from shrinklab.reports.render.folder import write_document
 from shrinklab.reports.render.markdown import table_markdown
 from shrinklab.reports.render.spreadsheet import table_csv
 from shrinklab.reports.render.terminal import print_table
-from shrinklab.reports.sweep import sweep_table
+from shrinklab.reports.tables.summary import sweep_table
 
 TEXTS = (AWKWARD, "[1] *a* `b` ~c~ !`", "+1+1", "@sum", "-a--b", "λ ≥ σ² − x₁ ≈ é ŵ Δ µ Xᵀ ½ 🙂", "-0.5", "-1e-3")
 TABLE = Table("../../up", AWKWARD, (AWKWARD, "Value"), tuple((text, -2.5) for text in TEXTS))
