@@ -9,15 +9,14 @@ import pandas as pd
 
 from shrinklab.reports.model.document import Block, Card, Command, Details, Document, Paragraph, Section
 from shrinklab.reports.model.summary import GROUPS, Summary
-from shrinklab.reports.model.text import counted, listed, sentences
-from shrinklab.reports.render.arrange import PARTIAL
+from shrinklab.reports.model.text import PARTIAL, counted, listed
 from shrinklab.reports.render.folder import write_document, write_text
 from shrinklab.reports.render.spreadsheet import frame_csv
 from shrinklab.reports.sweep import failure_blocks, footer
 
 from . import verdicts
 from .evidence import findings_table, gaps_summary, gaps_table, measurements_table
-from .exhibits import simulation_figures, simulation_table, unshown_note
+from .monte_carlo import missing_note, simulation_figures, simulation_table
 from .results import Agreement, BookResults, ClaimResult, Simulation
 
 
@@ -38,52 +37,53 @@ def _all_cells(book: BookResults) -> pd.DataFrame:
 
 
 def book_document(book: BookResults) -> Document:
+    """The verdicts in overview, then each claim with its evidence, then how claims are judged."""
     claims, cards = book.claims, verdicts.cards(book.claims)
     parts: dict[str, list[Block]] = {
         verdicts.FINDINGS: [Paragraph(verdicts.ABOUT_CARDS), *cards] if cards else [],
         "Every verdict": [verdicts.verdict_table(claims)],
     }
-    for heading, own in groupby(claims, lambda claim: claim.section_heading):
-        members = list(own)
+    for heading, group in groupby(claims, lambda claim: claim.section_heading):
+        members = list(group)
         tables = [table for claim in members for table in claim.comparisons]
         parts.setdefault(heading, []).extend([*tables, *(_claim_section(claim, book.source) for claim in members)])
-    parts.setdefault("How claims are judged", []).extend(_method(book))
+    parts.setdefault("How claims are judged", []).extend(_methodology(book))
     sections = [Section(title, title, tuple(blocks)) for title, blocks in parts.items() if blocks]
     return Document(
         book.title,
         (Paragraph(headline(book), "lead"), *_warnings(book), verdicts.tally(claims), *sections),
-        subtitle=_extent(book),
+        subtitle=_subtitle(book),
         footer=footer(book.plan_id, book.versions),
     )
 
 
-def _extent(book: BookResults) -> str:
+def _subtitle(book: BookResults) -> str:
     sweeps = book.sweeps.values()
     identities = len(book.claims) - len(sweeps)
     fits = sum(int((results.summary["reps"] - results.summary["n_failed"]).sum()) for results in sweeps)
-    parts = [counted(len(book.claims), "claim"), f"{identities} checked as identities" * bool(identities)]
-    return " · ".join(
-        filter(None, [*parts, f"{len(sweeps)} by simulation, from {counted(fits, 'fit')}" * bool(sweeps)])
-    )
+    parts = [counted(len(book.claims), "claim")]
+    if identities:
+        parts.append(f"{identities} checked as identities")
+    if sweeps:
+        parts.append(f"{len(sweeps)} by simulation, from {counted(fits, 'fit')}")
+    return " · ".join(parts)
 
 
 def headline(book: BookResults) -> str:
-    def are(count: int, what: str) -> str:
-        return f"{count} {'is' if count == 1 else 'are'} {what}" * bool(count)
-
+    """How many claims are supported, and in what form."""
     claims = book.claims
     held = [claim for claim in claims if claim.verdict == "supported"]
-    parts = [
-        are(sum(not claim.qualified for claim in held), "supported as stated"),
-        are(sum(claim.status == "conditional" for claim in held), "conditional and supported only in part"),
-        are(sum(claim.status == "misstated" for claim in held), "misstated and supported only as corrected"),
-        *(are(sum(claim.verdict == word for claim in claims), word) for word in ("contradicted", "inconclusive")),
-    ]
-    doubtful = sum(not claim.badge.confirmed for claim in claims)
-    return sentences(
-        f"Of {counted(len(claims), 'claim')}, {listed([part for part in parts if part])}.",
-        f"For {doubtful}, this run does not establish the case where the wording fails." * bool(doubtful),
-    )
+    counts = {
+        "supported as stated": sum(not claim.qualified for claim in held),
+        "conditional and supported only in part": sum(claim.status == "conditional" for claim in held),
+        "misstated and supported only as corrected": sum(claim.status == "misstated" for claim in held),
+        **{word: sum(claim.verdict == word for claim in claims) for word in ("contradicted", "inconclusive")},
+    }
+    parts = [f"{count} {'is' if count == 1 else 'are'} {what}" for what, count in counts.items() if count]
+    text = f"Of {counted(len(claims), 'claim')}, {listed(parts)}."
+    if doubtful := sum(not claim.badge.confirmed for claim in claims):
+        text += f" For {doubtful}, this run does not establish the case where the wording fails."
+    return text
 
 
 def _warnings(book: BookResults) -> Iterator[Block]:
@@ -108,15 +108,15 @@ def _claim_section(claim: ClaimResult, source: str) -> Section:
         tables = tuple(filter(None, (gaps_table(claim.id, evidence), measurements_table(claim.id, evidence))))
         blocks += [Details(gaps_summary(evidence), tables)] if claim.verdict == "supported" else tables
     elif isinstance(evidence, Simulation):
-        cells = Summary(evidence.results)
-        blocks += simulation_figures(claim.id, cells, evidence)
-        blocks += [findings_table(claim.id, cells, evidence.findings), simulation_table(claim.id, cells, evidence)]
-        notes = filter(None, (*evidence.results.notes, unshown_note(cells, evidence)))
-        blocks += [*(Paragraph(note, "note") for note in notes), *failure_blocks(cells)]
+        summary = Summary(evidence.results)
+        blocks += simulation_figures(claim.id, summary, evidence)
+        blocks += [findings_table(claim.id, summary, evidence.findings), simulation_table(claim.id, summary, evidence)]
+        notes = filter(None, (*evidence.results.notes, missing_note(summary, evidence)))
+        blocks += [*(Paragraph(note, "note") for note in notes), *failure_blocks(summary)]
     return Section(claim.anchor, claim.heading, (*filter(None, blocks), Command(claim.command)))
 
 
-def _method(book: BookResults) -> Iterator[Block]:
+def _methodology(book: BookResults) -> Iterator[Block]:
     yield Paragraph(
         "A verdict judges the statement printed with it, which is the claim as corrected and bounded. The status "
         "beside it says how the original wording fares: as stated, conditional or misstated. The last two rest on a "

@@ -8,11 +8,12 @@ from collections.abc import Iterable, Sequence
 from numbers import Real
 
 from . import labels
+from .colours import method_colour
 from .document import Estimate
 from .measure import Measure, main_measures
 from .results import SweepResults
 from .rounding import distinct_texts, justified_digits
-from .text import plain
+from .text import PARTIAL, plain
 
 GROUPS = ("design", "estimator", "criterion")
 _NAMES = (*GROUPS, "case", "method")
@@ -21,6 +22,7 @@ Rows = Sequence[int]
 
 
 def is_setting(field: str) -> bool:
+    """Whether the field describes the data, and not the method."""
     return field in ("design", "case", "seed") or field.startswith("design.")
 
 
@@ -32,29 +34,27 @@ class Summary:
     """A cell is a row number of the summary. A field is `design`, `estimator`, `criterion` or a swept key."""
 
     def __init__(self, results: SweepResults) -> None:
-        summary = results.summary
+        frame = results.summary
         self.results = results
-        self.rows = range(len(summary))
+        self.rows = range(len(frame))
         fields = list(dict.fromkeys([*GROUPS, *results.swept]))
         self.settings = [field for field in fields if is_setting(field)]
         methods = [field for field in fields if not is_setting(field)]
         self.methods = sorted(methods, key=lambda field: (field != "method", field.startswith("criterion")))
-        self.raw = {
-            field: summary[field].astype(object).where(summary[field].notna(), None).tolist() for field in fields
-        }
+        self.raw = {field: frame[field].astype(object).where(frame[field].notna(), None).tolist() for field in fields}
         self.text = {field: self._texts(field) for field in fields}
         """Each cell's value of a field: different for different values, and empty where the field does not apply."""
         self.mean = {measure: self._floats(measure) for measure in results.measures}
         self.se = {measure: self._floats(f"{measure}_se") for measure in results.measures}
         self.tied = {measure: results.tied[measure].fillna(False).astype(bool).tolist() for measure in results.tied}
-        self.fits: list[int] = (summary["reps"] - summary["n_failed"]).astype(int).tolist()
+        self.fits: list[int] = (frame["reps"] - frame["n_failed"]).astype(int).tolist()
         self.partial = [fits < asked for fits, asked in zip(self.fits, results.asked, strict=True)]
-        self.naming = self._naming_fields()
+        self.name_fields = self._name_fields()
         """The fields that a method's name needs."""
 
     def _floats(self, column: str) -> list[float]:
-        summary = self.results.summary
-        return summary[column].astype(float).tolist() if column in summary else [math.nan] * len(summary)
+        frame = self.results.summary
+        return frame[column].astype(float).tolist() if column in frame else [math.nan] * len(frame)
 
     def _texts(self, field: str) -> list[str]:
         values = {repr(value): value for value in self.raw[field]}
@@ -78,26 +78,26 @@ class Summary:
                 texts[key] += f" ({key})"
         return [texts[repr(value)] for value in self.raw[field]]
 
-    def _naming_fields(self) -> list[str]:
+    def _name_fields(self) -> list[str]:
         if all(self.text.get("method", [""])):
-            return ["method", *(field for field in self.methods if not self.decides(["method"], field, self.rows))]
+            return ["method", *(field for field in self.methods if not self.determines(["method"], field, self.rows))]
         return [field for field in self.methods if any(self.text[field])]
 
     def key(self, row: int, fields: Iterable[str]) -> tuple[str, ...]:
         return tuple(self.text[field][row] for field in fields)
 
-    def split(self, rows: Rows, fields: Sequence[str]) -> list[list[int]]:
+    def group_by(self, rows: Rows, fields: Sequence[str]) -> list[list[int]]:
         """The rows in groups that agree on these fields, in order of first appearance."""
         groups: dict[tuple[str, ...], list[int]] = {}
         for row in rows:
             groups.setdefault(self.key(row, fields), []).append(row)
         return list(groups.values())
 
-    def decides(self, fields: Sequence[str], other: str, rows: Rows) -> bool:
+    def determines(self, fields: Sequence[str], other: str, rows: Rows) -> bool:
         """Whether rows that agree on `fields` always agree on `other`."""
-        return len(self.split(rows, fields)) == len(self.split(rows, [*fields, other]))
+        return len(self.group_by(rows, fields)) == len(self.group_by(rows, [*fields, other]))
 
-    def telling(self, rows: Rows, fields: Iterable[str]) -> list[str]:
+    def label_fields(self, rows: Rows, fields: Iterable[str]) -> list[str]:
         """The fields worth naming: those that differ among the rows, and the design, estimator or method.
 
         Where labels tell the settings apart, they stand for the design.
@@ -107,9 +107,9 @@ class Summary:
             for field in fields
             if field in ("design", "estimator", "method")
             or len({self.text[field][row] for row in rows} - {""}) > 1
-            or not self.decides(["design", "estimator"], field, rows)
+            or not self.determines(["design", "estimator"], field, rows)
         ]
-        labelled = "case" in named and all(self.text["case"]) and self.decides(["case"], "design", rows)
+        labelled = "case" in named and all(self.text["case"]) and self.determines(["case"], "design", rows)
         return [field for field in named if field != "design" or not labelled]
 
     def levels(self, field: str, rows: Rows) -> list[str]:
@@ -120,29 +120,42 @@ class Summary:
         rising = sorted(values, key=values.__getitem__)
         return list(values) if list(values) == rising[::-1] else rising
 
-    def distinguishing(self) -> list[str]:
+    def identifying_fields(self) -> list[str]:
         """The fewest fields that tell the cells apart, with the labels that a study gave preferred."""
         kept: list[str] = []
         for family in (self.settings, self.methods):
-            own = [field for field in family if all(self.text[field]) and field in ("case", "method")]
+            needed = [field for field in family if all(self.text[field]) and field in ("case", "method")]
             for field in family:
-                own += [field] * (not self.decides(own, field, self.rows))
-            for field in own[::-1]:
-                rest = [other for other in own if other != field]
-                own = rest if field not in ("case", "method") and self.decides(rest, field, self.rows) else own
-            kept += [field for field in own if len(set(self.text[field])) > 1]
+                if not self.determines(needed, field, self.rows):
+                    needed.append(field)
+            for field in needed[::-1]:
+                rest = [other for other in needed if other != field]
+                if field not in ("case", "method") and self.determines(rest, field, self.rows):
+                    needed = rest
+            kept += [field for field in needed if len(set(self.text[field])) > 1]
         return kept
 
     def name(self, row: int, fields: Iterable[str]) -> str:
         """As in "Collinear, n = 50" or "Lasso, BIC"."""
-        return ", ".join(
-            text if field in _NAMES else f"{labels.key_symbol(field)} = {text}"
-            for field in fields
-            if (text := self.text[field][row])
-        )
+        texts = {field: self.text[field][row] for field in fields if self.text[field][row]}
+        return ", ".join(text if key in _NAMES else f"{labels.key_symbol(key)} = {text}" for key, text in texts.items())
+
+    def marked_name(self, row: int, fields: Iterable[str]) -> str:
+        """The name, with the partial mark if the cell lacks replications."""
+        return self.name(row, fields) + (PARTIAL if self.partial[row] else "")
+
+    def colour(self, row: int) -> str:
+        return method_colour(str(self.raw["estimator"][row]))
+
+    def along(self, key: str, rows: Rows) -> list[int]:
+        """The rows that have a finite value of a numeric key, in rising order of it."""
+        values = self.raw[key]
+        finite = (row for row in rows if values[row] is not None and math.isfinite(values[row]))
+        return sorted(finite, key=values.__getitem__)
 
     def full_name(self, row: int) -> str:
-        return f"{self.name(row, self.naming)} on {self.name(row, self.settings)}"
+        """As in "Lasso, BIC on Collinear, n = 50"."""
+        return f"{self.name(row, self.name_fields)} on {self.name(row, self.settings)}"
 
     def numeric_keys(self) -> list[str]:
         """The swept keys that can be an axis."""
@@ -153,31 +166,33 @@ class Summary:
                 keys.append(key)
         return keys
 
-    def having(self, measure: str, rows: Rows) -> list[int]:
+    def rows_with(self, measure: str, rows: Rows) -> list[int]:
+        """Those of the rows that have a value of the measure."""
         means = self.mean.get(measure)
         return [row for row in rows if not math.isnan(means[row])] if means else []
 
-    def present(self, rows: Rows) -> list[str]:
+    def measures_in(self, rows: Rows) -> list[str]:
         """The measures that any of these rows has."""
-        return [measure for measure in self.results.measures if self.having(measure, rows)]
+        return [measure for measure in self.results.measures if self.rows_with(measure, rows)]
 
     def measure(self, name: str) -> Measure:
+        """The measure's record. A user's own has only a name and a label."""
         return self.results.catalogue.get(name) or Measure(name, labels.tidy(name))
 
     def label(self, measure: str) -> str:
         return self.measure(measure).label
 
     def main_measures(self, rows: Rows) -> tuple[str, ...]:
-        return main_measures(map(self.measure, self.present(rows)))
+        return main_measures(map(self.measure, self.measures_in(rows)))
 
     def classifies(self, rows: Rows) -> bool:
-        return any(self.measure(name).tasks == ("classes",) for name in self.present(rows))
+        return any(self.measure(name).tasks == ("classes",) for name in self.measures_in(rows))
 
     def tasks(self) -> dict[str, list[int]]:
         """The rows of regression and of classification, under an empty name if the sweep has only one."""
         tasks: dict[str, list[int]] = {}
-        for rows in self.split(self.rows, self.settings):
-            task = "Classification" if self.classifies(rows) else "Regression" if self.present(rows) else ""
+        for rows in self.group_by(self.rows, self.settings):
+            task = "Classification" if self.classifies(rows) else "Regression" if self.measures_in(rows) else ""
             tasks.setdefault(task, []).extend(rows)
         if len(tasks.keys() - {""}) < 2:
             return {"": list(self.rows)}
@@ -188,15 +203,9 @@ class Summary:
         rows = [row for row in rows if not math.isnan(self.mean[measure][row]) or not self.fits[row]]
         means, ses = [self.mean[measure][row] for row in rows], [self.se[measure][row] for row in rows]
         places = justified_digits(means, ses) if digits is None else [digits] * len(rows)
-        tied = self.tied.get(measure)
+        tied = {row for row in rows if measure in self.tied and self.tied[measure][row] and self.fits[row]}
         return {
-            row: Estimate(
-                mean,
-                None if math.isnan(se) else se,
-                place,
-                bool(tied and tied[row] and self.fits[row]),
-                self.partial[row],
-            )
+            row: Estimate(mean, None if math.isnan(se) else se, place, tied=row in tied, partial=self.partial[row])
             for row, mean, se, place in zip(rows, means, ses, places, strict=True)
         }
 
@@ -209,4 +218,5 @@ class Summary:
         )
 
     def key_cells(self, row: int, fields: Sequence[str]) -> tuple[str | None, ...]:
+        """A table's cells for these fields: None where one does not apply."""
         return tuple(text or None for text in self.key(row, fields))
