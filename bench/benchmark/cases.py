@@ -126,8 +126,8 @@ def excess(work: str, X: Any, y: Any, answer: Answer) -> float | None:
         return float(np.mean(ours(work).fit(X, y).predict(X) != answer["labels"]))
     if "rss" in answer:
         path, theirs = ours(work).fit(X, y).path_, np.array(answer["rss"])
-        own = np.array([_rss(X, y, coef, b) for coef, b in zip(path.coef, path.intercept, strict=True)])[: len(theirs)]
-        return float(np.max((own - theirs[: len(own)]) / own[0]))
+        rss = np.array([_rss(X, y, coef, b) for coef, b in zip(path.coef, path.intercept, strict=True)])[: len(theirs)]
+        return float(np.max((rss - theirs[: len(rss)]) / rss[0]))
     if "coef" not in answer:
         return None
     model, objective = _objective(work, X, y, answer)

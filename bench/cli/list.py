@@ -6,6 +6,7 @@ from argparse import Namespace
 from collections.abc import Iterator, Mapping
 
 from shrinklab.bench.common.errors import InputError, unknown
+from shrinklab.bench.measures import BUILT_IN
 from shrinklab.bench.planning.library import GROUPS, Library
 from shrinklab.bench.planning.plan import shown
 from shrinklab.bench.planning.specs import PartSpec
@@ -24,6 +25,9 @@ def main(options: Namespace) -> int:
     if name and group != "key":
         library.path(group, name)
     sections = [_group(library, each, name) for each in GROUPS if group in ("", each)]
+    if group == "measure" and not name:
+        lines = (line for measure in BUILT_IN.values() for line in _entry(measure.name, measure.definition))
+        sections.append(iter(["measures that need no asking", *lines]))
     if group in ("", "key"):
         sections.append(iter(["keys of a run", *_keys(RUN_KEYS, {})]))
     print("\n\n".join("\n".join(lines) for lines in sections))

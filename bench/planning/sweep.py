@@ -73,7 +73,8 @@ def expected_measures(settings: Sequence[Setting]) -> tuple[str, ...] | None:
     """The measures that these settings can yield, or None if added measures make that unknown until they run."""
     if any(setting.measures for setting in settings):
         return None
-    kinds = {(setting.task, "held_out" if setting.test_train_ratio else "truth") for setting in settings}
+    kinds = {(setting.task, "held_out") for setting in settings}  # a user's design may turn out to know no truth
+    kinds |= {(setting.task, "truth") for setting in settings if not setting.test_train_ratio}
     return in_order(name for task, scoring in kinds for name in measures_of(task, scoring))
 
 

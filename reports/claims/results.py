@@ -75,7 +75,7 @@ class Gap:
 class Measurement:
     what: str
     value: float
-    se: float | None
+    se: float | None = None
 
 
 @dataclass(frozen=True)

@@ -241,7 +241,7 @@ def test_random_input_gives_a_plan_or_a_message(tmp_path, seed):
 def test_help_lists_and_errors_import_nothing_heavy(words):
     script = f"""
 import contextlib, sys
-from shrinklab.bench.cli import execute
+from shrinklab.bench.cli.main import execute
 with contextlib.suppress(SystemExit):
     execute({words.split()!r})
 heavy = {{"numba", "sklearn", "pandas", "mlflow", "matplotlib", "pyarrow", "scipy.linalg", "scipy.special", "joblib"}}
