@@ -29,28 +29,58 @@ def keys(design: type[Class]) -> type[Class]:
 
 @dataclass(frozen=True)
 class Data:
-    """One training set. A design written as a function also says here what it knows of the truth."""
+    """One training set. A design written as a function also says here what it knows of the truth.
+
+    Parameters
+    ----------
+    X : ndarray of shape (n, p)
+        The rows.
+    y : ndarray of shape (n,)
+        Floats for regression; booleans or whole numbers 0 to K − 1 for classes.
+    beta : ndarray of shape (p,), optional
+        The true slopes, if the mean of y (or the log-odds) is linear. They must be the same in every draw.
+    signal : ndarray of shape (n,) or (n, K), optional
+        The mean of y at each row; for classes, each one's probability, or only class 1's. By default X·beta, or its
+        logistic function.
+    sigma : float, optional
+        The noise SD.
+    held_out : (X, y), optional
+        Test rows, which shrinklab fills in where the truth is unknown.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from shrinklab.simulations import Data
+    >>> def skewed(rng, n=100):
+    ...     X, beta = rng.exponential(size=(n, 3)), np.array([1.0, 1.0, 0.0])
+    ...     return Data(X, X @ beta + rng.normal(size=n), beta=beta, sigma=1.0)
+    >>> skewed(np.random.default_rng(0)).X.shape
+    (100, 3)
+    """
 
     X: Array
-    y: Any
-    beta: Any = None
-    """The true slopes, if the mean of y (or the log-odds) is linear."""
-    signal: Any = None
-    """The mean of y at each row, by default X·beta; for classes, each one's probability, or only class 1's."""
+    y: np.ndarray
+    beta: Array | None = None
+    signal: Array | None = None
     sigma: float | None = None
-    held_out: tuple[Array, Any] | None = None
+    held_out: tuple[Array, np.ndarray] | None = None
 
 
 class RegressionFit(Protocol):
     """Leading axes, if any, run along a path."""
 
     @property
-    def slopes(self) -> Array | None: ...
+    def slopes(self) -> Array | None:
+        """None if the fit is not linear in the features."""
+
     @property
-    def intercept(self) -> Any: ...
+    def intercept(self) -> float | Array: ...
     @property
-    def terms(self) -> list[tuple[int, ...]] | None: ...
-    def predict(self, X: Array) -> Array: ...
+    def terms(self) -> list[tuple[int, ...]] | None:
+        """The features and products in use, if there were products to choose from."""
+
+    def predict(self, X: Array) -> Array:
+        """The fitted mean at each row."""
 
 
 class ClassFit(Protocol):
@@ -59,11 +89,13 @@ class ClassFit(Protocol):
     @property
     def slopes(self) -> Array | None: ...
     @property
-    def intercept(self) -> Any: ...
+    def intercept(self) -> Array: ...
     @property
     def se(self) -> Array | None: ...
     @property
-    def calibrated(self) -> bool: ...
+    def calibrated(self) -> bool:
+        """Whether the scores are log-probabilities, up to a constant for each row."""
+
     def scores(self, X: Array) -> Array: ...
 
 
@@ -76,7 +108,8 @@ class Population(ABC):
     beta: Array | None = None
 
     @abstractmethod
-    def draw(self, rng: Generator) -> Data: ...
+    def draw(self, rng: Generator) -> Data:
+        """One training set."""
 
     @abstractmethod
     def scorer(self, data: Data, stream: Callable[[], Generator]) -> Callable[[Any], Scores]:
@@ -93,20 +126,21 @@ class Design(ABC):
     exclusive: ClassVar[tuple[tuple[str, str], ...]] = ()
     """Pairs of keys of which the one given wins over the other's default."""
 
-    task: Any
-    n: Any
-    p: Any
-    knows_truth: Any = True
-    can_redraw: Any = True
-    test_train_ratio: Any = 0.0
+    task: str
+    n: int
+    p: int
+    knows_truth: bool = True
+    can_redraw: bool = True
+    test_train_ratio: float = 0.0
     """Test rows over training rows, where replications reuse the same rows."""
-    features: Any = ()
-    notes: Any = ()
+    features: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
 
     @abstractmethod
-    def population(self, rng: Generator) -> Population: ...
+    def population(self, rng: Generator) -> Population:
+        """Draw the parts that all replications share."""
 
     @property
-    def identity(self) -> Mapping[str, Any]:
+    def identity(self) -> Mapping[str, object]:
         """Everything that decides the draws; it seeds them."""
         return {"design": type(self).__name__} | {f.name: getattr(self, f.name) for f in fields(self)}  # type: ignore[arg-type]

@@ -12,6 +12,8 @@ _BLOCK = 48
 
 
 class Covariance(Protocol):
+    """A covariance, known by what its factor L does."""
+
     def colour(self, white: Array) -> Array:
         """Lw: rows of unit covariance become rows of covariance Σ. The argument may be overwritten."""
 
@@ -21,6 +23,8 @@ class Covariance(Protocol):
 
 @dataclass(frozen=True)
 class Spherical:
+    """Σ = sd²·I."""
+
     sd: float = 1.0
 
     def colour(self, white: Array) -> Array:
@@ -48,23 +52,29 @@ class Autoregressive:
         return x
 
     @property
-    def _fresh(self) -> float:
+    def _innovation_sd(self) -> float:
         return (1 - self.rho**2) ** 0.5
 
     def colour(self, white: Array) -> Array:
-        white[..., 1:] *= self._fresh
+        """Lw, by the AR(1) recursion, in place."""
+        white[..., 1:] *= self._innovation_sd
         return self._recur(white)
 
     def root(self, vector: Array) -> Array:
+        """Lᵀv, by the recursion run backwards."""
         out = self._recur(vector[..., ::-1].copy())[..., ::-1]
-        out[..., 1:] *= self._fresh
+        out[..., 1:] *= self._innovation_sd
         return out
 
     def uncolour(self, rows: Array) -> Array:
-        return np.concatenate([rows[..., :1], (rows[..., 1:] - self.rho * rows[..., :-1]) / self._fresh], axis=-1)
+        """L⁻¹x: the inverse of `colour`."""
+        return np.concatenate(
+            [rows[..., :1], (rows[..., 1:] - self.rho * rows[..., :-1]) / self._innovation_sd], axis=-1
+        )
 
 
 def autoregressive(rho: float) -> Covariance:
+    """The AR(1) covariance, or the cheaper identity if ρ is 0."""
     return Autoregressive(rho) if rho else Spherical()
 
 
@@ -77,13 +87,15 @@ class Blocks:
     groups: int = 1
 
     def colour(self, white: Array) -> Array:
-        own, common = (1 - self.rho) ** 0.5, (1 + (self.size - 1) * self.rho) ** 0.5
+        """Lw, in place. L is the symmetric root, which scales a run's mean and the deviations from it apart."""
+        within, between = (1 - self.rho) ** 0.5, (1 + (self.size - 1) * self.rho) ** 0.5
         inside = white[..., : self.size * self.groups]
         runs = inside.reshape(*white.shape[:-1], self.groups, self.size)
-        inside[...] = (own * runs + (common - own) * runs.mean(axis=-1, keepdims=True)).reshape(inside.shape)
+        inside[...] = (within * runs + (between - within) * runs.mean(axis=-1, keepdims=True)).reshape(inside.shape)
         return white
 
     def root(self, vector: Array) -> Array:
+        """Lᵀv, which is Lv."""
         return self.colour(vector.copy())
 
 
@@ -95,15 +107,16 @@ class Decoy:
     s: int
 
     @property
-    def _fresh(self) -> float:
+    def _innovation_sd(self) -> float:
         return (1 - self.s * self.rho**2) ** 0.5
 
     def colour(self, white: Array) -> Array:
-        white[..., self.s] = self.rho * white[..., : self.s].sum(axis=-1) + self._fresh * white[..., self.s]
+        """Lw, in place. Only the decoy changes."""
+        white[..., self.s] = self.rho * white[..., : self.s].sum(axis=-1) + self._innovation_sd * white[..., self.s]
         return white
 
     def root(self, vector: Array) -> Array:
         out = vector.copy()
         out[..., : self.s] += self.rho * vector[..., self.s, None]
-        out[..., self.s] *= self._fresh
+        out[..., self.s] *= self._innovation_sd
         return out

@@ -1,7 +1,7 @@
 """Classes that are Gaussian or t clouds, their centres `delta` apart on a line."""
 
 from functools import cached_property
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import numpy as np
 import scipy
@@ -19,7 +19,10 @@ Share = Annotated[float, Field(gt=0, lt=1)]
 
 @keys
 class Labelled(Design):
+    """A design that draws the labels first, and then the features given them."""
+
     task = "classes"
+    classes = 2
 
     n: Rows = 200
     p: Columns = 5
@@ -29,33 +32,32 @@ class Labelled(Design):
     balanced: Annotated[bool, Field(description="fix the class sizes instead of drawing labels")] = False
 
     def __post_init__(self) -> None:
-        if len(self.priors) != self.class_count or abs(self.priors.sum() - 1) > 1e-9:
-            raise ValueError(f"design.prior={self.prior} is not valid: give {self.class_count} shares that sum to 1.")
-
-    @property
-    def class_count(self) -> int:
-        return 2
+        if len(self.priors) != self.classes or abs(self.priors.sum() - 1) > 1e-9:
+            raise ValueError(f"design.prior={self.prior} is not valid: give {self.classes} shares that sum to 1.")
 
     @cached_property
     def priors(self) -> Array:
+        """The probability of each class."""
         if self.prior is None:
-            return np.full(self.class_count, 1 / self.class_count)
+            return np.full(self.classes, 1 / self.classes)
         return np.array(self.prior if isinstance(self.prior, list) else [1 - self.prior, self.prior])
 
     def labels(self, rng: Generator, n: int) -> np.ndarray:
+        """Draw n class codes."""
         where = rng.permutation((np.arange(n) + 0.5) / n) if self.balanced else rng.random(n)
         return np.cumsum(self.priors[:-1]).searchsorted(where)
 
 
 @keys
 class GaussianClasses(Labelled):
+    """Gaussian classes with a common AR(1) covariance."""
+
+    ratio = 1.0
+    """The last class's covariance over the first's. It is a key only of `UnequalCovariance`."""
+
     delta: Delta = 2.0
     classes: Annotated[int, Field(ge=2, le=100, description="number of classes")] = 2
     rho: Correlation = 0.0
-
-    @property
-    def class_count(self) -> int:
-        return self.classes
 
     @property
     def tail(self) -> float | None:
@@ -65,7 +67,7 @@ class GaussianClasses(Labelled):
     @property
     def variances(self) -> Array:
         """Each class's multiple of the common scale matrix."""
-        return np.ones(self.classes)
+        return np.linspace(1, self.ratio, self.classes)
 
     def population(self, rng: Generator) -> Population:
         return Mixture(self, rng)
@@ -73,6 +75,8 @@ class GaussianClasses(Labelled):
 
 @keys
 class HeavyTailedClasses(GaussianClasses):
+    """Multivariate t classes with a common scale matrix."""
+
     nu: Annotated[float, Field(gt=1, le=1e6, description="degrees of freedom of the t classes")] = 3.0
 
     @property
@@ -82,11 +86,9 @@ class HeavyTailedClasses(GaussianClasses):
 
 @keys
 class UnequalCovariance(GaussianClasses):
-    ratio: Annotated[float, Field(ge=1e-6, le=1e6, description="the last class's covariance over the first's")] = 2.0
+    """Gaussian classes whose covariances are different multiples of one matrix."""
 
-    @property
-    def variances(self) -> Array:
-        return np.linspace(1, self.ratio, self.classes)
+    ratio: Annotated[float, Field(ge=1e-6, le=1e6, description="the last class's covariance over the first's")] = 2.0
 
 
 @keys
@@ -108,6 +110,7 @@ class Outliers(GaussianClasses):
         super().__post_init__()
 
     def population(self, rng: Generator) -> Population:
+        """The clean classes, with a `draw` that contaminates them."""
         return _Contaminated(self, rng)
 
 
@@ -137,6 +140,7 @@ class Mixture(ClassTruth):
         return self._scale.colour(white) if self._scale.rho else white
 
     def draw(self, rng: Generator) -> Data:
+        """Labels, then rows given them."""
         y = self._design.labels(rng, self._design.n)
         return Data(self._colour(self._white(rng, y)), y)
 
@@ -155,19 +159,20 @@ class Mixture(ClassTruth):
         density = -squares / 2 if nu is None else -(nu + p) / 2 * np.log1p(squares / nu)
         return normalised(density + (np.log(self._priors) - p / 2 * np.log(self._variances))[:, None])
 
-    def _cdf(self, x: Any) -> Any:
+    def _cdf(self, x: float | Array) -> Array:
         return scipy.special.ndtr(x) if self._nu is None else scipy.special.stdtr(self._nu, x)
 
     @cached_property
     def bayes_error(self) -> float:
+        """In closed form where there is one, else by quadrature."""
         delta, priors = self._design.delta, self._priors
         if self._equal and (priors == priors[0]).all():
             return float(2 * (1 - 1 / self.classes) * self._cdf(-delta / 2))
         if self.beta is not None and self.classes == 2:
             return self.linear_error(float(np.log(priors[1] / priors[0])), self.beta)
-        return float(sum(prior * self._doubt(k) for k, prior in enumerate(priors)))
+        return float(sum(prior * self._class_error(k) for k, prior in enumerate(priors)))
 
-    def _doubt(self, k: int) -> float:
+    def _class_error(self, k: int) -> float:
         """The mean of 1 − max posterior over class k, by the midpoint rule on quantiles. Good to about 1e-5."""
         special, others, nu = scipy.special, self._design.p - 1, self._nu
         along, across = (np.arange(1500) + 0.5) / 1500, (np.arange(200) + 0.5) / 200
@@ -187,10 +192,12 @@ class Mixture(ClassTruth):
         return (intercept + white[0] * self._centres) * (-1, 1), np.sqrt((white @ white) * self._variances)
 
     def linear_error(self, intercept: float, slopes: Array) -> float:
+        """Exact: within a class a linear score is Gaussian or t."""
         centres, scales = self._margins(intercept, slopes)
         return float(self._priors @ self._cdf(-centres / scales) if scales[0] else self._priors[int(intercept <= 0)])
 
     def linear_log_loss(self, intercept: float, slopes: Array) -> float:
+        """By quadrature over the score's distribution in each class."""
         centres, scales = self._margins(intercept, slopes)
         nodes, weights = self._quadrature
         return float(self._priors @ softplus(-centres[:, None] - scales[:, None] * nodes) @ weights)
@@ -210,6 +217,7 @@ class _Contaminated(Mixture):
     _design: Outliers
 
     def draw(self, rng: Generator) -> Data:
+        """A clean draw, with a share of its rows made outliers."""
         design = self._design
         y = design.labels(rng, design.n)
         white, rows = self._white(rng, y), rng.permutation(design.n)[: round(design.share * design.n)]

@@ -18,29 +18,27 @@ _POINTS = 2000
 
 @keys
 class Linear(Noise):
+    """A linear model on Gaussian rows. Subclasses choose their covariance."""
+
     task = "regression"
+    interaction = 0.0
+    """The coefficient of x₁x₂. It is a key only of `Independent`."""
 
     n: Rows = 100
     p: Columns = 20
     fixed_x: Annotated[bool, Field(description="keep one X and redraw only the noise")] = False
 
-    def __post_init__(self) -> None:
-        self.check_coefficients()
-        self.check_noise()
-
     @property
     def covariance(self) -> Covariance:
+        """The covariance of a row."""
         return Spherical()
 
-    @property
-    def product(self) -> float:
-        """The coefficient of x₁x₂."""
-        return 0.0
-
     def rows(self, rng: Generator, covariance: Covariance) -> Array:
+        """Draw X."""
         return covariance.colour(rng.standard_normal((self.n, self.p)))
 
     def population(self, rng: Generator) -> Population:
+        """Fresh rows for each replication or, with `fixed_x`, one X for all."""
         random = _RandomRows(self, rng)
         if not self.fixed_x:
             return random
@@ -56,12 +54,13 @@ class _RandomRows(RegressionTruth):
 
     def __init__(self, design: Linear, rng: Generator) -> None:
         self._design, self._rng, self._covariance = design, rng, design.covariance
-        self.beta, self.products = design.coefficients(), ((0, 1),) if design.product else ()
-        self.signal_variance = float(np.sum(self._covariance.root(self.beta) ** 2)) + design.product**2
+        self.beta, self.products = design.coefficients(), ((0, 1),) if design.interaction else ()
+        self.signal_variance = float(np.sum(self._covariance.root(self.beta) ** 2)) + design.interaction**2
         self.sigma = design.noise_sd(self.signal_variance)
 
     def signal(self, X: Array) -> Array:
-        return X @ self.beta + self._design.product * X[:, 0] * X[:, 1] if self.products else X @ self.beta
+        """The true mean of y at each row."""
+        return X @ self.beta + self._design.interaction * X[:, 0] * X[:, 1] if self.products else X @ self.beta
 
     def draw(self, rng: Generator) -> Data:
         X = self._design.rows(rng, self._covariance)
@@ -71,7 +70,7 @@ class _RandomRows(RegressionTruth):
         """A product of independent features is orthogonal to every linear fit, so it is missed whole."""
         parts = [intercept[..., None], self._covariance.root(slopes - self.beta)]
         if self.products:
-            parts.append(np.full_like(parts[0], -self._design.product))
+            parts.append(np.full_like(parts[0], -self._design.interaction))
         return np.concatenate(parts, axis=-1)
 
     @cached_property
@@ -92,6 +91,8 @@ def _orthogonal(rng: Generator, n: int, p: int) -> Array:
 
 @keys
 class Orthogonal(Linear):
+    """Centred columns that are exactly orthogonal in every draw."""
+
     unit_norm: Annotated[bool, Field(description="XᵀX = I instead of nI")] = False
 
     def __post_init__(self) -> None:
@@ -106,11 +107,14 @@ class Orthogonal(Linear):
         return Spherical(self.n**-0.5 if self.unit_norm else 1.0)
 
     def rows(self, rng: Generator, covariance: Covariance) -> Array:
+        """Draw X, uniformly among centred matrices with orthogonal columns."""
         return covariance.colour(_orthogonal(rng, self.n, self.p))
 
 
 @keys
 class Independent(Linear):
+    """Independent features, perhaps with an interaction of the first two."""
+
     interaction: Annotated[Moderate, Field(description="the coefficient of x₁x₂ in the truth")] = 0.0
 
     def __post_init__(self) -> None:
@@ -118,13 +122,11 @@ class Independent(Linear):
             raise ValueError("design.interaction needs design.p of at least 2.")
         super().__post_init__()
 
-    @property
-    def product(self) -> float:
-        return self.interaction
-
 
 @keys
 class Collinear(Linear):
+    """Features i and j have correlation ρ^|i − j|."""
+
     rho: Correlation = 0.5
 
     @property
@@ -134,6 +136,8 @@ class Collinear(Linear):
 
 @keys
 class Equicorrelated(Linear):
+    """Any two features have correlation ρ."""
+
     rho: Annotated[float, Field(ge=0, lt=1, description="correlation between any two features")] = 0.5
 
     @property
@@ -143,6 +147,8 @@ class Equicorrelated(Linear):
 
 @keys
 class Grouped(Linear):
+    """Groups of correlated features, then independent ones."""
+
     rho: Annotated[float, Field(ge=0, lt=1, description="correlation within a group")] = 0.95
     groups: Annotated[int, Field(ge=1, description="correlated groups, which come first")] = 1
     group_size: Annotated[int, Field(ge=1, description="features in a group")] = 5
@@ -167,6 +173,7 @@ class Irrepresentable(Linear):
 
     @property
     def true_features(self) -> int:
+        """How many features come before the decoy."""
         return len(np.trim_zeros(self.beta, "b")) if isinstance(self.beta, list) else self.length
 
     def __post_init__(self) -> None:

@@ -1,7 +1,7 @@
 """True coefficients, and the noise added to the signal they give."""
 
 from collections.abc import Callable
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import numpy as np
 from numpy.random import Generator
@@ -16,7 +16,7 @@ Beta = Annotated[
     Field(description="a list, padded with zeros, or first, spaced, falling, tapered, dense, alternating or harmonic"),
 ]
 
-_LEADING: dict[str, Callable[[int], Any]] = {
+_LEADING: dict[str, Callable[[int], np.ndarray]] = {
     "first": np.ones,
     "tapered": np.ones,
     "dense": np.ones,
@@ -29,6 +29,8 @@ _FILL_ALL = ("dense", "alternating", "harmonic")
 
 @keys
 class Coefficients(Design):
+    """The keys that describe the true coefficients."""
+
     beta: Beta = "first"
     s: Annotated[
         int | None, Field(ge=0, description="length of a named pattern: 5 by default, or p for the last three")
@@ -36,7 +38,7 @@ class Coefficients(Design):
     strength: Annotated[Moderate, Field(description="multiplies beta")] = 1.0
     norm2: Annotated[float | None, Field(ge=0, le=1e50, description="rescale beta to this sum of squares")] = None
 
-    def check_coefficients(self) -> None:
+    def __post_init__(self) -> None:
         if isinstance(self.beta, list) and len(self.beta) > self.p:
             raise ValueError(f"design.beta has {len(self.beta)} entries but p is {self.p}. Give at most {self.p}.")
         if isinstance(self.beta, list) and self.s is not None:
@@ -46,11 +48,13 @@ class Coefficients(Design):
 
     @property
     def length(self) -> int:
+        """The length of the list, or of the named pattern."""
         if isinstance(self.beta, list):
             return len(self.beta)
         return (self.p if self.beta in _FILL_ALL else min(5, self.p)) if self.s is None else self.s
 
     def coefficients(self) -> Array:
+        """The p true coefficients."""
         beta, s = np.zeros(self.p), self.length
         if self.beta == "spaced":
             beta[np.rint(np.linspace(0, self.p - 1, s)).astype(int)] = 1.0
@@ -64,6 +68,8 @@ class Coefficients(Design):
 
 @keys
 class Noise(Coefficients):
+    """The keys that describe the noise added to the signal."""
+
     exclusive = (("sigma", "snr"),)
 
     sigma: Annotated[float | None, Field(ge=0, le=1e50, description="the noise's SD")] = 1.0
@@ -71,7 +77,8 @@ class Noise(Coefficients):
     noise: Annotated[Literal["gaussian", "t", "laplace"], Field(description="gaussian, t or laplace")] = "gaussian"
     nu: Annotated[float, Field(gt=2, description="degrees of freedom of t noise")] = 3.0
 
-    def check_noise(self) -> None:
+    def __post_init__(self) -> None:
+        super().__post_init__()
         if (self.sigma is None) == (self.snr is None):
             raise ValueError("Give either design.sigma or design.snr, and not both.")
         silent = not (any(self.beta) if isinstance(self.beta, list) else self.length or self.beta == "tapered")
@@ -79,9 +86,11 @@ class Noise(Coefficients):
             raise ValueError("design.snr means nothing when every coefficient is zero. Give design.sigma instead.")
 
     def noise_sd(self, signal_variance: float) -> float:
+        """`sigma`, or the SD that gives `snr`."""
         return float(np.sqrt(signal_variance / self.snr)) if self.snr else float(self.sigma or 0)
 
     def unit_noise(self, rng: Generator, n: int) -> Array:
+        """n draws of noise with mean 0 and variance 1."""
         if self.noise == "t":
             return rng.standard_t(self.nu, n) * np.sqrt(1 - 2 / self.nu)
         return rng.laplace(0, 0.5**0.5, n) if self.noise == "laplace" else rng.standard_normal(n)

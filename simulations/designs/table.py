@@ -6,7 +6,7 @@ import hashlib
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import numpy as np
 from numpy.random import Generator
@@ -17,6 +17,9 @@ from shrinklab.simulations.scoring.held_out import HeldOut
 from shrinklab.simulations.scoring.regression import FixedRows
 
 from .signals import Beta, Noise
+
+if TYPE_CHECKING:
+    from .table_columns import Table
 
 Name = Annotated[str, BeforeValidator(lambda name: str(name) if isinstance(name, int | float) else name)]
 Names = Annotated[
@@ -29,6 +32,8 @@ _SIMULATING = ("beta", "s", "strength", "norm2", "sigma", "snr", "noise", "nu")
 
 @keys
 class OwnTable(Noise):
+    """A table read from a file, which decides `task`, `n` and `p`."""
+
     path: Annotated[str, Field(description="a CSV or Parquet file")]
     target: Annotated[Name, Field(description="the column to predict")]
     test_size: Annotated[float, Field(gt=0, lt=1, description="share of the rows held out")] = 0.25
@@ -45,25 +50,33 @@ class OwnTable(Noise):
     def __post_init__(self) -> None:
         if self.beta is not None and self.task == "classes":
             raise ValueError("design.beta simulates a numeric y, so design.task cannot be classes. Leave one out.")
-        path = Path(self.path).expanduser()
-        reading = {key: getattr(self, key) for key in _READING} | {
-            key: tuple(getattr(self, key) or ()) for key in ("drop", "text")
-        }
-        stamp = path.stat() if path.is_file() else None
-        table = _read(path, self.target, stamp and (stamp.st_ino, stamp.st_ctime_ns, stamp.st_size), **reading)
-        object.__setattr__(self, "table", table)
-        object.__setattr__(self, "task", "classes" if table.classes and self.beta is None else "regression")
-        if self.beta is not None:
-            self.check_coefficients()
-            self.check_noise()
+        table, simulated = self._table, self.beta is not None
+        n = len(table.y) if simulated else len(table.y) - sum(held for _, held in self._strata)
+        self._set(task="classes" if table.classes and not simulated else "regression")
+        self._set(n=n, p=len(table.features), features=table.features, notes=table.notes)
+        self._set(knows_truth=simulated, can_redraw=simulated)
+        if simulated:
+            super().__post_init__()
+            about_x = (note for note in table.notes if "classes" not in note)
+            self._set(notes=(*about_x, "With design.beta set, the target is replaced by a simulated numeric response."))
         elif any(getattr(self, key) != getattr(Noise, key) for key in _SIMULATING[1:]):
             raise ValueError(f"design.{', design.'.join(_SIMULATING[1:])} describe a simulated y. Set design.beta too.")
-        if self.n < 3 or not (self.beta is not None or self.n < len(table.y)):
+        if n < 3 or not (simulated or n < len(table.y)):
             raise ValueError(f"{len(table.y)} rows are too few to split with design.test_size={self.test_size}.")
+        self._set(test_train_ratio=len(table.y) / n - 1)
 
-    @property
-    def _table(self) -> Any:
-        return self.__dict__["table"]
+    def _set(self, **attributes: object) -> None:
+        """Record what the file decides, although the design is frozen."""
+        for name, value in attributes.items():
+            object.__setattr__(self, name, value)
+
+    @cached_property
+    def _table(self) -> Table:
+        path = Path(self.path).expanduser()
+        reading = {key: getattr(self, key) for key in _READING}
+        reading |= {"drop": tuple(self.drop or ()), "text": tuple(self.text or ())}
+        stamp = path.stat() if path.is_file() else None
+        return _read(path, self.target, stamp and (stamp.st_ino, stamp.st_ctime_ns, stamp.st_size), **reading)
 
     @cached_property
     def _strata(self) -> list[tuple[np.ndarray, int]]:
@@ -72,37 +85,8 @@ class OwnTable(Noise):
         groups = [np.flatnonzero(y == k) for k in range(len(self._table.classes))] or [np.arange(len(y))]
         return [(rows, min(max(round(self.test_size * len(rows)), 1), len(rows) - 1)) for rows in groups]
 
-    @property
-    def n(self) -> int:
-        return len(self._table.y) - (sum(held for _, held in self._strata) if self.beta is None else 0)
-
-    @property
-    def p(self) -> int:
-        return len(self.features)
-
-    @property
-    def features(self) -> tuple[str, ...]:
-        return self._table.features
-
-    @property
-    def notes(self) -> tuple[str, ...]:
-        if self.beta is None:
-            return self._table.notes
-        about_x = (note for note in self._table.notes if "classes" not in note)
-        return (*about_x, "With design.beta set, the target is replaced by a simulated numeric response.")
-
-    @property
-    def knows_truth(self) -> bool:
-        return self.beta is not None
-
-    can_redraw = knows_truth
-
-    @property
-    def test_train_ratio(self) -> float:
-        return len(self._table.y) / self.n - 1
-
     @cached_property
-    def identity(self) -> Mapping[str, Any]:
+    def identity(self) -> Mapping[str, object]:
         """The values, and not the file's name or how it was saved."""
         table = self._table
         values = hashlib.sha256((table.X + 0.0).tobytes() + (table.y + 0).tobytes()).hexdigest()
@@ -110,6 +94,7 @@ class OwnTable(Noise):
         return {"values": values, "p": self.p} | {key: getattr(self, key) for key in used}
 
     def population(self, rng: Generator) -> Population:
+        """Random splits of the rows or, with `beta`, simulated responses on all of them."""
         if self.beta is None:
             return _Splits(self._table, self._strata)
         X, beta = self._table.X, self.coefficients()
@@ -121,7 +106,7 @@ class OwnTable(Noise):
 
 
 @lru_cache(maxsize=4)
-def _read(path: Path, target: str, stamp: object, **reading: Any) -> Any:
+def _read(path: Path, target: str, stamp: object, **reading: Any) -> Table:
     """Once for all the cells of a sweep; `stamp` changes with the file."""
     from .table_file import read_table  # pyarrow is too slow an import for `shrinklab list`
 
@@ -129,10 +114,11 @@ def _read(path: Path, target: str, stamp: object, **reading: Any) -> Any:
 
 
 class _Splits(HeldOut):
-    def __init__(self, table: Any, strata: list[tuple[np.ndarray, int]]) -> None:
+    def __init__(self, table: Table, strata: list[tuple[np.ndarray, int]]) -> None:
         self._table, self._strata, self.classes = table, strata, len(table.classes)
 
     def draw(self, rng: Generator) -> Data:
+        """A random split, stratified for classes."""
         X, y = self._table.X, self._table.y
         test = np.zeros(len(y), bool)
         for rows, held in self._strata:

@@ -37,7 +37,7 @@ class Table:
 
 
 @dataclass(frozen=True)
-class Cells:
+class RawTable:
     """A file's columns as stored, with each row's line number. `sep` is None for Parquet, which numbers its rows."""
 
     names: list[str]
@@ -127,7 +127,7 @@ def check_matrix(rows: int, columns: int, advice: str) -> None:
     check_size(8 * rows * columns, f"a matrix of {rows:,} rows and {columns:,} columns takes", advice)
 
 
-def make_table(cells: Cells, target: str, notation: Notation, text: Sequence[str], task: Task) -> Table:
+def make_table(cells: RawTable, target: str, notation: Notation, text: Sequence[str], task: Task) -> Table:
     """Type the columns, drop incomplete rows and expand labels to indicators."""
     notes = cells.notes
     columns = [
@@ -162,7 +162,7 @@ def all_match(cells: pa.Array, pattern: str) -> bool:
     return all(pc.all(pc.match_substring_regex(part, f"^({pattern})$")).as_py() for part in (cells[:100], cells))
 
 
-def _typed(cells: Cells, name: str, column: pa.Array, notation: Notation, as_text: bool) -> Column:
+def _typed(cells: RawTable, name: str, column: pa.Array, notation: Notation, as_text: bool) -> Column:
     """The column as numbers if its cells are numbers, and as labels if they are clearly not."""
 
     def refuse(row: int | np.integer, problem: str) -> ValueError:
@@ -226,7 +226,7 @@ def _mostly(column: Column, pattern: re.Pattern[str]) -> bool:
     return bool(hits.any() and max(hits.mean(), hits[codes].mean()) >= 0.5)
 
 
-def _one_spelling(cells: Cells, column: Column) -> Column:
+def _one_spelling(cells: RawTable, column: Column) -> Column:
     """Refuse labels that differ only by letter case, character width or a final stop: they may be one level or two."""
     levels = column.levels or ()
     seen: dict[str, int] = {}
@@ -240,7 +240,7 @@ def _one_spelling(cells: Cells, column: Column) -> Column:
     return column
 
 
-def _complete_rows(cells: Cells, columns: list[Column]) -> np.ndarray:
+def _complete_rows(cells: RawTable, columns: list[Column]) -> np.ndarray:
     """The rows with no missing value, less a first or last row that is the sum of the others."""
     keep = np.ones(len(cells.lines), dtype=bool)
     counts: Counter[str] = Counter()

@@ -17,8 +17,8 @@ import pyarrow.csv
 import pyarrow.parquet
 
 from .table_columns import (
-    Cells,
     Notation,
+    RawTable,
     Table,
     Task,
     all_match,
@@ -99,7 +99,7 @@ def _resolve(name: str, names: Sequence[str], key: str, advice: str = "") -> str
     raise ValueError(f"{key} names no column: {name!r}.{guess} The columns are {listed(names)}.{advice}")
 
 
-def _parquet_cells(path: Path, target: str) -> Cells:
+def _parquet_cells(path: Path, target: str) -> RawTable:
     with pyarrow.parquet.ParquetFile(path) as file:
         check_matrix(file.metadata.num_rows, file.metadata.num_columns, "Set design.path to a smaller table.")
         table = file.read()
@@ -107,7 +107,7 @@ def _parquet_cells(path: Path, target: str) -> Cells:
     index = [name for name in table.column_names if name in stored and fold(name) != fold(target)]
     table = table.drop_columns(index)
     notes = [f"Left out the stored pandas index ({', '.join(index)})."] if index else []
-    return Cells([tidy(name) for name in table.column_names], table.columns, np.arange(len(table)) + 1, None, notes)
+    return RawTable([tidy(name) for name in table.column_names], table.columns, np.arange(len(table)) + 1, None, notes)
 
 
 def _utf8(path: Path, encoding: str) -> bytes:
@@ -180,7 +180,7 @@ def _find_header(data: bytes, target: str, sep: str | None, skip_rows: int) -> t
     return mark, last, names
 
 
-def _csv_cells(data: bytes, target: str, sep: str | None, skip_rows: int) -> Cells:
+def _csv_cells(data: bytes, target: str, sep: str | None, skip_rows: int) -> RawTable:
     sep, header_end, names = _find_header(data, target, sep, skip_rows)
     start = _length(data, header_end)
     body = data[start:]
@@ -189,7 +189,7 @@ def _csv_cells(data: bytes, target: str, sep: str | None, skip_rows: int) -> Cel
     if data.startswith(b'"\n"', start - 2) and len(row) == len(names) + 1 and row[-1].strip() and names[0]:
         names = ["", *names]
     columns, lines = _split_regular(body, sep, len(names)) or _split_any(body, sep, names, header_end)
-    return Cells(names[: len(columns)], columns, lines + header_end, sep, [])
+    return RawTable(names[: len(columns)], columns, lines + header_end, sep, [])
 
 
 def _split_regular(body: bytes, sep: str, width: int) -> tuple[list[pa.ChunkedArray], np.ndarray] | None:
@@ -248,7 +248,7 @@ def _plain(name: str, column: pa.ChunkedArray) -> pa.Array:
     return pc.utf8_trim_whitespace(column.fill_null(""))
 
 
-def _data_rows(cells: Cells, drop: Sequence[str]) -> Cells:
+def _data_rows(cells: RawTable, drop: Sequence[str]) -> RawTable:
     """The columns not in `drop`, without blank rows, repeats of the header, and a last row labelled as a total."""
     names = [name for name in cells.names if name not in drop]
     columns = [_plain(*pair) for pair in zip(cells.names, cells.columns, strict=True) if pair[0] not in drop]
@@ -268,10 +268,10 @@ def _data_rows(cells: Cells, drop: Sequence[str]) -> Cells:
         rows = rows[:-1]
     if len(rows) < len(cells.lines):
         columns = [column.take(rows) for column in columns]
-    return Cells(names, columns, cells.lines[rows], cells.sep, notes)
+    return RawTable(names, columns, cells.lines[rows], cells.sep, notes)
 
 
-def _data_columns(cells: Cells, target: str) -> Cells:
+def _data_columns(cells: RawTable, target: str) -> RawTable:
     """The cells without empty columns and an unnamed row index."""
     kept: dict[str, pa.Array] = {}
     for name, column in zip(cells.names, cells.columns, strict=True):
@@ -290,7 +290,7 @@ def _data_columns(cells: Cells, target: str) -> Cells:
             raise ValueError(f"two columns are called {name!r}. Rename one, or set {setting('drop', name)} for both.")
         else:
             kept[name] = column
-    return Cells(list(kept), list(kept.values()), cells.lines, cells.sep, cells.notes)
+    return RawTable(list(kept), list(kept.values()), cells.lines, cells.sep, cells.notes)
 
 
 def _is_index(column: pa.Array) -> bool:

@@ -36,8 +36,8 @@ class _Separated(ClassTruth):
 
     def __init__(self, design: Separable, rng: Generator) -> None:
         super().__init__(rng)
-        self._design, self._room = design, (design.delta - design.margin) / 2
-        self._kept = float(scipy.special.ndtr(self._room))
+        self._design, self._cutoff = design, (design.delta - design.margin) / 2
+        self._kept = float(scipy.special.ndtr(self._cutoff))
 
     def _draw(self, rng: Generator, n: int) -> Data:
         y, X = self._design.labels(rng, n), rng.standard_normal((n, self._design.p))
@@ -52,11 +52,12 @@ class _Separated(ClassTruth):
         return data.X, np.array([1.0 - data.y, data.y])
 
     def linear_error(self, intercept: float, slopes: Array) -> float:
+        """Exact, from the bivariate normal distribution of the first feature and the score."""
         length, priors = math.sqrt(slopes @ slopes), self._design.priors
         if length == 0:
             return float(priors[int(intercept <= 0)])
         limits = -(slopes[0] * self._design.delta / 2 + np.array([-intercept, intercept])) / length
-        return float(priors @ _both_below(self._room, limits, -slopes[0] / length) / self._kept)
+        return float(priors @ _both_below(self._cutoff, limits, -slopes[0] / length) / self._kept)
 
 
 def _both_below(h: float, k: Array, rho: float) -> Array:
@@ -86,16 +87,16 @@ class BinaryFeatures(Labelled):
         super().__post_init__()
 
     def population(self, rng: Generator) -> Population:
-        return _Coins(self, rng)
+        return _Bernoulli(self, rng)
 
 
-class _Coins(ClassTruth):
+class _Bernoulli(ClassTruth):
     def __init__(self, design: BinaryFeatures, rng: Generator) -> None:
         super().__init__(rng)
         given = np.atleast_1d(design.rates0), np.atleast_1d(design.rates1)
         self._design, self._rates = design, np.array([np.pad(r, (0, design.p - len(r)), "edge") for r in given])
         self._logits = np.log(self._rates / (1 - self._rates))
-        self.beta, self._spare = self._logits[1] - self._logits[0], rng.spawn(1)[0]
+        self.beta, self._bayes_rng = self._logits[1] - self._logits[0], rng.spawn(1)[0]
 
     def _draw(self, rng: Generator, n: int) -> Data:
         y = self._design.labels(rng, n)
@@ -118,14 +119,16 @@ class _Coins(ClassTruth):
         return X, normalised(self._log_joint(X)), np.exp(self._log_joint(X)).sum(axis=0)
 
     def test_set(self, rng: Callable[[], Generator]) -> tuple[Array, Array, Array]:
+        """Every combination of the features, weighted by its probability, if they are few enough."""
         return self._combinations if self._design.p <= _ENUMERATED else super().test_set(rng)
 
     @cached_property
     def bayes_error(self) -> float:
+        """Exact if the combinations can be listed, else from 400,000 draws."""
         if self._design.p <= _ENUMERATED:
             _, truth, weights = self._combinations
             return float(truth.min(axis=0) @ weights)
-        return float(np.mean([self.points(self._spare, 2000)[1].min(axis=0) for _ in range(200)]))
+        return float(np.mean([self.points(self._bayes_rng, 2000)[1].min(axis=0) for _ in range(200)]))
 
 
 @keys
@@ -137,9 +140,6 @@ class LogisticModel(Coefficients):
     n: Rows = 400
     p: Columns = 10
     rho: Correlation = 0.0
-
-    def __post_init__(self) -> None:
-        self.check_coefficients()
 
     def population(self, rng: Generator) -> Population:
         return _Logistic(self, rng)
@@ -180,12 +180,14 @@ class _Logistic(ClassTruth):
         return float(white @ self._axis), float(white @ white)
 
     def linear_error(self, intercept: float, slopes: Array) -> float:
+        """By quadrature over U."""
         along, variance = self._parts(slopes)
         centre, rest = intercept + along * self._nodes, math.sqrt(max(variance - along**2, 0))
-        says_one = scipy.special.ndtr(centre / rest) if rest else centre > 0
-        return float((self._eta + says_one * (1 - 2 * self._eta)) @ self._weights)
+        predicts_one = scipy.special.ndtr(centre / rest) if rest else centre > 0
+        return float((self._eta + predicts_one * (1 - 2 * self._eta)) @ self._weights)
 
     def linear_log_loss(self, intercept: float, slopes: Array) -> float:
+        """By quadrature over U and over the score."""
         along, variance = self._parts(slopes)
         losses = softplus(intercept + math.sqrt(variance) * self._nodes) - self._eta * (intercept + along * self._nodes)
         return float(losses @ self._weights)

@@ -3,7 +3,6 @@
 from abc import abstractmethod
 from collections.abc import Callable
 from functools import cache, cached_property
-from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -28,13 +27,14 @@ def log_losses(scores: Array) -> Array:
     return np.log(np.exp(shifted).sum(axis=0)) - np.where(np.isneginf(shifted), _LOG_FLOOR, shifted)
 
 
-def decisions(fit: ClassFit, X: Array, scores: Array) -> Any:
+def decisions(fit: ClassFit, X: Array, scores: Array) -> np.ndarray:
     """The class of highest score, unless a fit that is not linear makes decisions of its own."""
-    own = getattr(fit, "labels", None) if fit.slopes is None else None
-    return own(X) if own else scores.argmax(axis=0)
+    labels = getattr(fit, "labels", None) if fit.slopes is None else None
+    return labels(X) if labels else scores.argmax(axis=0)
 
 
 def softplus(x: Array) -> Array:
+    """ln(1 + eˣ), without overflow."""
     return np.maximum(x, 0) + np.log1p(np.exp(-np.abs(x)))
 
 
@@ -48,7 +48,8 @@ class ClassTruth(Population):
 
     @property
     @abstractmethod
-    def bayes_error(self) -> float: ...
+    def bayes_error(self) -> float:
+        """The error rate of the best possible rule."""
 
     @abstractmethod
     def points(self, rng: Generator, count: int) -> tuple[Array, Array]:
@@ -64,6 +65,7 @@ class ClassTruth(Population):
         return None
 
     def linear_log_loss(self, intercept: float, slopes: Array) -> float | None:
+        """The expected log loss of the log-odds intercept + xᵀslopes, if there is a formula."""
         return None
 
     @cached_property
@@ -79,6 +81,7 @@ class ClassTruth(Population):
         return gaps.reshape(*gaps.shape[:-2], -1) / np.sqrt(2 * len(X))
 
     def scorer(self, data: Data, stream: Callable[[], Generator]) -> Callable[[ClassFit], Scores]:
+        """Scores a classifier's predictions and, where the truth is linear, its coefficients."""
         test_set = cache(lambda: self.test_set(stream))
         return lambda fit: self._predictions(fit, test_set) | self._coefficients(fit)
 
@@ -91,10 +94,8 @@ class ClassTruth(Population):
             X, truth, weights = test_set()
             scores = fit.scores(X)
             if error is None:  # only the excess is sampled, and no label is: far less noise than counting mistakes
-                error = (
-                    self.bayes_error
-                    + (truth.max(axis=0) - truth[decisions(fit, X, scores), np.arange(len(X))]) @ weights
-                )
+                excess = truth.max(axis=0) - truth[decisions(fit, X, scores), np.arange(len(X))]
+                error = self.bayes_error + excess @ weights
             loss = (truth * log_losses(scores)).sum(axis=0) @ weights
         out: Scores = {"accuracy": 1 - error, "bayes_error": self.bayes_error, "excess_error": error - self.bayes_error}
         if fit.calibrated:
@@ -102,7 +103,7 @@ class ClassTruth(Population):
         return out
 
     def _coefficients(self, fit: ClassFit) -> Scores:
-        slopes: Any = fit.slopes
+        slopes = fit.slopes
         if self.beta is None or slopes is None or not fit.calibrated or not np.isfinite(fit.intercept).all():
             return {}
         error = (slopes[1] - slopes[0] if self.classes == 2 else slopes - slopes.mean(axis=0)) - self.beta

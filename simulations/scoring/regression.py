@@ -1,11 +1,8 @@
 """Scoring a regression against a known truth."""
 
-from __future__ import annotations
-
 from abc import abstractmethod
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -32,16 +29,19 @@ class RegressionTruth(Population):
         return np.asarray(np.linalg.qr(np.column_stack([np.ones(len(X)), X, signal]) / np.sqrt(len(X)), mode="r"))
 
     def linear_errors(self, slopes: Array, intercept: Array) -> Array:
+        """`errors` of the linear fit with these coefficients."""
         R = self._metric
         return intercept[..., None] * R[:, 0] + slopes @ R[:, 1:-1].T - R[:, -1]
 
     def errors(self, fit: RegressionFit) -> Array:
+        """By formula for a linear fit, and on `points` for any other."""
         if fit.slopes is not None:
             return self.linear_errors(fit.slopes, np.asarray(fit.intercept))
         X, signal = self.points
         return (fit.predict(X) - signal) / np.sqrt(len(X))
 
     def scorer(self, data: Data, stream: Callable[[], Generator]) -> Callable[[RegressionFit], Scores]:
+        """Scores a fit's risk and, where there is a true beta, its coefficients and selection."""
         return self._score
 
     def _score(self, fit: RegressionFit) -> Scores:
@@ -54,26 +54,19 @@ class RegressionTruth(Population):
             scores["pve"] = (self.signal_variance - risk) / total
         if self.beta is None:
             return scores
+        (support,) = self.beta.nonzero()
         if slopes is not None:
             scores["coef_error"] = slopes - self.beta
-            found = slopes[self._support]
-            scores |= self._selection(np.count_nonzero(slopes), np.count_nonzero(found))
-            scores["sign_recovery"] = scores["exact_recovery"] and float((np.sign(found) == self._signs).all())
+            found, true = slopes[support], self.beta[support]
+            scores |= self._selection(np.count_nonzero(slopes), np.count_nonzero(found), len(support))
+            scores["sign_recovery"] = scores["exact_recovery"] and float((np.sign(found) == np.sign(true)).all())
         elif (terms := fit.terms) is not None:
-            true = {*((j,) for j in self._support.tolist()), *self.products}
-            scores |= self._selection(len(terms), len(true.intersection(terms)))
+            true_terms = {*((j,) for j in support.tolist()), *self.products}
+            scores |= self._selection(len(terms), len(true_terms.intersection(terms)), len(support))
         return scores
 
-    @cached_property
-    def _support(self) -> np.ndarray:
-        return np.flatnonzero(self.beta)  # type: ignore[arg-type]
-
-    @cached_property
-    def _signs(self) -> Array:
-        return np.sign(np.asarray(self.beta)[self._support])
-
-    def _selection(self, size: Any, right: Any) -> Scores:
-        missed = len(self._support) + len(self.products) - right
+    def _selection(self, size: int | np.intp, right: int | np.intp, true_slopes: int) -> Scores:
+        missed = true_slopes + len(self.products) - right
         return {
             "exact_recovery": float(size == right and not missed),
             "false_positives": size - right,
@@ -97,4 +90,5 @@ class FixedRows(RegressionTruth):
         return self._X, self._signal
 
     def draw(self, rng: Generator) -> Data:
+        """The same rows, with fresh noise."""
         return Data(self._X, self._signal + self._sigma * self._noise(rng, len(self._X)))
