@@ -1,6 +1,7 @@
 from .classifiers import LDA as LDA
 from .classifiers import QDA as QDA
 from .classifiers import Logistic as Logistic
+from .classifiers import SeparationWarning as SeparationWarning
 from .core.errors import FitError as FitError
 from .core.method import method as method
 from .core.paths import LinearPath as LinearPath

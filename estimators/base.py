@@ -1,61 +1,122 @@
 """What the scikit-learn classes share: checking input, running a method and a criterion, and keeping the result."""
 
-from __future__ import annotations
-
+import inspect
 import numbers
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, is_classifier
-from sklearn.model_selection import check_cv
+from sklearn.model_selection import BaseCrossValidator, check_cv
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
 from shrinklab.estimators.core.arrays import Array
 from shrinklab.estimators.core.errors import BadData
 from shrinklab.estimators.core.method import Method, method_options
 from shrinklab.estimators.core.options import options_of
-from shrinklab.estimators.core.tuning import Choice, Problem, Splits, Tuning
+from shrinklab.estimators.core.paths import Path
+from shrinklab.estimators.core.tuning import Choice, Criterion, Problem, Splits, Tuning
 
 from . import criteria
 
 parameters = dataclass(kw_only=True, repr=False, eq=False)
 """Writes the `__init__` that scikit-learn asks for."""
 
-FLOATS: dict[str, Any] = {"dtype": [np.float64, np.float32], "ensure_all_finite": False}
+FLOATS: dict[str, object] = {"dtype": [np.float64, np.float32], "ensure_all_finite": False}
 """How scikit-learn is asked to convert an array. A Sample checks the values, and says where a bad one is."""
 
 
 @dataclass(frozen=True)
 class FittedPath:
-    """The models that a criterion chose among, in the original units."""
+    """The m models that a criterion chose among, simplest first and in the original units: an estimator's `path_`.
+
+    Attributes
+    ----------
+    values : ndarray of shape (m,)
+        The penalty, size, number of steps or shrinkage of each.
+    coef, intercept : ndarray or None
+        Each model's `coef_` and `intercept_`, stacked along a first axis of length m. None for QDA.
+    scores : ndarray of shape (m,) or None
+        What the criterion minimised, if anything.
+    chosen : int
+        The index of the model chosen.
+    knots : ndarray or None
+        For the lasso and its relatives, unless solved by descent: the penalties at which a column enters or leaves.
+    events : ndarray or None
+        At each knot, j + 1 if column j enters and −(j + 1) if it leaves.
+    capped : bool or None
+        Whether the choice lies against the criterion's cap on the degrees of freedom, if it had one.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from shrinklab.estimators import Lasso
+    >>> rng = np.random.default_rng(0)
+    >>> X = rng.normal(size=(100, 5))
+    >>> y = 3 * X[:, 0] - 2 * X[:, 1] + 0.1 * rng.normal(size=100)
+    >>> path = Lasso().fit(X, y).path_
+    >>> path.coef.shape
+    (100, 5)
+    >>> path.events[:2].tolist()
+    [1, 2]
+    """
 
     values: Array
-    """The penalty, size, number of steps or shrinkage of each."""
     coef: Array | None
     intercept: Array | None
     scores: Array | None
-    """What the criterion minimised."""
     chosen: int
     knots: Array | None = None
     events: Array | None = None
-    """For the lasso and its relatives: at each knot, j + 1 if column j enters and −(j + 1) if it leaves."""
     capped: bool | None = None
-    """Whether the choice lies against the criterion's cap on the degrees of freedom, if it had one."""
+
+
+def _with_inherited_sections(cls: type) -> str:
+    """A numpydoc docstring with the bases' Parameters and Attributes added, so that each is described only once."""
+    docs = [inspect.cleandoc(base.__doc__ or "") for base in cls.__mro__ if base.__module__.startswith("shrinklab.")]
+    parts = [re.split(r"\n\n\w+\n-+\n", docs[0])[0]]
+    for title in ("Parameters", "Attributes"):
+        section = "\n".join(re.findall(rf"^{title}\n-+\n((?:.+\n?)+)", "\n\n".join(docs), re.MULTILINE))
+        entries = dict.fromkeys(re.findall(r"^\w+ :.*(?:\n .+)*", section, re.MULTILINE))
+        parts.append("\n".join([title, "-" * len(title), *entries]))
+    return "\n\n".join(parts + re.findall(r"^Examples\n.*", docs[0], re.MULTILINE | re.DOTALL))
 
 
 class PathEstimator(BaseEstimator):
-    _method: ClassVar[Callable[..., Any]]
+    """A path method as a scikit-learn estimator.
+
+    Attributes
+    ----------
+    lam_ : float or None
+        The penalty of the chosen model. It is 0 where there is nothing to tune, and None where a size, a number of
+        steps or a shrinkage was chosen without `lam`.
+    status_ : str
+        "ok"; or "no_mle" for an unpenalised logistic regression of separated classes.
+    path_ : FittedPath
+        All the models that the criterion chose among.
+    n_features_in_ : int
+        The number of columns, p.
+    """
+
+    _method: ClassVar[Callable[..., Path]]
     _classifies: ClassVar[bool] = False
 
-    def _function(self) -> Callable[..., Any]:
+    def __init_subclass__(cls, **kwargs: object) -> None:
+        super().__init_subclass__(**kwargs)
+        if cls.__doc__ and cls.__module__.startswith("shrinklab."):
+            cls.__doc__ = _with_inherited_sections(cls)
+
+    def _function(self) -> Callable[..., Path]:
         return type(self)._method
 
-    def _prepare(self, X: Any, y: Any) -> tuple[Any, Any]:
+    def _prepare(self, X: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
         """Plain arrays go straight to the kernels, which check every value. scikit-learn converts the rest."""
         if (
-            type(X) is np.ndarray is type(y)
+            type(X) is np.ndarray
+            and type(y) is np.ndarray
             and X.dtype == np.float64
             and (X.ndim, y.ndim) == (2, 1)
             and X.size
@@ -64,33 +125,35 @@ class PathEstimator(BaseEstimator):
             self.n_features_in_ = X.shape[1]
             return X, y
         labels = {"dtype": None} if self._classifies else {}
-        X, y = validate_data(self, X, y, validate_separately=(FLOATS, FLOATS | labels | {"ensure_2d": False}))
-        return X, column_or_1d(y, warn=True)
+        rows, y = validate_data(self, X, y, validate_separately=(FLOATS, FLOATS | labels | {"ensure_2d": False}))
+        return rows, column_or_1d(y, warn=True)
 
     def _forget(self) -> None:
         """Discard the last fit, so that one that fails cannot leave a mixture of the two."""
-        if "n_features_in_" in self.__dict__:
-            for name in [name for name in self.__dict__ if name.endswith("_") or name == "_fit"]:
-                del self.__dict__[name]
+        if hasattr(self, "n_features_in_"):
+            for name in [name for name in vars(self) if name.endswith("_") or name == "_fit"]:
+                delattr(self, name)
 
-    def _encode(self, y: Any, reset: bool) -> Any:
+    def _encode(self, y: np.ndarray, reset: bool) -> np.ndarray:
         return y
 
-    def _new_rows(self, X: Any) -> Array:
+    def _new_rows(self, X: ArrayLike) -> Array:
         check_is_fitted(self)
         return validate_data(self, X, dtype=np.float64, order="C", reset=False)
 
-    def _run(self, X: Any, y: Any, groups: Any = None, X_val: Any = None, y_val: Any = None) -> Self:
+    def _run(
+        self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None, X_val: ArrayLike | None, y_val: ArrayLike | None
+    ) -> Self:
         self._forget()
         function = self._function()
         options = {
-            name: option.checked(name, self.__dict__.get(name, option.default))
+            name: option.checked(name, getattr(self, name, option.default))
             for name, option in method_options(function).items()
         }
         X, labels = self._prepare(X, y)
         y = self._encode(labels, reset=True)
 
-        def validation() -> tuple[Array, Any]:
+        def validation() -> tuple[Array, np.ndarray]:
             rows, responses = validate_data(self, X_val, y_val, dtype=np.float64, order="C", reset=False)
             return rows, np.ascontiguousarray(self._encode(responses, reset=False), None if classes else np.float64)
 
@@ -100,14 +163,14 @@ class PathEstimator(BaseEstimator):
         self._keep(tuning, choice)
         return self
 
-    def _shuffler(self) -> Any:
-        seed = self.__dict__.get("random_state", 0)
+    def _shuffler(self) -> np.random.Generator | np.random.RandomState:
+        seed = getattr(self, "random_state", 0)
         try:
             return seed if isinstance(seed, np.random.RandomState) else np.random.default_rng(seed)
         except (TypeError, ValueError):
             raise ValueError(f"random_state={seed} is not valid: it should be an integer from 0, or None.") from None
 
-    def _tune(self, problem: Problem, method: Method, groups: Any) -> tuple[Tuning, Choice]:
+    def _tune(self, problem: Problem, method: Method, groups: ArrayLike | None) -> tuple[Tuning, Choice]:
         tuning = Tuning(problem, method)
         return tuning, tuning.choose(None)
 
@@ -133,19 +196,59 @@ class PathEstimator(BaseEstimator):
 
 @parameters
 class TunedEstimator(PathEstimator):
-    criterion: str | Callable[..., Any] = "cv"
-    folds: Any = 10
-    standardize: bool = True
-    random_state: Any = 0
+    """A path method with a criterion that picks a point on its path.
 
-    def fit(self, X: Any, y: Any, groups: Any = None, X_val: Any = None, y_val: Any = None) -> Self:
-        """Fit to X (n × p) and y (n). `groups` is for a splitter; X_val and y_val are for criterion="validation"."""
+    Parameters
+    ----------
+    criterion : str or callable, default="cv"
+        What picks the model: "cv", "cv_1se", "loo" or "validation"; except for LDA and QDA, "aic", "bic", "ebic" or
+        "mdl"; for regression, "cp" or "gcv". A function is given a `Tuning` and returns an index into its path.
+    folds : int, splitter or iterable of (train, test) rows, default=10
+        The folds of cross-validation. Counted folds are shuffled, and stratified for classes.
+    standardize : bool, default=True
+        Scale the columns to SD 1 inside each fit and each fold, so that a penalty or a shrinkage treats them alike.
+        Searches do not depend on it. Coefficients are in the original units either way.
+    random_state : int, Generator, RandomState or None, default=0
+        Seeds the shuffling of counted folds.
+    """
+
+    criterion: str | Criterion = "cv"
+    folds: int | BaseCrossValidator | Iterable[tuple[ArrayLike, ArrayLike]] = 10
+    standardize: bool = True
+    random_state: int | np.random.Generator | np.random.RandomState | None = 0
+
+    def fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        groups: ArrayLike | None = None,
+        X_val: ArrayLike | None = None,
+        y_val: ArrayLike | None = None,
+    ) -> Self:
+        """Fit the path, and keep the model that the criterion picks.
+
+        Parameters
+        ----------
+        X : array-like of shape (n, p)
+            The rows, one column for each feature.
+        y : array-like of shape (n,)
+            The responses, or the class labels.
+        groups : array-like of shape (n,), optional
+            Passed to the splitter given as `folds`.
+        X_val, y_val : array-like of shapes (n_val, p) and (n_val,), optional
+            The second data set of criterion="validation".
+
+        Returns
+        -------
+        self
+            The fitted estimator.
+        """
         return self._run(X, y, groups, X_val, y_val)
 
-    def _tune(self, problem: Problem, method: Method, groups: Any) -> tuple[Tuning, Choice]:
+    def _tune(self, problem: Problem, method: Method, groups: ArrayLike | None) -> tuple[Tuning, Choice]:
         if method.axis == "none":
             return super()._tune(problem, method, groups)
-        given = {name: value for name in ("lam", "size", "sigma") if (value := self.__dict__.get(name)) is not None}
+        given = {name: value for name in ("lam", "size", "sigma") if (value := getattr(self, name, None)) is not None}
         criterion, grid = self._criterion(method), None
         if "lam" in given and np.ndim(given["lam"]) == 1 and method.axis == "lam":
             option = options_of(criteria.fixed, 1)["lam"]
@@ -170,7 +273,7 @@ class TunedEstimator(PathEstimator):
         tuning = Tuning(problem, method, grid)
         return tuning, tuning.choose(criterion, **options)
 
-    def _criterion(self, method: Method) -> Callable[..., Any]:
+    def _criterion(self, method: Method) -> Criterion:
         if callable(self.criterion):
             return self.criterion
         task = method.function.traits.task
@@ -182,7 +285,7 @@ class TunedEstimator(PathEstimator):
             )
         return criterion
 
-    def _splits(self, problem: Problem, groups: Any) -> Splits:
+    def _splits(self, problem: Problem, groups: ArrayLike | None) -> Splits:
         if isinstance(self.folds, str) or not (hasattr(self.folds, "split") or isinstance(self.folds, Iterable)):
             wanted = "a number of folds, a splitter, or pairs of training and test rows"
             raise ValueError(f"folds={self.folds} is not valid: it should be {wanted}.")

@@ -2,28 +2,20 @@
 
 Every penalised objective is RSS + λ·penalty, with no ½ and no 1/n and a free intercept. Columns are scaled to SD 1
 inside each fit and each fold unless `standardize` is off, and `coef_` is always in the original units.
-
-Parameters that the tuned classes share:
-
-    lam           a penalty to use as it is, or a sequence of them to choose among
-    criterion     cv, cv_1se, loo, gcv, validation, cp, aic, bic, ebic or mdl
-    folds         a number of shuffled folds, or a scikit-learn splitter
-    sigma         for information criteria: the noise SD, "full", "profile" or "auto"
-    random_state  seeds the shuffling of folds
-
-After `fit`: `coef_` (p,), `intercept_`, `lam_`, `status_` and `path_`.
 """
 
 from collections.abc import Callable, Iterable
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from sklearn.base import RegressorMixin
 from sklearn.utils.validation import check_array
 
 from shrinklab.estimators.core.arrays import Array
 from shrinklab.estimators.core.method import method_options
 from shrinklab.estimators.core.options import options_of
+from shrinklab.estimators.core.paths import Path
 from shrinklab.estimators.core.tuning import Choice, Tuning
 from shrinklab.estimators.methods import best_subset, lasso, least_squares, stepwise, streamwise
 
@@ -32,45 +24,155 @@ from .base import FLOATS, PathEstimator, TunedEstimator, parameters
 
 
 class _Regressor(RegressorMixin, PathEstimator):
-    def predict(self, X: Any) -> Array:
+    """A regression method.
+
+    Attributes
+    ----------
+    coef_ : ndarray of shape (p,)
+        The slopes, in the original units.
+    intercept_ : float
+        The intercept, or 0 without one.
+    """
+
+    def predict(self, X: ArrayLike) -> Array:
+        """Predict the mean of y with the chosen model.
+
+        Parameters
+        ----------
+        X : array-like of shape (n, p)
+            The rows, one column for each feature.
+
+        Returns
+        -------
+        ndarray of shape (n,)
+            The predictions.
+        """
         X = self._new_rows(X)
         return self._fit.predict(X)
 
 
 @parameters
 class OLS(_Regressor):
-    """Least squares. Where columns are collinear, the solution of least norm on standardised columns."""
+    """Ordinary least squares: minimise the residual sum of squares, RSS.
+
+    Where columns are collinear, this is the solution of least norm on standardised columns.
+
+    Parameters
+    ----------
+    standardize : bool, default=True
+        Has no effect: the fit does not depend on the columns' units.
+    fit_intercept : bool, default=True
+        Fit an unpenalised intercept. Without one, columns are not centred, and are scaled by their root mean square.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from shrinklab.estimators import OLS
+    >>> rng = np.random.default_rng(0)
+    >>> X = rng.normal(size=(100, 5))
+    >>> y = 3 * X[:, 0] - 2 * X[:, 1] + 0.1 * rng.normal(size=100)
+    >>> OLS().fit(X, y).coef_[:2].round(1).tolist()
+    [3.0, -2.0]
+    """
 
     _method = least_squares.ols
     standardize: bool = True
     fit_intercept: bool = True
 
-    def fit(self, X: Any, y: Any) -> Self:
-        """Fit to X (n × p) and y (n)."""
-        return self._run(X, y)
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Fit by least squares.
+
+        Parameters
+        ----------
+        X : array-like of shape (n, p)
+            The rows, one column for each feature.
+        y : array-like of shape (n,)
+            The responses.
+
+        Returns
+        -------
+        self
+            The fitted estimator.
+        """
+        return self._run(X, y, groups=None, X_val=None, y_val=None)
 
 
 @parameters
 class _Tuned(_Regressor, TunedEstimator):
-    lam: Any = None
+    """A regression method that is tuned.
+
+    Parameters
+    ----------
+    lam : float or array-like, optional
+        A penalty to use without tuning; where the path runs along λ, also a list to choose among. Where it runs
+        along sizes or steps, it is the cost of a variable, and picks the model of least RSS + λ·size.
+    sigma : float or {"auto", "full", "profile"}, default="auto"
+        For information criteria: the noise SD; "full" to estimate it from the full model; "profile" for n·ln RSS; or
+        "auto", which is "full" if the full model leaves n/4 degrees of freedom and otherwise "profile".
+    fit_intercept : bool, default=True
+        Fit an unpenalised intercept. Without one, columns are not centred, and are scaled by their root mean square.
+    """
+
+    lam: ArrayLike | None = None
     sigma: str | float = "auto"
     fit_intercept: bool = True
 
 
 @parameters
 class _Penalised(_Tuned):
+    """A regression method whose path runs along a penalty.
+
+    Parameters
+    ----------
+    n_lams : int, default=100
+        The number of penalties on the geometric grid that is chosen from the data.
+    """
+
     n_lams: int = 100
 
 
 class Ridge(_Penalised):
-    """Minimise RSS + λ‖w‖². scikit-learn's `Ridge(alpha=λ)`."""
+    """Ridge regression: minimise RSS + λ‖w‖².
+
+    With `standardize` off this is scikit-learn's `Ridge(alpha=λ)`.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from shrinklab.estimators import Ridge
+    >>> rng = np.random.default_rng(0)
+    >>> X = rng.normal(size=(100, 5))
+    >>> y = 3 * X[:, 0] - 2 * X[:, 1] + 0.1 * rng.normal(size=100)
+    >>> Ridge(criterion="gcv").fit(X, y).coef_[:2].round(1).tolist()
+    [3.0, -2.0]
+    """
 
     _method = least_squares.ridge
 
 
 @parameters
 class Lasso(_Penalised):
-    """Minimise RSS + λ‖w‖₁, by "homotopy" (exact) or coordinate "descent". scikit-learn's `Lasso(alpha=λ/(2n))`."""
+    """The lasso: minimise RSS + λ‖w‖₁.
+
+    With `standardize` off this is scikit-learn's `Lasso(alpha=λ/(2n))`.
+
+    Parameters
+    ----------
+    solver : {"homotopy", "descent"}, default="homotopy"
+        Follow the exact path from knot to knot, or use coordinate descent.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from shrinklab.estimators import Lasso
+    >>> rng = np.random.default_rng(0)
+    >>> X = rng.normal(size=(100, 5))
+    >>> y = 3 * X[:, 0] - 2 * X[:, 1] + 0.1 * rng.normal(size=100)
+    >>> Lasso().fit(X, y).coef_[:2].round(1).tolist()
+    [3.0, -2.0]
+    >>> np.flatnonzero(Lasso(lam=50).fit(X, y).coef_).tolist()
+    [0, 1]
+    """
 
     _method = lasso.lasso
     solver: str = "homotopy"
@@ -78,7 +180,23 @@ class Lasso(_Penalised):
 
 @parameters
 class ElasticNet(_Penalised):
-    """Minimise RSS + λ‖w‖₁ + l2·‖w‖². λ is tuned; l2 is held fixed, at n/10 unless given."""
+    """The elastic net: minimise RSS + λ‖w‖₁ + l2·‖w‖², tuned along λ only.
+
+    Parameters
+    ----------
+    l2 : float, optional
+        The weight of ‖w‖², by default n/10.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from shrinklab.estimators import ElasticNet
+    >>> rng = np.random.default_rng(0)
+    >>> X = rng.normal(size=(100, 5))
+    >>> y = 3 * X[:, 0] - 2 * X[:, 1] + 0.1 * rng.normal(size=100)
+    >>> np.flatnonzero(ElasticNet(lam=100, l2=5).fit(X, y).coef_).tolist()
+    [0, 1]
+    """
 
     _method = lasso.elastic_net
     l2: float | None = None
@@ -86,7 +204,30 @@ class ElasticNet(_Penalised):
 
 @parameters
 class RelaxedLasso(_Penalised):
-    """γ·lasso + (1 − γ)·least squares on the lasso's support. Unless given, γ is tuned with λ and kept as `gamma_`."""
+    """The relaxed lasso: γ·lasso + (1 − γ)·least squares on the lasso's support.
+
+    Parameters
+    ----------
+    gamma : float, optional
+        The lasso's share γ, from 0 to 1. Unless given, it is tuned with λ.
+    n_gammas : int, default=5
+        The number of shares tried, evenly spaced from 1 to 0.
+
+    Attributes
+    ----------
+    gamma_ : float
+        The γ of the chosen model.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from shrinklab.estimators import RelaxedLasso
+    >>> rng = np.random.default_rng(0)
+    >>> X = rng.normal(size=(100, 5))
+    >>> y = 3 * X[:, 0] - 2 * X[:, 1] + 0.1 * rng.normal(size=100)
+    >>> RelaxedLasso(lam=100, gamma=0).fit(X, y).coef_[:2].round(1).tolist()
+    [3.0, -2.0]
+    """
 
     _method = lasso.relaxed_lasso
     gamma: float | None = None
@@ -99,20 +240,66 @@ class RelaxedLasso(_Penalised):
 
 @parameters
 class AdaptiveLasso(_Penalised):
-    """Minimise RSS + λ·Σ|w_j|/|pilot_j|^γ. The pilot is least squares if n ≥ 2p, else ridge with λ = n."""
+    """The adaptive lasso: minimise RSS + λ·Σ|w_j|/|pilot_j|^γ.
+
+    The pilot is least squares if n ≥ 2p, else ridge with λ = n.
+
+    Parameters
+    ----------
+    gamma : float, default=1.0
+        The power γ of the weights, above 0 and at most 4.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from shrinklab.estimators import AdaptiveLasso
+    >>> rng = np.random.default_rng(0)
+    >>> X = rng.normal(size=(100, 5))
+    >>> y = 3 * X[:, 0] - 2 * X[:, 1] + 0.1 * rng.normal(size=100)
+    >>> np.flatnonzero(AdaptiveLasso(lam=10).fit(X, y).coef_).tolist()
+    [0, 1]
+    """
 
     _method = lasso.adaptive_lasso
     gamma: float = 1.0
 
 
 class Lars(_Penalised):
-    """Least angle regression, at the point where the active columns have |2xᵀr| = λ. See `path_.knots`."""
+    """Least angle regression, at the point where the active columns have |2xᵀr| = λ for the residual r.
+
+    It is the lasso's path, except that no column ever leaves. See `path_.knots`.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from shrinklab.estimators import Lars
+    >>> rng = np.random.default_rng(0)
+    >>> X = rng.normal(size=(100, 5))
+    >>> y = 3 * X[:, 0] - 2 * X[:, 1] + 0.1 * rng.normal(size=100)
+    >>> np.flatnonzero(Lars(lam=50).fit(X, y).coef_).tolist()
+    [0, 1]
+    """
 
     _method = lasso.lars
 
 
 @parameters
 class _Search(_Tuned):
+    """A search for a subset of the columns, which is fitted by least squares.
+
+    Parameters
+    ----------
+    size : int, optional
+        The number of columns to take, without tuning. Give this or `lam`, not both.
+    max_size : int, optional
+        The largest model searched when `size` is not given.
+
+    Attributes
+    ----------
+    size_ : int
+        The number of non-zero coefficients.
+    """
+
     size: int | None = None
     max_size: int | None = None
 
@@ -125,7 +312,22 @@ class _Search(_Tuned):
 class BestSubset(_Search):
     """The `size` columns of least RSS, or those that minimise RSS + λ·size.
 
-    The answer is proven best. A search beyond reach, or beyond `budget` nodes, raises an error.
+    The answer is proven best. A search beyond reach, or beyond `budget`, raises a FitError.
+
+    Parameters
+    ----------
+    budget : int, default=50_000_000
+        The most nodes searched for each path.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from shrinklab.estimators import BestSubset
+    >>> rng = np.random.default_rng(0)
+    >>> X = rng.normal(size=(100, 5))
+    >>> y = 3 * X[:, 0] - 2 * X[:, 1] + 0.1 * rng.normal(size=100)
+    >>> np.flatnonzero(BestSubset(size=2).fit(X, y).coef_).tolist()
+    [0, 1]
     """
 
     _method = best_subset.best_subset
@@ -133,23 +335,56 @@ class BestSubset(_Search):
 
 
 class SwapSubset(_Search):
-    """An approximate best subset, for p in the thousands: no exchange of one column for another lowers its RSS."""
+    """An approximate best subset, for p in the thousands: no exchange of one column for another lowers its RSS.
+
+    Without `max_size`, sizes run to n/ln n, or to 25 if that is more.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from shrinklab.estimators import SwapSubset
+    >>> rng = np.random.default_rng(0)
+    >>> X = rng.normal(size=(100, 5))
+    >>> y = 3 * X[:, 0] - 2 * X[:, 1] + 0.1 * rng.normal(size=100)
+    >>> np.flatnonzero(SwapSubset(size=2).fit(X, y).coef_).tolist()
+    [0, 1]
+    """
 
     _method = stepwise.swap_subset
 
 
 @parameters
 class Stepwise(_Search):
-    """Add ("forward") or drop ("backward") one column at a time by RSS, refitting at each step.
+    """Add the column that lowers the RSS most, or drop the one that raises it least, and refit at each step.
 
-    With `degree` above 1 the candidates include products and powers of the centred columns. `coef_` then has an
-    entry for each candidate, and `terms_` lists the columns that make it.
+    Parameters
+    ----------
+    direction : {"forward", "backward"}, default="forward"
+        Start from the empty model, or from the full one, which needs more rows than candidates.
+    degree : int, default=1
+        Above 1, the candidates include products and powers of the centred columns up to this degree, and `coef_` has
+        an entry for each candidate.
+
+    Attributes
+    ----------
+    terms_ : tuple of tuples of int
+        For each entry of `coef_`, the columns whose product it multiplies.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from shrinklab.estimators import Stepwise
+    >>> rng = np.random.default_rng(0)
+    >>> X = rng.normal(size=(100, 5))
+    >>> y = 3 * X[:, 0] - 2 * X[:, 1] + 0.1 * rng.normal(size=100)
+    >>> np.flatnonzero(Stepwise(direction="backward", size=2).fit(X, y).coef_).tolist()
+    [0, 1]
     """
 
     direction: str = "forward"
     degree: int = 1
 
-    def _function(self) -> Callable[..., Any]:
+    def _function(self) -> Callable[..., Path]:
         if self.direction not in ("forward", "backward"):
             raise ValueError(f"direction={self.direction!r} is not valid: it should be 'forward' or 'backward'.")
         return stepwise.forward if self.direction == "forward" else stepwise.backward
@@ -162,17 +397,59 @@ class Stepwise(_Search):
 
 @parameters
 class Streamwise(_Tuned):
-    """Offer each column once, in order. The "cost" rule accepts it if the RSS falls by more than λ.
+    """Streamwise selection: offer each column once, in order, and never revisit a decision.
 
-    The "alpha_investing" rule tests it at a level that earlier acceptances pay for, and has nothing to tune.
+    Parameters
+    ----------
+    rule : {"cost", "alpha_investing"}, default="cost"
+        "cost" accepts a column if the RSS falls by more than λ. "alpha_investing" F-tests it at a level that earlier
+        acceptances pay for, and has nothing to tune.
+    n_lams : int, default=30
+        The number of penalties on the geometric grid that is chosen from the data.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from shrinklab.estimators import Streamwise
+    >>> rng = np.random.default_rng(0)
+    >>> X = rng.normal(size=(100, 5))
+    >>> y = 3 * X[:, 0] - 2 * X[:, 1] + 0.1 * rng.normal(size=100)
+    >>> np.flatnonzero(Streamwise(lam=1).fit(X, y).coef_).tolist()
+    [0, 1]
     """
 
     _method = streamwise.streamwise
     rule: str = "cost"
     n_lams: int = 30
 
-    def fit_stream(self, features: Iterable[Any], y: Any) -> Self:
-        """Fit to columns that arrive one at a time, holding only those accepted. The cost rule needs `lam`."""
+    def fit_stream(self, features: Iterable[ArrayLike], y: ArrayLike) -> Self:
+        """Fit to columns that arrive one at a time, holding only those accepted and one batch.
+
+        A stream is read once, so the cost rule needs a number for `lam`, and no `path_` is kept.
+
+        Parameters
+        ----------
+        features : iterable of array-like of shape (n,)
+            The columns, in order.
+        y : array-like of shape (n,)
+            The responses.
+
+        Returns
+        -------
+        self
+            The fitted estimator. `coef_` has an entry for every column read.
+
+        Examples
+        --------
+        >>> import numpy as np
+        >>> from shrinklab.estimators import Streamwise
+        >>> rng = np.random.default_rng(0)
+        >>> X = rng.normal(size=(100, 5))
+        >>> y = 3 * X[:, 0] - 2 * X[:, 1] + 0.1 * rng.normal(size=100)
+        >>> model = Streamwise(lam=1).fit_stream(iter(X.T), y)
+        >>> np.flatnonzero(model.coef_).tolist()
+        [0, 1]
+        """
         self._forget()
         cost, options = None, method_options(streamwise.streamwise)
         fit_intercept = options["fit_intercept"].checked("fit_intercept", self.fit_intercept)
@@ -180,8 +457,8 @@ class Streamwise(_Tuned):
             if self.lam is None:
                 raise ValueError("A stream is read once, so lam cannot be tuned. Set lam, or rule='alpha_investing'.")
             cost = options_of(criteria.fixed, 1)["lam"].checked("lam", self.lam)
-        y = check_array(y, ensure_2d=False, ensure_min_samples=2, input_name="y", **FLOATS)
-        self._fit = streamwise.consume(features, y, cost, fit_intercept)
+        response = check_array(y, ensure_2d=False, ensure_min_samples=2, input_name="y", **FLOATS)
+        self._fit = streamwise.consume(features, response, cost, fit_intercept)
         self.coef_, self.intercept_, self.lam_, self.status_ = self._fit.coef, self._fit.intercept, cost or 0.0, "ok"
         self.n_features_in_ = len(self.coef_)
         return self
@@ -189,10 +466,34 @@ class Streamwise(_Tuned):
 
 @parameters
 class Stagewise(_Tuned):
-    """Regress the residual on its most correlated column, and add `step` times that to the column's coefficient.
+    """Forward stagewise regression: lower the RSS by moving one coefficient at a time.
 
-    `epsilon` caps a step, in SDs of y per SD of x; tiny steps follow the lasso closely. The criterion picks the number
-    of steps, `steps_`; with lam=0 all `max_steps` are taken.
+    Each step regresses the residual on its most correlated column. The criterion picks the number of steps; with lam=0
+    all `max_steps` are taken.
+
+    Parameters
+    ----------
+    step : float, default=1.0
+        The share of that regression's slope which is added to the column's coefficient.
+    epsilon : float, optional
+        The longest step, in SDs of y per SD of x. Tiny steps follow the lasso closely.
+    max_steps : int, default=1000
+        The length of the path.
+
+    Attributes
+    ----------
+    steps_ : int
+        The number of steps chosen.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from shrinklab.estimators import Stagewise
+    >>> rng = np.random.default_rng(0)
+    >>> X = rng.normal(size=(100, 5))
+    >>> y = 3 * X[:, 0] - 2 * X[:, 1] + 0.1 * rng.normal(size=100)
+    >>> Stagewise().fit(X, y).coef_[:2].round(1).tolist()
+    [3.0, -2.0]
     """
 
     _method = stepwise.stagewise

@@ -35,6 +35,7 @@ class Expansion:
 
 
 def count_terms(n: int, p: int, degree: int) -> int:
+    """The number of candidates up to this degree. Raises OutOfBudget if they would take too much memory."""
     count = math.comb(p + degree, degree) - 1
     if degree > 1 and n * count > MAX_CELLS:
         raise OutOfBudget(
@@ -45,6 +46,7 @@ def count_terms(n: int, p: int, degree: int) -> int:
 
 
 def expanded(sample: Sample, degree: int) -> Sample:
+    """The sample with the products and powers of its columns, up to this degree, as further columns."""
     count_terms(sample.n, sample.p, degree)
     columns = np.flatnonzero(sample.varies).tolist()
     products = (itertools.combinations_with_replacement(columns, d) for d in range(2, degree + 1))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
@@ -13,8 +13,10 @@ from .expansion import Expansion
 
 @dataclass(frozen=True)
 class LinearFit:
+    """A regression that is linear in the columns, or in their `expansion`."""
+
     coef: Array
-    intercept: Any
+    intercept: float | Array
     expansion: Expansion | None = None
 
     @property
@@ -28,6 +30,7 @@ class LinearFit:
         return [self.expansion.terms[j] for j in np.flatnonzero(self.coef)] if self.expansion else None
 
     def predict(self, X: Array) -> Array:
+        """The fitted mean at each row."""
         coef = self.coef
         if self.expansion:
             used = np.flatnonzero(np.atleast_2d(coef).any(axis=0))
@@ -49,9 +52,10 @@ class LogitFit:
 
     @property
     def slopes(self) -> Array:
+        """`coef`, under the name that scoring asks for."""
         return self.coef
 
-    def __getitem__(self, index: Any) -> LogitFit:
+    def __getitem__(self, index: int | slice) -> LogitFit:
         return LogitFit(self.coef[index], self.intercept[index], self.se, self.calibrated)
 
     def scores(self, X: Array) -> Array:
@@ -62,30 +66,31 @@ class LogitFit:
 
 @dataclass(frozen=True)
 class Precision:
-    """An inverse covariance, basisᵀ·diag(weights)·basis + rest·I, and the covariance's log-determinant."""
+    """An inverse covariance, basisᵀ·diag(weights)·basis + ridge·I, and the covariance's log-determinant."""
 
     basis: Array
     weights: Array
-    rest: Array
+    ridge: Array
     log_determinant: Array
 
-    def __getitem__(self, index: Any) -> Precision:
-        return Precision(self.basis, self.weights[index], self.rest[index], self.log_determinant[index])
+    def __getitem__(self, index: int | slice) -> Precision:
+        return Precision(self.basis, self.weights[index], self.ridge[index], self.log_determinant[index])
 
     def times(self, rows: Array) -> Array:
-        return ((rows @ self.basis.T) * self.weights[..., None, :]) @ self.basis + self.rest[..., None, None] * rows
+        """Each row times the inverse covariance."""
+        return ((rows @ self.basis.T) * self.weights[..., None, :]) @ self.basis + self.ridge[..., None, None] * rows
 
     def distances(self, rows: Array) -> Array:
         """Squared Mahalanobis lengths."""
-        return self.weights @ (self.basis @ rows.T) ** 2 + self.rest[..., None] * np.einsum("ij,ij->i", rows, rows)
+        return self.weights @ (self.basis @ rows.T) ** 2 + self.ridge[..., None] * np.einsum("ij,ij->i", rows, rows)
 
 
 @dataclass(frozen=True)
 class QuadraticFit:
-    """A Gaussian for each class that was seen, in the coordinates (X − mean)·gain."""
+    """A Gaussian for each class that was seen, in the coordinates (X − mean)·inverse_scale."""
 
     mean: Array
-    gain: Array
+    inverse_scale: Array
     means: Array
     log_priors: Array
     precisions: dict[int, Precision]
@@ -93,18 +98,22 @@ class QuadraticFit:
     slopes: ClassVar[None] = None
     calibrated: ClassVar[bool] = True
 
-    def __getitem__(self, index: Any) -> QuadraticFit:
+    def __getitem__(self, index: int | slice) -> QuadraticFit:
         precisions = {k: precision[index] for k, precision in self.precisions.items()}
-        return QuadraticFit(self.mean, self.gain, self.means, self.log_priors, precisions)
+        return QuadraticFit(self.mean, self.inverse_scale, self.means, self.log_priors, precisions)
 
     def scores(self, X: Array) -> Array:
-        Z = (X - self.mean) * self.gain
-        leading = next(iter(self.precisions.values())).rest.shape
+        """K × rows log-probabilities, up to a constant for each row."""
+        Z = (X - self.mean) * self.inverse_scale
+        leading = next(iter(self.precisions.values())).ridge.shape
         out = np.full((*leading, len(self.means), len(X)), -np.inf)
         for k, precision in self.precisions.items():
             penalty = precision.distances(Z - self.means[k]) + precision.log_determinant[..., None]
             out[..., k, :] = self.log_priors[k] - penalty / 2
         return out
+
+
+Fit = LinearFit | LogitFit | QuadraticFit
 
 
 def log_probabilities(scores: Array) -> Array:

@@ -4,15 +4,16 @@ from typing import NamedTuple
 
 from .arrays import Array, Indices
 
-DUST = 1e-24
+ROUNDOFF = 1e-24
 """A squared quantity below this share of its natural scale is arithmetic's rounding error."""
 
 
 class Gram(NamedTuple):
     """ZᵀZ and Zᵀy of a sample or of one of its folds.
 
-    Entry (j, k) is (base[j, k] − held[:, j]·held[:, k] − shift[j]·shift[k]) · gain[j] · gain[k]: the whole sample's
-    entry, less the rows held out, centred and scaled anew. A wide sample computes rows of `base` on demand.
+    Entry (j, k) is (base[j, k] − held[:, j]·held[:, k] − shift[j]·shift[k]) · inverse_scale[j] · inverse_scale[k]:
+    the whole sample's entry, less the rows held out, centred and scaled anew.
+    A wide sample computes rows of `base` on demand.
     """
 
     base: Array
@@ -21,7 +22,7 @@ class Gram(NamedTuple):
     Z: Array
     held: Array
     shift: Array
-    gain: Array
+    inverse_scale: Array
     diagonal: Array
     xy: Array
     yy: float

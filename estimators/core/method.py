@@ -10,7 +10,10 @@ from .options import Option, options_of
 
 Task = Literal["regression", "classes"]
 Axis = Literal["lam", "size", "steps", "shrinkage", "none"]
-Function = TypeVar("Function", bound=Callable[..., Any])
+Function = TypeVar("Function", bound=Callable[..., object])
+Options = Mapping[str, Any]
+"""A method's options by name."""
+Reach = Callable[[int, int, Options], object]
 
 GridSize = Annotated[int, Field(ge=2, le=10_000, description="points on the grid")]
 MaxSize = Annotated[int | None, Field(ge=0, description="largest model searched")]
@@ -23,22 +26,49 @@ SAMPLE_OPTIONS = {
 
 @dataclass(frozen=True)
 class Traits:
+    """What `@method` records about a function."""
+
     task: Task
-    axis: Axis | Callable[[Mapping[str, Any]], Axis]
-    reach: Callable[[int, int, Mapping[str, Any]], None] | None
+    axis: Axis | Callable[[Options], Axis]
+    reach: Reach | None
 
 
 def method(
-    axis: Axis | Callable[[Mapping[str, Any]], Axis] = "lam",
-    task: Task = "regression",
-    reach: Callable[[int, int, Mapping[str, Any]], None] | None = None,
+    axis: Axis | Callable[[Options], Axis] = "lam", task: Task = "regression", reach: Reach | None = None
 ) -> Callable[[Function], Function]:
-    """Mark `function(sample, grid, **options) -> path` as a path method.
+    """Mark `function(sample, grid=None, **options) -> path` as a path method.
 
     The function chooses its own grid when given None. Grids run from the simplest model to the most flexible.
 
-    axis:  what the grid holds, or a function of the options that says so. A fold scales `lam` by its share of rows.
-    reach: given n, p and the options, raises the FitError that a fit of that shape is sure to meet.
+    Parameters
+    ----------
+    axis : {"lam", "size", "steps", "shrinkage", "none"} or callable, default="lam"
+        What the grid holds, or a function of the options that says so. A fold scales "lam" by its share of the rows.
+        "none" is a single fit.
+    task : {"regression", "classes"}, default="regression"
+        What y holds.
+    reach : callable, optional
+        Given n, p and the options, raises the FitError that a fit of that shape is sure to meet.
+
+    Returns
+    -------
+    callable
+        A decorator, which returns the function itself with these facts as its `traits`.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from shrinklab.estimators import LinearPath, Sample, method
+    >>> rng = np.random.default_rng(0)
+    >>> X = rng.normal(size=(100, 5))
+    >>> y = 3 * X[:, 0] - 2 * X[:, 1] + 0.1 * rng.normal(size=100)
+    >>> @method(axis="lam")
+    ... def thresholded(sample, grid=None):
+    ...     grid = np.array([10.0, 1.0]) if grid is None else grid
+    ...     slopes = sample.response @ sample.Z / sample.n
+    ...     return LinearPath(sample, grid, slopes * (np.abs(slopes) > grid[:, None]))
+    >>> thresholded(Sample(X, y)).sizes.tolist()
+    [0, 2]
     """
 
     def mark(function: Function) -> Function:
@@ -48,7 +78,8 @@ def method(
     return mark
 
 
-def method_options(function: Callable[..., Any]) -> Mapping[str, Option]:
+def method_options(function: Callable[..., object]) -> Mapping[str, Option]:
+    """A method's own options, and those of the sample that it is given."""
     return {**options_of(function, 2), **SAMPLE_OPTIONS}
 
 
@@ -57,17 +88,19 @@ class Method:
     """A path method with its options."""
 
     function: Any
-    options: Mapping[str, Any] = field(default_factory=dict)
+    options: Options = field(default_factory=dict)
     standardize: bool = True
     fit_intercept: bool = True
 
     @classmethod
-    def of(cls, function: Callable[..., Any], **given: Any) -> "Method":
+    def of(cls, function: Callable[..., object], **given: Any) -> "Method":
+        """The function with the options given, and its defaults for the rest."""
         options = {name: option.default for name, option in options_of(function, 2).items()} | given
         shared = {name: options.pop(name, True) for name in SAMPLE_OPTIONS}
         return cls(function, options, **shared)
 
     @property
     def axis(self) -> Axis:
+        """What the grid holds, with these options."""
         axis = self.function.traits.axis
         return axis(self.options) if callable(axis) else axis

@@ -16,11 +16,14 @@ REQUIRED = inspect.Parameter.empty
 
 @dataclass(frozen=True)
 class Option:
+    """A keyword argument's default and annotation."""
+
     default: Any
     annotation: Any = Any
 
     @property
     def help(self) -> str:
+        """The description in the annotation, if any."""
         notes = get_args(self.annotation)[1:] if get_origin(self.annotation) is Annotated else ()
         return next((note.description for note in notes[::-1] if isinstance(note, FieldInfo) and note.description), "")
 
@@ -28,14 +31,15 @@ class Option:
     def _adapter(self) -> TypeAdapter:
         return TypeAdapter(self.annotation, config=ConfigDict(allow_inf_nan=False, arbitrary_types_allowed=True))
 
-    def accepts(self, value: Any) -> bool:
+    def accepts(self, value: object) -> bool:
+        """Whether the value is valid."""
         try:
             self.checked("", value)
         except ValueError:
             return False
         return True
 
-    def checked(self, name: str, value: Any) -> Any:
+    def checked(self, name: str, value: object) -> Any:
         """The value in its proper type, or a ValueError that says what would do."""
         if value is self.default:
             return value
@@ -48,7 +52,7 @@ class Option:
         return result
 
 
-def _explain(error: ValidationError, value: Any) -> str:
+def _explain(error: ValidationError, value: object) -> str:
     problems = error.errors()
     specific = [p for p in problems if p["type"].startswith(("greater", "less", "too_", "finite"))]
     wanted = [re.sub(r"^\w+ should |, unable to .*|, got .*", "", p["msg"]) for p in specific or problems]
@@ -58,7 +62,7 @@ def _explain(error: ValidationError, value: Any) -> str:
 
 
 @cache
-def options_of(function: Callable[..., Any], skip: int = 0) -> Mapping[str, Option]:
+def options_of(function: Callable[..., object], skip: int = 0) -> Mapping[str, Option]:
     """The options of a function or class: its named parameters after the first `skip`."""
     parameters = list(inspect.signature(function, eval_str=True).parameters.values())[skip:]
     return {

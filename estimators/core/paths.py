@@ -1,11 +1,8 @@
 """A path is a row of models from the simplest to the most flexible, with what criteria need to choose among them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -22,23 +19,52 @@ _CHUNK = 20_000
 
 @dataclass(frozen=True)
 class LinearPath:
-    """Regression models: `coef` has a row for each, and applies to `sample.Z`.
+    """A path of m regression models, from the simplest to the most flexible.
 
-    There may be several rows for each grid value, as where a second parameter is tuned with it.
+    Parameters
+    ----------
+    sample : Sample
+        The rows that they were fitted to.
+    grid : ndarray
+        The penalties, sizes or step counts. A grid value may have several consecutive models, as where a second
+        parameter is tuned with it.
+    coef : ndarray of shape (m, p)
+        The slopes, on the scale of `sample.Z`.
+    trace : callable, optional
+        Gives the slopes' degrees of freedom, shape (m,), where they are not the number of non-zeros.
+    leave_one_out : callable, optional
+        Gives the squared error of each row left out, shape (n, m), where there is a short cut.
+    knots : ndarray, optional
+        The penalties at which a variable enters or leaves.
+    events : ndarray, optional
+        At each knot, j + 1 if variable j enters and −(j + 1) if it leaves.
+    condition : float or ndarray of shape (m,), default=1.0
+        For least squares on subsets, the worst condition number met. If it is given by row, 1 marks the other fits.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from shrinklab.estimators import LinearPath, Sample
+    >>> rng = np.random.default_rng(0)
+    >>> X = rng.normal(size=(100, 5))
+    >>> y = 3 * X[:, 0] - 2 * X[:, 1] + 0.1 * rng.normal(size=100)
+    >>> sample = Sample(X, y)
+    >>> slopes = np.linalg.lstsq(sample.Z, sample.response)[0]
+    >>> path = LinearPath(sample, np.array([0, 5]), np.array([np.zeros(5), slopes]))
+    >>> path.df.tolist()
+    [1.0, 6.0]
+    >>> path.fit(1).coef[:2].round(1).tolist()
+    [3.0, -2.0]
     """
 
     sample: Sample
-    grid: Any
+    grid: np.ndarray
     coef: Array
     trace: Callable[[], Array] | None = None
-    """The slopes' degrees of freedom, where they are not the number of non-zeros."""
     leave_one_out: Callable[[], Array] | None = None
-    """The squared error of each row left out (rows × points), where there is a short cut."""
     knots: Array | None = None
     events: Indices | None = None
-    """At each knot, j + 1 if variable j enters and −(j + 1) if it leaves."""
     condition: float | Array = 1.0
-    """For least squares on subsets, the worst condition number met. If it is given by row, 1 marks the other fits."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "coef", np.ascontiguousarray(self.coef, np.float64))
@@ -53,10 +79,12 @@ class LinearPath:
 
     @cached_property
     def sizes(self) -> Indices:
+        """The number of non-zero slopes in each model."""
         return np.count_nonzero(self.coef, axis=1)
 
     @cached_property
     def df(self) -> Array:
+        """Each model's degrees of freedom, the intercept included."""
         return np.add(self.trace() if self.trace else self.sizes, float(self.sample.fit_intercept))
 
     @cached_property
@@ -66,13 +94,14 @@ class LinearPath:
         return np.maximum(sample.n * self._errors(sample.X, sample.y), sample.least_rss)
 
     def loss(self, X: Array, y: Array) -> Array:
-        """Each model's mean squared error on new rows."""
+        """Each model's mean squared error on new rows X (rows × p, in the original units) and y."""
         return self._errors(self.sample.expansion(X) if self.sample.expansion else X, y)
 
     def _errors(self, X: Array, y: Array) -> Array:
         return kernels.mean_squared_errors(X, y, self.sample.mean, self.sample.scale, self.sample.y_mean, self.coef)
 
     def fit(self, index: int | slice) -> LinearFit:
+        """The model at an index, or those in a slice, in the original units."""
         sample, coef = self.sample, self.coef[index]
         if not isinstance(index, slice):
             condition = self.condition[index] if isinstance(self.condition, np.ndarray) else self.condition
@@ -82,6 +111,7 @@ class LinearPath:
         return LinearFit(coef, sample.y_mean - coef @ sample.mean, sample.expansion)
 
     def status(self, index: int) -> str:
+        """What a sweep records for this model: for a regression, always "ok"."""
         return "ok"
 
     def reaches(self, support: Mask) -> bool:
@@ -99,7 +129,7 @@ class ClassPath:
     """Classifiers, one for each grid value."""
 
     sample: Sample
-    grid: Any
+    grid: np.ndarray
     fits: LogitFit | QuadraticFit
     trace: Callable[[], Array] | None = None
     no_mle: bool | None = None
@@ -112,16 +142,19 @@ class ClassPath:
 
     @property
     def values(self) -> Array:
+        """The grid value of each model."""
         return self.grid
 
     @cached_property
     def df(self) -> Array:
+        """Each model's degrees of freedom, the intercepts included."""
         if self.trace is None:
             raise ValueError("This method has no degrees of freedom to charge for. Tune it by cross-validation.")
         return self.trace()
 
     @cached_property
     def deviance(self) -> Array:
+        """−2·loglik of each model on the training rows."""
         return 2 * self.sample.n * self.loss(self.sample.X, self.sample.y)
 
     def loss(self, X: Array, y: Indices) -> Array:
@@ -134,9 +167,11 @@ class ClassPath:
         return total / len(y)
 
     def fit(self, index: int | slice) -> LogitFit | QuadraticFit:
+        """The model at an index, or those in a slice."""
         return self.fits[index]
 
     def status(self, index: int) -> str:
+        """What a sweep records for this model: "ok" or "no_mle"."""
         return "no_mle" if self.lacks_mle(index) else "ok"
 
     def lacks_mle(self, index: int) -> bool | None:

@@ -4,7 +4,7 @@ import numpy as np
 import scipy
 
 from .arrays import Array
-from .gram import DUST
+from .gram import ROUNDOFF
 from .sample import Sample
 
 ILL_CONDITIONED = 1e5
@@ -19,7 +19,7 @@ def refined(sample: Sample, coef: Array, condition: float) -> Array:
     support = np.flatnonzero(coef)
     squares = coef[support] ** 2 * sample.gram.diagonal[support]
     # Where large terms cancel, the rounding of the columns is large beside y.
-    rounding = sample.least_rss + (4 * sample.noise + DUST) * squares.sum()
+    rounding = sample.least_rss + (4 * sample.noise + ROUNDOFF) * squares.sum()
     if condition <= ILL_CONDITIONED and squares.min(initial=np.inf) > condition * rounding:
         return coef
     coef, R = np.zeros(sample.p), np.column_stack([sample.Z[:, support], sample.response])

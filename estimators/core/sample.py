@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -12,7 +12,7 @@ from shrinklab.estimators import kernels
 
 from .arrays import Array, Indices, Mask
 from .errors import BadData
-from .gram import DUST, Gram
+from .gram import ROUNDOFF, Gram
 
 if TYPE_CHECKING:
     from .expansion import Expansion
@@ -25,13 +25,56 @@ _DOUBLE, _SINGLE = 2.0**-52, 2.0**-23
 
 
 class Sample:
-    """Rows X and their responses y: numbers, or codes 0 to `classes` − 1.
+    """A training set, centred and scaled, with the quantities that methods share.
 
-    Methods work on Z = (X − mean)/scale and, for regression, on `response` = y − y_mean. A constant column of X is
-    a column of zeros in Z. `share` is the part of the whole data set that these rows are.
+    Parameters
+    ----------
+    X : ndarray of shape (n, p)
+        The rows, in the original units.
+    y : ndarray of shape (n,)
+        Numbers, or class codes from 0 to `classes` − 1.
+    classes : int, default=0
+        The number of classes, or 0 for regression.
+    standardize : bool, default=True
+        Scale the columns to SD 1.
+    fit_intercept : bool, default=True
+        Centre the columns and a numeric y.
+    share : float, default=1.0
+        The part of the whole data set that these rows are.
+    noise : float, default=0.0
+        For arrays made from others: the share of a column's variance already known to be possibly rounding.
+    epsilons : (float, float), optional
+        The precisions that X and y were stored in, by default those of their dtypes.
 
-    `noise` is the share of a column's variance that may be rounding, and `epsilons` the precisions of X and y. Both
-    are found from the arrays, unless these were made from others.
+    Attributes
+    ----------
+    n, p : int
+        The numbers of rows and columns.
+    Z : ndarray of shape (n, p)
+        (X − mean)/scale. A constant column of X is a column of zeros.
+    response : ndarray of shape (n,)
+        y − y_mean, for regression.
+    mean, scale : ndarray of shape (p,)
+        What was subtracted from each column, and what it was divided by.
+    sd : ndarray of shape (p,)
+        The root mean square of each column of Z.
+    varies : ndarray of bool, shape (p,)
+        Which columns are not constant.
+    rank : int
+        The most slopes that can be estimated.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from shrinklab.estimators import Sample
+    >>> rng = np.random.default_rng(0)
+    >>> X = rng.normal(size=(100, 5))
+    >>> y = 3 * X[:, 0] - 2 * X[:, 1] + 0.1 * rng.normal(size=100)
+    >>> sample = Sample(X, y)
+    >>> sample.n, sample.p, sample.rank
+    (100, 5, 5)
+    >>> np.allclose(sample.Z.std(axis=0), 1)
+    True
     """
 
     expansion: Expansion | None = None
@@ -39,8 +82,8 @@ class Sample:
 
     def __init__(
         self,
-        X: Any,
-        y: Any,
+        X: np.ndarray,
+        y: np.ndarray,
         classes: int = 0,
         standardize: bool = True,
         fit_intercept: bool = True,
@@ -55,29 +98,26 @@ class Sample:
         if self.y.shape != (self.n,):
             raise BadData(f"X has {self.n} rows but y has shape {self.y.shape}. Give one response for each row.")
         self.classes, self.standardize, self.fit_intercept, self.share = classes, standardize, fit_intercept, share
-        self._columns, self.varies, self.n_varying, own_noise = _moments(self.X, fit_intercept, standardize, x_epsilon)
-        self.noise = min(max(noise, own_noise, x_epsilon**2), _MOST_NOISE)
-        self.mean: Array = self._columns[2]
-        self.scale: Array = self._columns[3]
-        self.gain: Array = self._columns[4]
-        self.spread: Array = self._columns[5]
+        moments, self.varies, self.n_varying, x_noise = _moments(self.X, fit_intercept, standardize, x_epsilon)
+        self.noise = min(max(noise, x_noise, x_epsilon**2), _MOST_NOISE)
+        self._origin, self._offset, self.mean, self.scale, self.inverse_scale, self.sd = moments
+        self._shared: dict[Hashable, Any] = {}
         self.y_mean = 0.0
         if not classes:
             moments, _, varying, _ = _moments(self.y.reshape(-1, 1), fit_intercept, False, y_epsilon, "y")
-            (origin,), (offset,), (self.y_mean,) = moments[:3].tolist()
+            origin, offset, self.y_mean, *_ = moments.ravel().tolist()
             self.response: Array = (self.y - origin) - offset if varying else np.zeros(self.n)
             self.yy = float(self.response.dot(self.response))
 
-    def like(self, X: Array, y: Any, share: float) -> Sample:
+    def like(self, X: Array, y: np.ndarray, share: float) -> Sample:
         """Other rows or columns, treated as these are."""
         return Sample(X, y, self.classes, self.standardize, self.fit_intercept, share, self.noise, self.epsilons)
 
-    def shared(self, compute: Callable[..., Result], *arguments: Any) -> Result:
+    def shared(self, compute: Callable[..., Result], *arguments: Hashable) -> Result:
         """`compute(self, *arguments)`, done once for all the methods that ask."""
-        memory = self.__dict__.setdefault("_memory", {})
-        if (compute, arguments) not in memory:
-            memory[compute, arguments] = compute(self, *arguments)
-        return memory[compute, arguments]
+        if (compute, arguments) not in self._shared:
+            self._shared[compute, arguments] = compute(self, *arguments)
+        return self._shared[compute, arguments]
 
     @property
     def standardised(self) -> Sample:
@@ -91,26 +131,30 @@ class Sample:
 
     @property
     def tolerance(self) -> float:
+        """A column is dependent on others if they leave less than this share of its sum of squares."""
         return max(1e-11, 16 * self.noise)
 
     @property
     def least_rss(self) -> float:
         """An RSS below this is zero but for rounding."""
-        return max(self._floor + DUST * self.yy, 1e-300)
+        return max(self._floor + ROUNDOFF * self.yy, 1e-300)
 
     @property
     def _floor(self) -> float:
-        epsilon = max(self.epsilons[1], 4e-16)
+        _, y_epsilon = self.epsilons
+        epsilon = max(y_epsilon, 4e-16)
         return self.n * (epsilon * self.y_mean) ** 2 + 4 * max(self.noise, epsilon**2) * self.yy
 
     @cached_property
     def _scaled(self) -> tuple[Array, Array]:
         Z = np.empty((self.n, self.p))
-        return Z, kernels.standardise(self.X, self._columns[0], self._columns[1], self.gain, Z)
+        return Z, kernels.standardise(self.X, self._origin, self._offset, self.inverse_scale, Z)
 
     @property
     def Z(self) -> Array:
-        return self._scaled[0]
+        """The centred and scaled columns, n × p."""
+        Z, _ = self._scaled
+        return Z
 
     @cached_property
     def _xy(self) -> Array:
@@ -118,16 +162,15 @@ class Sample:
 
     @cached_property
     def gram(self) -> Gram:
+        """ZᵀZ and Zᵀy, as the least-squares kernels take them."""
         Z, diagonal = self._scaled
         n, p = Z.shape
         if p <= max(n, min(12 * n, 1500)):
             base, slot = Z.T @ Z, np.arange(p + 1)
         else:
             base, slot = np.empty((min(p, _ROW_CACHE // p), p)), np.append(np.full(p, -1), 0)
-        return self._gram(base, slot, Z, Z[:0], np.zeros(p), np.ones(p), diagonal, self._xy)
-
-    def _gram(self, *arrays: Any) -> Gram:
-        return Gram._make((*arrays, self.yy, self.rank, self.tolerance, self._floor))
+        moments = np.zeros(p), np.ones(p), diagonal, self._xy, self.yy
+        return Gram(base, slot, Z, Z[:0], *moments, self.rank, self.tolerance, self._floor)
 
     def without(self, rows: Indices) -> Sample:
         """The sample less some rows. For regression its moments come from these by subtraction."""
@@ -138,30 +181,32 @@ class Sample:
                 Z, self.response, rows, diagonal, self._xy, self.yy, *scaling
             )
             if not lost:
-                return _Remainder(self, rows, held, moments, yy, y_shift)
+                return _TrainingFold(self, rows, held, moments, yy, y_shift)
         keep = _others(self.n, rows)
         return self.like(self.X[keep], self.y[keep], 1 - len(rows) / self.n)
 
 
-class _Remainder(Sample):
+class _TrainingFold(Sample):
     """A fold's training rows. They are copied only for a method that asks to see them."""
 
     def __init__(self, whole: Sample, rows: Indices, held: Array, moments: Array, yy: float, y_shift: float) -> None:
-        self._whole, self._rows, self._held, self._moments, self.yy = whole, rows, held, moments, yy
+        self._whole, self._rows, self._held, self.yy, self._shared = whole, rows, held, yy, {}
         self.n, self.p, self.classes, self.noise = whole.n - len(rows), whole.p, 0, whole.noise
         self.standardize, self.fit_intercept, self.share = whole.standardize, whole.fit_intercept, self.n / whole.n
         self.varies, self.n_varying, self.epsilons = whole.varies, whole.n_varying, whole.epsilons
-        self.mean, self.scale = moments[4], moments[5]
+        self._shift, self._rescale, self._diagonal, self._xy, self.mean, self.scale = moments
         self.y_mean, self._y_shift = whole.y_mean + y_shift, y_shift
 
     @cached_property
     def gram(self) -> Gram:
-        whole, held, moments = self._whole.gram, self._held, self._moments
+        """The whole sample's, less the rows held out."""
+        whole, held = self._whole.gram, self._held
         base = whole.base
         if len(held) > 16 and self.p <= self._whole.n:
             base = held.T @ held
             base, held = np.subtract(whole.base, base, out=base), held[:0]
-        return self._gram(base, whole.slot, whole.Z, held, moments[0], moments[1], moments[2], moments[3])
+        moments = self._shift, self._rescale, self._diagonal, self._xy, self.yy
+        return Gram(base, whole.slot, whole.Z, held, *moments, self.rank, self.tolerance, self._floor)
 
     @cached_property
     def _keep(self) -> Mask:
@@ -170,8 +215,7 @@ class _Remainder(Sample):
     @cached_property
     def _scaled(self) -> tuple[Array, Array]:
         Z = self._whole.Z[self._keep]
-        shift, gain = self._moments[:2]
-        return Z, kernels.standardise(Z, np.zeros(self.p), shift / np.sqrt(self.n), gain, Z)
+        return Z, kernels.standardise(Z, np.zeros(self.p), self._shift / np.sqrt(self.n), self._rescale, Z)
 
     @cached_property
     def X(self) -> Array:  # type: ignore[override]
@@ -186,8 +230,8 @@ class _Remainder(Sample):
         return self._whole.response[self._keep] - self._y_shift
 
     @cached_property
-    def spread(self) -> Array:  # type: ignore[override]
-        return np.sqrt(self._moments[2] / self.n)
+    def sd(self) -> Array:
+        return np.sqrt(self._diagonal / self.n)
 
 
 def _standardised(sample: Sample) -> Sample:
@@ -196,7 +240,7 @@ def _standardised(sample: Sample) -> Sample:
     )
 
 
-def _epsilon(values: Any) -> float:
+def _epsilon(values: np.ndarray) -> float:
     return _SINGLE if values.dtype.char == "f" else _DOUBLE
 
 
@@ -207,6 +251,7 @@ def _others(n: int, rows: Indices) -> Mask:
 
 
 def require_finite(values: Array, name: str, where: str = "") -> None:
+    """Raise BadData, naming the row, if a vector holds NaN or infinity."""
     if not (finite := np.isfinite(values)).all():
         row = int(finite.argmin())
         what = "NaN" if np.isnan(values[row]) else "infinity"
@@ -218,7 +263,7 @@ def _moments(
 ) -> tuple[Array, Mask, int, float]:
     moments, varies, varying, noise, unusable = kernels.column_moments(values, centre, rescale, epsilon)
     if unusable >= 0:
-        where = f" of column {unusable}" * (name == "X")
+        where = f" of column {unusable}" if name == "X" else ""
         require_finite(values[:, unusable], name, where)
         raise BadData(f"The values{where} of {name} are too large or too small to square. Change their units.")
     return moments, varies, varying, noise

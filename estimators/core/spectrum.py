@@ -18,7 +18,7 @@ class Spectrum:
     """ZᵀZ = Vᵀ·diag(values)·V, without the directions in which Z does not vary."""
 
     values: Array
-    pull: Array
+    xy: Array
     """VZᵀy, for regression."""
     vectors: Array
     """V itself; or, for a wide sample, the weights of the `rows` that make it."""
@@ -36,28 +36,28 @@ class Spectrum:
 
 def spectrum(sample: Sample) -> Spectrum:
     """From the smaller of ZᵀZ and ZZᵀ if that is well conditioned, else from Z itself."""
-    live = np.flatnonzero(sample.varies)
-    if len(live) == 0:
+    varying = np.flatnonzero(sample.varies)
+    if len(varying) == 0:
         return Spectrum(np.zeros(0), np.zeros(0), np.zeros((0, sample.p)))
-    found = _by_products(sample, live) or _by_svd(sample, live)
-    if len(live) == sample.p or found.rows is not None:
+    found = _by_products(sample, varying) or _by_svd(sample, varying)
+    if len(varying) == sample.p or found.rows is not None:
         return found
     vectors = np.zeros((len(found.values), sample.p))
-    vectors[:, live] = found.vectors
-    return Spectrum(found.values, found.pull, vectors)
+    vectors[:, varying] = found.vectors
+    return Spectrum(found.values, found.xy, vectors)
 
 
 def _response(sample: Sample) -> Array:
     return np.zeros(sample.n) if sample.classes else sample.response
 
 
-def _by_products(sample: Sample, live: np.ndarray) -> Spectrum | None:
-    if wide := len(live) > sample.rank:
+def _by_products(sample: Sample, varying: np.ndarray) -> Spectrum | None:
+    if wide := len(varying) > sample.rank:
         products = sample.Z @ sample.Z.T
     elif sample.classes:
-        products = (sample.Z.T @ sample.Z)[np.ix_(live, live)]
+        products = (sample.Z.T @ sample.Z)[np.ix_(varying, varying)]
     else:
-        products = kernels.gram_block(sample.gram, live)
+        products = kernels.gram_block(sample.gram, varying)
     values, vectors, failed = scipy.linalg.lapack.dsyevd(products.T, overwrite_a=True)
     values, vectors = values[-sample.rank :], vectors[:, -sample.rank :].T
     if failed or values[0] * _WORST_RATIO < values[-1]:
@@ -65,18 +65,20 @@ def _by_products(sample: Sample, live: np.ndarray) -> Spectrum | None:
     if wide:
         lengths = np.sqrt(values)
         return Spectrum(values, lengths * (vectors @ _response(sample)), vectors / lengths[:, None], sample.Z)
-    return Spectrum(values, np.zeros(len(values)) if sample.classes else vectors @ sample.gram.xy[live], vectors)
+    return Spectrum(values, np.zeros(len(values)) if sample.classes else vectors @ sample.gram.xy[varying], vectors)
 
 
-def _by_svd(sample: Sample, live: np.ndarray) -> Spectrum:
+def _by_svd(sample: Sample, varying: np.ndarray) -> Spectrum:
     """The rank is judged on columns of equal length, so that small units do not pass for collinearity."""
-    spread = sample.spread[live]
-    left, lengths, basis = np.linalg.svd(sample.Z[:, live] / spread, full_matrices=False)
+    sd = sample.sd[varying]
+    left, lengths, basis = np.linalg.svd(sample.Z[:, varying] / sd, full_matrices=False)
     noise = max(2e-16 * max(sample.n, sample.p) ** 0.5 * 16, 4 * np.sqrt(sample.noise))
     rank = min(np.count_nonzero(lengths > noise * lengths[0]), sample.rank)
-    pull, lengths, basis = (_response(sample) @ left)[:rank], lengths[:rank], basis[:rank]
+    xy, lengths, basis = (_response(sample) @ left)[:rank], lengths[:rank], basis[:rank]
     if not sample.standardize:  # Jacobi's method keeps its relative accuracy whatever the scaling
-        scaled = (lengths[:, None] * basis * spread).T
-        lengths, right, turn, work, _, _ = scipy.linalg.lapack.dgejsv(scaled, joba=2, jobu=0, jobv=0, jobr=0, jobp=0)
-        pull, lengths, basis = pull @ turn, lengths * (work[0] / work[1]), right.T
-    return Spectrum(lengths**2, lengths * pull, basis)
+        scaled = (lengths[:, None] * basis * sd).T
+        lengths, right, rotation, work, _, _ = scipy.linalg.lapack.dgejsv(
+            scaled, joba=2, jobu=0, jobv=0, jobr=0, jobp=0
+        )
+        xy, lengths, basis = xy @ rotation, lengths * (work[0] / work[1]), right.T
+    return Spectrum(lengths**2, lengths * xy, basis)

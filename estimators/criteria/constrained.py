@@ -12,7 +12,7 @@ from shrinklab.estimators.core.paths import LinearPath
 from shrinklab.estimators.core.tuning import Choice, Tuning
 from shrinklab.estimators.methods.least_squares import full_model, ridge
 
-from . import needs
+from .applicability import needs
 
 _TOLERANCE = 1e-12
 
@@ -40,7 +40,7 @@ def budget(
     def overspend(lam: float) -> float:
         return norms(at(lam))[0] - allowance
 
-    allowance = fraction * norms(path.sample.shared(full_model)[0])[0]
+    allowance = fraction * norms(path.sample.shared(full_model).path)[0]
     over = norms(path) > allowance
     first = int(over.argmax()) if over.any() else len(path)
     low, high = path.grid[first] if over.any() else 0.0, path.grid[max(first - 1, 0)]

@@ -6,7 +6,10 @@ from .columns import standardise as standardise
 from .descent import descend as descend
 from .enumeration import enumerate_subsets as enumerate_subsets
 from .factor import gram_block as gram_block
+from .factor import new_factor as new_factor
 from .homotopy import homotopy as homotopy
+from .newton import CONVERGED as CONVERGED
+from .newton import SEPARATED as SEPARATED
 from .newton import effective_parameters as effective_parameters
 from .newton import inspect_optimum as inspect_optimum
 from .newton import newton_path as newton_path
@@ -17,6 +20,5 @@ from .stepwise import drop_order as drop_order
 from .stepwise import fit_supports as fit_supports
 from .stepwise import forward_path as forward_path
 from .streamwise import offer as offer
-from .streamwise import start_stream as start_stream
 from .streamwise import streamwise_path as streamwise_path
 from .swap import swap_path as swap_path

@@ -1,6 +1,6 @@
 """BLAS and LAPACK routines that numba does not offer, bound by name so that their callers can be cached."""
 
-from typing import Any
+from collections.abc import Callable
 
 import numpy as np
 from llvmlite import binding
@@ -12,7 +12,7 @@ from shrinklab.estimators.core.arrays import Array
 from .jit import routine, span, step
 
 
-def _bind(module: str, name: str, pointers: int) -> Any:
+def _bind(module: str, name: str, pointers: int) -> Callable[..., None]:
     binding.add_symbol(f"shrinklab_{name}", get_cython_function_address(f"scipy.linalg.{module}", name))
     return types.ExternalFunction(f"shrinklab_{name}", types.void(*[types.uintp] * pointers))
 
@@ -29,73 +29,73 @@ _N, _T, _U, _ONE, _ZERO, _UNIT, _INFO, _SIZE = 0, 1, 2, 3, 4, 5, 6, 7
 
 @routine
 def arguments() -> Array:
-    """The cells in which the calls below pass their scalars."""
-    cells = np.zeros(_SIZE + 3)
-    cells.view(np.uint8)[8 * _N] = ord("N")
-    cells.view(np.uint8)[8 * _T] = ord("T")
-    cells.view(np.uint8)[8 * _U] = ord("U")
-    cells[_ONE] = 1.0
-    cells.view(np.int32)[2 * _UNIT] = 1
-    return cells
+    """The buffer in which the calls below pass their scalars."""
+    args = np.zeros(_SIZE + 3)
+    args.view(np.uint8)[8 * _N] = ord("N")
+    args.view(np.uint8)[8 * _T] = ord("T")
+    args.view(np.uint8)[8 * _U] = ord("U")
+    args[_ONE] = 1.0
+    args.view(np.int32)[2 * _UNIT] = 1
+    return args
 
 
 @step
-def _at(array: Array, index: int) -> Any:
+def _at(array: Array, index: int) -> np.uintp:
     return array.ctypes.data + np.uintp(8 * index)
 
 
 @step
-def _sizes(cells: Array, first: int, second: int, third: int) -> tuple[Any, Any, Any]:
-    numbers = cells.view(np.int32)
+def _sizes(args: Array, first: int, second: int, third: int) -> tuple[np.uintp, np.uintp, np.uintp]:
+    numbers = args.view(np.int32)
     numbers[2 * _SIZE], numbers[2 * _SIZE + 2], numbers[2 * _SIZE + 4] = first, second, third
-    return _at(cells, _SIZE), _at(cells, _SIZE + 1), _at(cells, _SIZE + 2)
+    return _at(args, _SIZE), _at(args, _SIZE + 1), _at(args, _SIZE + 2)
 
 
 @step
-def add_cross_products(cells: Array, A: Array, rows: int, out: Array) -> None:
+def add_cross_products(args: Array, A: Array, rows: int, out: Array) -> None:
     """out += AᵀA over the first `rows` rows, in the lower triangle."""
-    p, n, _ = _sizes(cells, A.shape[1], rows, rows)
-    one = _at(cells, _ONE)
-    _dsyrk(_at(cells, _U), _at(cells, _N), p, n, one, A.ctypes.data, p, one, out.ctypes.data, p)
+    p, n, _ = _sizes(args, A.shape[1], rows, rows)
+    one = _at(args, _ONE)
+    _dsyrk(_at(args, _U), _at(args, _N), p, n, one, A.ctypes.data, p, one, out.ctypes.data, p)
 
 
 @step
-def multiply(cells: Array, A: Array, x: Array, out: Array) -> None:
+def multiply(args: Array, A: Array, x: Array, out: Array) -> None:
     """out = Ax."""
-    p, n, _ = _sizes(cells, A.shape[1], A.shape[0], A.shape[0])
-    one, unit = _at(cells, _ONE), _at(cells, _UNIT)
-    _dgemv(_at(cells, _T), p, n, one, A.ctypes.data, p, x.ctypes.data, unit, _at(cells, _ZERO), out.ctypes.data, unit)
+    p, n, _ = _sizes(args, A.shape[1], A.shape[0], A.shape[0])
+    one, unit = _at(args, _ONE), _at(args, _UNIT)
+    _dgemv(_at(args, _T), p, n, one, A.ctypes.data, p, x.ctypes.data, unit, _at(args, _ZERO), out.ctypes.data, unit)
 
 
 @step
-def add_transposed(cells: Array, A: Array, x: Array, out: Array) -> None:
+def add_transposed(args: Array, A: Array, x: Array, out: Array) -> None:
     """out += Aᵀx."""
-    p, n, _ = _sizes(cells, A.shape[1], A.shape[0], A.shape[0])
-    one, unit = _at(cells, _ONE), _at(cells, _UNIT)
-    _dgemv(_at(cells, _N), p, n, one, A.ctypes.data, p, x.ctypes.data, unit, one, out.ctypes.data, unit)
+    p, n, _ = _sizes(args, A.shape[1], A.shape[0], A.shape[0])
+    one, unit = _at(args, _ONE), _at(args, _UNIT)
+    _dgemv(_at(args, _N), p, n, one, A.ctypes.data, p, x.ctypes.data, unit, one, out.ctypes.data, unit)
 
 
 @step
-def multiply_rows(cells: Array, A: Array, rows: int, B: Array, out: Array) -> None:
+def multiply_rows(args: Array, A: Array, rows: int, B: Array, out: Array) -> None:
     """out = ABᵀ over the first `rows` rows of A."""
-    m, n, p = _sizes(cells, B.shape[0], rows, A.shape[1])
-    one, zero = _at(cells, _ONE), _at(cells, _ZERO)
-    _dgemm(_at(cells, _T), _at(cells, _N), m, n, p, one, B.ctypes.data, p, A.ctypes.data, p, zero, out.ctypes.data, m)
+    m, n, p = _sizes(args, B.shape[0], rows, A.shape[1])
+    one, zero = _at(args, _ONE), _at(args, _ZERO)
+    _dgemm(_at(args, _T), _at(args, _N), m, n, p, one, B.ctypes.data, p, A.ctypes.data, p, zero, out.ctypes.data, m)
 
 
 @step
-def cholesky(cells: Array, A: Array) -> bool:
+def cholesky(args: Array, A: Array) -> bool:
     """Overwrite the lower triangle of A with L, where A = LLᵀ. False if A is not positive definite."""
-    p, _, _ = _sizes(cells, len(A), len(A), len(A))
-    _dpotrf(_at(cells, _U), p, A.ctypes.data, p, _at(cells, _INFO))
-    return cells.view(np.int32)[2 * _INFO] == 0
+    p, _, _ = _sizes(args, len(A), len(A), len(A))
+    _dpotrf(_at(args, _U), p, A.ctypes.data, p, _at(args, _INFO))
+    return args.view(np.int32)[2 * _INFO] == 0
 
 
 @step
-def invert_lower(cells: Array, L: Array) -> None:
+def invert_lower(args: Array, L: Array) -> None:
     """Overwrite a lower-triangular matrix with its inverse."""
-    p, _, _ = _sizes(cells, len(L), len(L), len(L))
-    _dtrtri(_at(cells, _U), _at(cells, _N), p, L.ctypes.data, p, _at(cells, _INFO))
+    p, _, _ = _sizes(args, len(L), len(L), len(L))
+    _dtrtri(_at(args, _U), _at(args, _N), p, L.ctypes.data, p, _at(args, _INFO))
 
 
 @step

@@ -16,7 +16,7 @@ import numpy as np
 
 from shrinklab.estimators.core.arrays import Array, Indices, Mask
 
-from .jit import integer, kernel, routine, span, step
+from .jit import integer, kernel, routine, six_rows, span, step
 
 
 class Tree(NamedTuple):
@@ -27,57 +27,56 @@ class Tree(NamedTuple):
     diagonal: Array
     cost: Array
     x: Array
-    overlap: Array
-    """P, over the variables whose rows of H are filled."""
-    pull: Array
+    P: Array
+    """Summed over the variables whose rows of H are filled."""
+    h: Array
     """Each variable's entry in the parent's row of the one dropped."""
     source: Indices
     """Its place in the parent."""
-    name: Indices
+    variable: Indices
     rss: Array
     free: Indices
     fixed: Indices
-    turn: Indices
+    child: Indices
     """The child being visited. Children go from the last, and cheapest, to the first."""
     filled: Indices
     """Rows of H from this one on are there. Most nodes never need the others."""
     smallest: Indices
     largest: Indices
     """The sizes still in question."""
-    floors: Array
+    bounds: Array
 
 
 @routine
-def _plant(inverse: Array, coef: Array, rss: float, free: Indices, fixed: int, cap: int) -> Tree:
+def _new_tree(inverse: Array, coef: Array, rss: float, free: Indices, fixed: int, cap: int) -> Tree:
     """Depth 0 is the full model with a useless variable in front; dropping that gives the root."""
     p = len(free)
-    f, i, at = np.zeros((7, p + 3, p + 1)), np.empty((2, p + 3, p + 1), np.int64), np.zeros((6, p + 3), np.int64)
-    H, sums = np.empty((p + 3, p + 1, p + 1)), np.empty(p + 3)
-    tree = Tree(
-        H, f[0], f[1], f[2], f[3], f[4], f[5], i[0], i[1], sums, at[0], at[1], at[2], at[3], at[4], at[5], f[6, 0]
-    )
-    H[0, 0, 0], sums[0], tree.free[0], tree.fixed[0], tree.largest[1] = 1.0, rss, p + 1, fixed, cap
+    H, RSS, bounds = np.empty((p + 3, p + 1, p + 1)), np.empty(p + 3), np.zeros(p + 1)
+    b, diagonal, cost, x, P, h = six_rows(np.zeros((6, p + 3, p + 1)))
+    source, variable = np.empty((p + 3, p + 1), np.int64), np.empty((p + 3, p + 1), np.int64)
+    n_free, n_fixed, child, filled, low, high = six_rows(np.zeros((6, p + 3), np.int64))
+    H[0, 0, 0], RSS[0], n_free[0], n_fixed[0], high[1] = 1.0, rss, p + 1, fixed, cap
     for a in range(p):
         H[0, 0, a + 1] = 0.0
-        tree.b[0, a + 1], tree.diagonal[0, a + 1], tree.name[0, a + 1] = coef[a], inverse[a, a], free[a]
+        b[0, a + 1], diagonal[0, a + 1], variable[0, a + 1] = coef[a], inverse[a, a], free[a]
         for c in range(p):
             H[0, a + 1, c + 1] = inverse[a, c]
-    return tree
+    return Tree(H, b, diagonal, cost, x, P, h, source, variable, RSS, n_free, n_fixed, child, filled, low, high, bounds)
 
 
 @step
 def _descend(tree: Tree, up: int) -> None:
-    """Make the child that drops variable turn[up], all but its H."""
-    i, depth = tree.turn[up], up + 1
+    """Make the child that drops variable child[up], all but its H."""
+    i, depth = tree.child[up], up + 1
     m = tree.free[depth] = tree.filled[depth] = tree.free[up] - i - 1
     tree.fixed[depth], tree.rss[depth] = tree.fixed[up] + i, tree.rss[up] + tree.cost[up, i]
-    tree.turn[depth] = m - 1
-    gone, b, diagonal = tree.H[up, i], tree.b[up], tree.diagonal[up]
-    cost, source, scale = tree.cost[depth], tree.source[depth], 1.0 / gone[i]
+    tree.child[depth] = m - 1
+    dropped, b, diagonal = tree.H[up, i], tree.b[up], tree.diagonal[up]
+    cost, source, scale = tree.cost[depth], tree.source[depth], 1.0 / dropped[i]
     move = b[i] * scale
     for a in range(m):
         c = np.uint64(i + 1 + a)
-        cost[a] = (b[c] - gone[c] * move) ** 2 / (diagonal[c] - gone[c] ** 2 * scale)
+        cost[a] = (b[c] - dropped[c] * move) ** 2 / (diagonal[c] - dropped[c] ** 2 * scale)
     for a in range(m):  # an insertion sort, since the parent's order is nearly right
         value, j = cost[a], a
         while j > 0 and cost[j - 1] < value:
@@ -86,62 +85,62 @@ def _descend(tree: Tree, up: int) -> None:
         cost[j], source[j] = value, i + 1 + a
     for a in range(m):
         c = np.uint64(source[a])
-        tree.pull[depth, a], tree.name[depth, a] = gone[c], tree.name[up, c]
-        tree.b[depth, a], tree.diagonal[depth, a] = b[c] - gone[c] * move, diagonal[c] - gone[c] ** 2 * scale
+        tree.h[depth, a], tree.variable[depth, a] = dropped[c], tree.variable[up, c]
+        tree.b[depth, a], tree.diagonal[depth, a] = b[c] - dropped[c] * move, diagonal[c] - dropped[c] ** 2 * scale
 
 
 @step
 def _fill_rows(tree: Tree, depth: int, first: int) -> None:
     """Extend a node's H, and P with it, back to variable `first`."""
-    parent, own, dropped = tree.H[depth - 1], tree.H[depth], tree.turn[depth - 1]
-    source, pull, x, overlap = tree.source[depth], tree.pull[depth], tree.x[depth], tree.overlap[depth]
+    parent, H, dropped = tree.H[depth - 1], tree.H[depth], tree.child[depth - 1]
+    source, h, x, P = tree.source[depth], tree.h[depth], tree.x[depth], tree.P[depth]
     m, scale = tree.free[depth], 1.0 / parent[dropped, dropped]
     for a in range(tree.filled[depth] - 1, first - 1, -1):
-        row, out, share = parent[source[a]], own[a], pull[a] * scale
+        row, out, share = parent[source[a]], H[a], h[a] * scale
         for c in span(a, m):
-            out[c] = own[c, a] = row[np.uint64(source[c])] - share * pull[c]
-        x[a] = mine = tree.b[depth, a] / tree.diagonal[depth, a]
+            out[c] = H[c, a] = row[np.uint64(source[c])] - share * h[c]
+        x[a] = x_a = tree.b[depth, a] / tree.diagonal[depth, a]
         total = 0.0
         for c in span(a + 1, m):
-            part = max(mine * x[c] * out[c], 0.0)
-            overlap[c] += part
+            part = max(x_a * x[c] * out[c], 0.0)
+            P[c] += part
             total += part
-        overlap[a] = total
+        P[a] = total
     tree.filled[depth] = first
 
 
 @step
 def _narrow(tree: Tree, depth: int, i: int, best: Array, smallest: int, largest: int) -> bool:
     """Set the sizes at which child i passes the second bound, and say whether there are any."""
-    m, cost, overlap, floors = tree.free[depth], tree.cost[depth], tree.overlap[depth], tree.floors
+    m, cost, P, bounds = tree.free[depth], tree.cost[depth], tree.P[depth], tree.bounds
     for a in span(i, m):
-        floors[a] = cost[a] * (cost[a] / (cost[a] + overlap[a] + 1e-300))
+        bounds[a] = cost[a] * (cost[a] / (cost[a] + P[a] + 1e-300))
     for a in range(i + 2, m):
-        value, j = floors[a], a
-        while j > i + 1 and floors[j - 1] < value:
-            floors[j] = floors[j - 1]
+        value, j = bounds[a], a
+        while j > i + 1 and bounds[j - 1] < value:
+            bounds[j] = bounds[j - 1]
             j -= 1
-        floors[j] = value
-    low, high, total = 0, -1, floors[i]
+        bounds[j] = value
+    low, high, total = 0, -1, bounds[i]
     for size in range(tree.fixed[depth] + m - 1, smallest - 1, -1):
         if size <= largest and tree.rss[depth] + max(total, cost[i]) < best[size]:
             low, high = size, max(high, size)
-        total += floors[size - tree.fixed[depth]]
+        total += bounds[size - tree.fixed[depth]]
     tree.smallest[depth + 1], tree.largest[depth + 1] = low, high
     return high >= 0
 
 
 @step
 def _next_child(tree: Tree, depth: int, best: Array) -> bool:
-    """Move the node's turn on to a child that is worth a visit, if there is one."""
+    """Move the node on to a child that is worth a visit, if there is one."""
     fixed = tree.fixed[depth]
     largest = min(tree.largest[depth], fixed + tree.free[depth] - 1)
-    for i in range(min(tree.turn[depth] - 1, largest - fixed), -1, -1):
+    for i in range(min(tree.child[depth] - 1, largest - fixed), -1, -1):
         smallest = max(fixed + i, tree.smallest[depth])
         if smallest <= largest and tree.rss[depth] + tree.cost[depth, i] < best[smallest]:
             _fill_rows(tree, depth, i)
             if _narrow(tree, depth, i, best, smallest, largest):
-                tree.turn[depth] = i
+                tree.child[depth] = i
                 return True
     return False
 
@@ -157,8 +156,8 @@ def _record(tree: Tree, depth: int, base: Mask, best: Array, supports: Mask) -> 
             for j in range(len(base)):
                 supports[size, j] = base[j]
             for level in range(1, depth + 1):
-                for a in range(tree.turn[level] if level < depth else keep):
-                    supports[size, tree.name[level, a]] = True
+                for a in range(tree.child[level] if level < depth else keep):
+                    supports[size, tree.variable[level, a]] = True
             size += 1
 
 
@@ -174,7 +173,7 @@ def branch_and_bound(
     fixed = depth = nodes = integer(0)
     for j in range(len(base)):
         fixed += base[j]
-    tree = _plant(inverse, coef, rss, free, fixed, len(best) - 1)
+    tree = _new_tree(inverse, coef, rss, free, fixed, len(best) - 1)
     while nodes <= budget:
         _descend(tree, depth)
         depth, nodes = depth + 1, nodes + 1

@@ -1,6 +1,6 @@
 """A least-squares fit that variables enter and leave, one Cholesky row at a time.
 
-The lasso, LARS and the forward, streamwise and swap searches differ only in whom they move next.
+The lasso, LARS and the forward, streamwise and swap searches differ only in which variable they move next.
 """
 
 from typing import NamedTuple
@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from shrinklab.estimators.core.arrays import Array, Indices
-from shrinklab.estimators.core.gram import DUST, Gram
+from shrinklab.estimators.core.gram import ROUNDOFF, Gram
 
-from .jit import integer, kernel, routine, span, step
+from .jit import integer, kernel, span, step
 
 
 class Factor(NamedTuple):
@@ -26,31 +26,23 @@ class Factor(NamedTuple):
     """The least-squares coefficients."""
     last: Array
     """The last column of R⁻¹: how the coefficients moved with the latest entry."""
-    overlap: Array
-    """xᵀr of each outsider with the residual r."""
+    xr: Array
+    """xᵀr of each inactive variable with the residual r."""
     remainder: Array
-    """The sum of squares of each outsider that the fit leaves unexplained."""
+    """The sum of squares of each inactive variable that the fit leaves unexplained."""
     condition: Array
     """One number: an estimate of the worst condition number met."""
     row: Array
 
 
-@routine
+@kernel
 def new_factor(gram: Gram, capacity: int, ridge: float) -> Factor:
     """An empty fit with room for `capacity` variables, and `ridge` added to the Gram matrix's diagonal."""
     p = len(gram.xy)
-    small, large = np.empty((3, capacity + 1)), np.empty((4, p))
-    fit = Factor(
-        np.empty(p, np.int64),
-        np.empty((capacity, p)),
-        small[0],
-        small[1],
-        small[2],
-        large[0],
-        large[1],
-        large[2][:1],
-        large[3],
-    )
+    order, R = np.empty(p, np.int64), np.empty((capacity, p))
+    small, large = np.empty((3, capacity + 1)), np.empty((3, p))  # few allocations, as every fold makes these
+    z, coef, last, xr, remainder, row = small[0], small[1], small[2], large[0], large[1], large[2]
+    fit = Factor(order, R, z, coef, last, xr, remainder, np.empty(1), row)
     fit.condition[0] = 1.0
     clear(gram, fit, ridge)
     return fit
@@ -58,9 +50,10 @@ def new_factor(gram: Gram, capacity: int, ridge: float) -> Factor:
 
 @step
 def clear(gram: Gram, fit: Factor, ridge: float) -> None:
+    """Empty the fit."""
     for j in range(len(gram.xy)):
         fit.order[j] = j
-        fit.overlap[j] = gram.xy[j]
+        fit.xr[j] = gram.xy[j]
         fit.remainder[j] = gram.diagonal[j] + ridge
 
 
@@ -82,6 +75,7 @@ def subtract_products(out: Array, M: Array, rows: int, j: int, start: int) -> No
 
 @step
 def gram_row(gram: Gram, j: int, out: Array) -> None:
+    """Fill `out` with row j of the Gram matrix. A wide sample's row is kept for next time, while there is room."""
     p = len(out)
     start = integer(0)
     if gram.slot[j] >= 0:
@@ -100,9 +94,9 @@ def gram_row(gram: Gram, j: int, out: Array) -> None:
                 gram.base[used, c] = out[c]
             gram.slot[j], gram.slot[p] = used, used + 1
     subtract_products(out, gram.held, len(gram.held), j, start)
-    shift, gain = gram.shift[j], gram.gain[j]
+    shift, inverse_scale = gram.shift[j], gram.inverse_scale[j]
     for c in range(p):
-        out[c] = (out[c] - shift * gram.shift[c]) * (gain * gram.gain[c])
+        out[c] = (out[c] - shift * gram.shift[c]) * (inverse_scale * gram.inverse_scale[c])
 
 
 @kernel
@@ -118,24 +112,26 @@ def gram_block(gram: Gram, variables: Indices) -> Array:
 
 @step
 def is_independent(gram: Gram, fit: Factor, at: int) -> bool:
+    """Whether the fit leaves enough of the variable at this position for it to enter."""
     return fit.remainder[at] > gram.tolerance * gram.diagonal[fit.order[at]]
 
 
 @step
-def is_real(gram: Gram, variable: int, overlap: float, remainder: float) -> bool:
-    """Whether a variable with this overlap and remainder would lower the RSS by more than rounding noise."""
+def exceeds_noise(gram: Gram, variable: int, xr: float, remainder: float) -> bool:
+    """Whether a variable with this xᵀr and remainder would lower the RSS by more than rounding noise."""
     squares = gram.diagonal[variable]
-    return remainder > gram.tolerance * squares and overlap**2 > gram.floor * remainder + DUST * gram.yy * squares
+    return remainder > gram.tolerance * squares and xr**2 > gram.floor * remainder + ROUNDOFF * gram.yy * squares
 
 
 @step
-def helps(gram: Gram, fit: Factor, at: int) -> bool:
-    return is_real(gram, fit.order[at], fit.overlap[at], fit.remainder[at])
+def lowers_rss(gram: Gram, fit: Factor, at: int) -> bool:
+    """Whether the variable at this position would lower the RSS by more than rounding noise."""
+    return exceeds_noise(gram, fit.order[at], fit.xr[at], fit.remainder[at])
 
 
 @step
 def position(fit: Factor, k: int, variable: int) -> int:
-    """Where an outsider is."""
+    """Where an inactive variable is."""
     at = max(k, variable)
     if fit.order[at] != variable:
         at = k
@@ -173,10 +169,10 @@ def _solve_last(fit: Factor, k: int) -> None:
 
 @step
 def enter(gram: Gram, fit: Factor, k: int, at: int) -> None:
-    """Bring the outsider at position `at` into a fit of k variables. It trades places with position k."""
-    R, order, overlap, remainder = fit.R, fit.order, fit.overlap, fit.remainder
+    """Bring the inactive variable at position `at` into a fit of k variables. It trades places with position k."""
+    R, order, xr, remainder = fit.R, fit.order, fit.xr, fit.remainder
     order[k], order[at] = order[at], order[k]
-    overlap[k], overlap[at] = overlap[at], overlap[k]
+    xr[k], xr[at] = xr[at], xr[k]
     remainder[k], remainder[at] = remainder[at], remainder[k]
     for r in range(k):
         R[r, k], R[r, at] = R[r, at], R[r, k]
@@ -188,10 +184,10 @@ def enter(gram: Gram, fit: Factor, k: int, at: int) -> None:
     subtract_products(new, R, k, k, k + 1)
     new[k] = np.sqrt(remainder[k])
     inverse = 1.0 / new[k]
-    z = fit.z[k] = overlap[k] * inverse
+    z = fit.z[k] = xr[k] * inverse
     for c in span(k + 1, len(order)):
         value = new[c] = new[c] * inverse
-        overlap[c] -= z * value
+        xr[c] -= z * value
         remainder[c] -= value * value
 
     _solve_last(fit, k)
@@ -228,10 +224,10 @@ def leave(fit: Factor, k: int, at: int) -> None:
             upper[c], lower[c] = cos * upper[c] + sin * lower[c], cos * lower[c] - sin * upper[c]
         z[r], z[r + 1] = cos * z[r] + sin * z[r + 1], cos * z[r + 1] - sin * z[r]
 
-    fit.overlap[end] = fit.remainder[end] = 0.0
+    fit.xr[end] = fit.remainder[end] = 0.0
     row, lost = R[end], z[end]
     for c in span(end, p):
-        fit.overlap[c] += lost * row[c]
+        fit.xr[c] += lost * row[c]
         fit.remainder[c] += row[c] ** 2
     _solve_last(fit, end)
     for i in range(end):
@@ -240,22 +236,22 @@ def leave(fit: Factor, k: int, at: int) -> None:
 
 
 @step
-def best_outsider(gram: Gram, fit: Factor, k: int) -> int:
+def best_inactive(gram: Gram, fit: Factor, k: int) -> int:
     """The position of the variable that would lower the RSS most, or −1. The earlier column wins a tie."""
-    best, gain = -1, 0.0
-    overlap, remainder = fit.overlap, fit.remainder
+    best, largest = -1, 0.0
+    xr, remainder = fit.xr, fit.remainder
     for c in range(k, len(fit.order)):
-        if overlap[c] ** 2 >= gain * (1 - 1e-10) * remainder[c] and helps(gram, fit, c):
-            own = overlap[c] ** 2 / remainder[c]
-            if best < 0 or own > gain * (1 + 1e-10) or fit.order[c] < fit.order[best]:
-                best, gain = c, own
+        if xr[c] ** 2 >= largest * (1 - 1e-10) * remainder[c] and lowers_rss(gram, fit, c):
+            reduction = xr[c] ** 2 / remainder[c]
+            if best < 0 or reduction > largest * (1 + 1e-10) or fit.order[c] < fit.order[best]:
+                best, largest = c, reduction
     return best
 
 
 @step
 def write_coef(gram: Gram, order: Indices, values: Array, k: int, out: Array) -> None:
-    """Scatter k coefficients to their variables' places in a row of zeros. Rounding dust stays zero."""
-    dust = DUST * gram.yy + gram.floor
+    """Scatter k coefficients to their variables' places in a row of zeros. Rounding noise stays zero."""
+    negligible = ROUNDOFF * gram.yy + gram.floor
     for i in range(k):
-        if values[i] ** 2 * gram.diagonal[order[i]] > dust:
+        if values[i] ** 2 * gram.diagonal[order[i]] > negligible:
             out[order[i]] = values[i]

@@ -1,58 +1,58 @@
 """The exact path of RSS + λ·Σ weight_j·|w_j| + ridge·‖w‖², followed from knot to knot.
 
 With t = λ/2, active set A and signs s, the coefficients are coef − t·direction, where coef is the fit on A without
-the L1 term and direction = G_AA⁻¹·(s·weight). An outsider's correlation with the residual is overlap + t·slope.
+the L1 term and direction = G_AA⁻¹·(s·weight). An inactive variable's xᵀr is xr + t·slope.
 Nothing is carried along the path but the factorisation, so errors do not pile up.
 """
 
 import numpy as np
 
 from shrinklab.estimators.core.arrays import Array, Indices
-from shrinklab.estimators.core.gram import DUST, Gram
+from shrinklab.estimators.core.gram import ROUNDOFF, Gram
 
-from .factor import Factor, back_substitute, enter, helps, leave, new_factor, write_coef
+from .factor import Factor, back_substitute, enter, leave, lowers_rss, new_factor, write_coef
 from .jit import integer, kernel, span, step
 
 
 @step
-def _comes_first(when: float, variable: int, now: float, best: float, chosen: int) -> float:
+def _comes_first(t_event: float, variable: int, t: float, best: float, chosen: int) -> float:
     """The time of an event if it precedes the best so far, else −1.
 
-    Events within rounding of now are tied, and go in column order: that rule cannot cycle (Murty, 1974).
+    Events within rounding of t are tied, and go in column order: that rule cannot cycle (Murty, 1974).
     """
-    when = now if when > now * (1 - 1e-11) else when
-    return when if when > best or (when == best and variable < chosen) else -1.0
+    t_event = t if t_event > t * (1 - 1e-11) else t_event
+    return t_event if t_event > best or (t_event == best and variable < chosen) else -1.0
 
 
 @step
 def _next_event(
-    gram: Gram, fit: Factor, k: int, now: float, bound: Array, slope: Array, direction: Array, drops: bool, room: bool
+    gram: Gram, fit: Factor, k: int, t: float, bound: Array, slope: Array, direction: Array, drops: bool, room: bool
 ) -> tuple[float, int]:
-    """The largest t ≤ now at which a variable enters or leaves, and its position; (0, −1) at the path's end."""
+    """The largest value, up to t, at which a variable enters or leaves, and its position; (0, −1) at the path's end."""
     best, at, chosen = 0.0, -1, -1
-    order, overlap = fit.order, fit.overlap
+    order, xr = fit.order, fit.xr
     if drops:
         for i in range(k):
             value = fit.coef[i]
-            if value * bound[i] < 0.0 and value**2 * gram.diagonal[order[i]] > DUST * gram.yy:
-                when = value / direction[i] if value * direction[i] > 0.0 else now
-                when = _comes_first(when, order[i], now, best, chosen)
-                if when > 0.0:
-                    best, at, chosen = when, i, order[i]
+            if value * bound[i] < 0.0 and value**2 * gram.diagonal[order[i]] > ROUNDOFF * gram.yy:
+                t_event = value / direction[i] if value * direction[i] > 0.0 else t
+                t_event = _comes_first(t_event, order[i], t, best, chosen)
+                if t_event > 0.0:
+                    best, at, chosen = t_event, i, order[i]
     if room:
         for c in span(k, len(order)):
-            closing = bound[c] - np.copysign(1.0, overlap[c]) * slope[c]
-            if abs(overlap[c]) >= best * (1 - 1e-11) * closing and helps(gram, fit, integer(c)):
-                when = abs(overlap[c]) / closing if closing > 0.0 else now
-                when = _comes_first(when, order[c], now, best, chosen)
-                if when > 0.0:
-                    best, at, chosen = when, integer(c), order[c]
+            closing = bound[c] - np.copysign(1.0, xr[c]) * slope[c]
+            if abs(xr[c]) >= best * (1 - 1e-11) * closing and lowers_rss(gram, fit, integer(c)):
+                t_event = abs(xr[c]) / closing if closing > 0.0 else t
+                t_event = _comes_first(t_event, order[c], t, best, chosen)
+                if t_event > 0.0:
+                    best, at, chosen = t_event, integer(c), order[c]
     return best, at
 
 
 @step
-def _admit(gram: Gram, fit: Factor, k: int, at: int, bound: Array, slope: Array, direction: Array) -> None:
-    signed = np.copysign(bound[at], fit.overlap[at])
+def _activate(gram: Gram, fit: Factor, k: int, at: int, bound: Array, slope: Array, direction: Array) -> None:
+    signed = np.copysign(bound[at], fit.xr[at])
     gap = signed - slope[at]
     bound[at], slope[at] = bound[k], slope[k]
     bound[k] = signed
@@ -67,7 +67,7 @@ def _admit(gram: Gram, fit: Factor, k: int, at: int, bound: Array, slope: Array,
 
 
 @step
-def _expel(fit: Factor, k: int, at: int, bound: Array, slope: Array, direction: Array) -> None:
+def _deactivate(fit: Factor, k: int, at: int, bound: Array, slope: Array, direction: Array) -> None:
     end, signed = k - 1, bound[at]
     for i in range(at, end):
         bound[i] = bound[i + 1]
@@ -104,15 +104,14 @@ def homotopy(
     fit = new_factor(gram, capacity, ridge)
     coef, refits = np.zeros((len(grid), p)), np.zeros((len(grid) if refit else 0, p))
     knots, events = np.empty(50 * capacity + 100), np.empty(50 * capacity + 100, np.int64)
-    work = np.zeros((4, p))
-    bound, slope, direction, values = work[0], work[1], work[2], work[3]
+    bound, slope, direction, values = np.zeros(p), np.zeros(p), np.zeros(p), np.zeros(p)
     for j in range(p):
         bound[j] = weights[j] if len(weights) else 1.0
 
-    k, g, count, now = integer(0), 0, 0, np.inf
+    k, g, count, t = integer(0), 0, 0, np.inf
     for count in range(len(knots)):
-        now, at = _next_event(gram, fit, k, now, bound, slope, direction, drops, k < largest)
-        while g < len(grid) and grid[g] >= 2 * now:
+        t, at = _next_event(gram, fit, k, t, bound, slope, direction, drops, k < largest)
+        while g < len(grid) and grid[g] >= 2 * t:
             for i in range(k):
                 value = fit.coef[i] - grid[g] / 2 * direction[i]
                 values[i] = 0.0 if drops and value * bound[i] < 0.0 else value
@@ -122,13 +121,13 @@ def homotopy(
             g += 1
         if g == len(grid) or at >= k == capacity:
             break
-        knots[count] = 2 * now
+        knots[count] = 2 * t
         if at >= k:
             events[count] = fit.order[at] + 1
-            _admit(gram, fit, k, at, bound, slope, direction)
+            _activate(gram, fit, k, at, bound, slope, direction)
             k += 1
         else:
             events[count] = -fit.order[at] - 1
-            _expel(fit, k, at, bound, slope, direction)
+            _deactivate(fit, k, at, bound, slope, direction)
             k -= 1
     return coef, refits, knots[:count], events[:count], fit.condition[0], g == len(grid)

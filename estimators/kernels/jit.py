@@ -10,10 +10,10 @@ import numba
 import numpy as np
 from numba.core import caching
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+Function = TypeVar("Function", bound=Callable[..., object])
 
 # Sums may be regrouped, which lets loops vectorise; NaN and infinity keep their meaning.
-_OPTIONS: dict[str, Any] = {"nogil": True, "fastmath": {"reassoc", "contract"}, "error_model": "numpy"}
+_OPTIONS = {"nogil": True, "fastmath": {"reassoc", "contract"}, "error_model": "numpy"}
 _njit: Callable[..., Any] = numba.njit  # its stubs leave out the options that save compilation
 _FOLDER = Path(__file__).parent
 _SOURCES = [*sorted(_FOLDER.glob("*.py")), _FOLDER.parent / "core" / "gram.py"]
@@ -26,12 +26,13 @@ integer = cast(Callable[[int], int], np.int64)
 class _Cache(caching.FunctionCache):
     """Keyed by all the kernels' source, since numba misses a changed callee. Damage costs only a compilation."""
 
-    def __init__(self, function: Callable[..., Any]) -> None:
+    def __init__(self, function: Callable[..., object]) -> None:
         super().__init__(function)
         name = f"{self._impl.filename_base}.{_DIGEST}"
         self._cache_file = caching.IndexDataCacheFile(self._cache_path, name, _DIGEST)
 
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
+    def load_overload(self, sig: object, target_context: object) -> object:
+        """A damaged cache counts as a miss."""
         try:
             return super().load_overload(sig, target_context)
         except Exception:
@@ -39,38 +40,45 @@ class _Cache(caching.FunctionCache):
                 self.flush()
             return None
 
-    def save_overload(self, sig: Any, data: Any) -> None:
+    def save_overload(self, sig: object, data: object) -> None:
+        """A cache that cannot be written is left as it is."""
         with contextlib.suppress(Exception):
             super().save_overload(sig, data)
 
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls."""
-    compiled: Any = _njit(no_cfunc_wrapper=True, **_OPTIONS)(function)
+    compiled = _njit(no_cfunc_wrapper=True, **_OPTIONS)(function)
     with contextlib.suppress(RuntimeError):  # nowhere to write: compile in every process
         compiled._cache = _Cache(function)
-    return cast(Function, compiled)
+    return compiled
 
 
 def routine(function: Function) -> Function:
     """Compile a function that only kernels call."""
-    return cast(Function, _njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS)(function))
+    return _njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
 
 
 def step(function: Function) -> Function:
     """Compile a routine that allocates nothing, and so need not count references to its arrays."""
-    return cast(
-        Function,
-        _njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=False, forceinline=True, **_OPTIONS)(function),
-    )
+    return _njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=False, forceinline=True, **_OPTIONS)(function)
 
 
 def strict_step(function: Function) -> Function:
     """Compile a step whose arithmetic is done in the order written."""
-    return cast(Function, _njit(no_cpython_wrapper=True, _nrt=False)(function))
+    return _njit(no_cpython_wrapper=True, _nrt=False)(function)
 
 
 @step
 def span(start: int, stop: int) -> range:
     """`range` without a sign: indexing by it skips the test for negative indices, so the loop vectorises."""
     return range(np.uint64(start), np.uint64(stop))
+
+
+@routine
+def six_rows(A: np.ndarray) -> tuple[np.ndarray, ...]:
+    """The rows of A, to unpack into names.
+
+    Unpacking A itself would type them as non-contiguous: loops over them would be slower, and round differently.
+    """
+    return A[0], A[1], A[2], A[3], A[4], A[5]

@@ -17,6 +17,8 @@ _CHUNK = 256
 
 
 class Likelihood(NamedTuple):
+    """The data, and the work space in which their likelihood is evaluated."""
+
     Z: Array
     y: Indices
     basis: Array
@@ -26,11 +28,12 @@ class Likelihood(NamedTuple):
     """n × K, at the parameters last evaluated."""
     scores: Array
     rows: Array
-    cells: Array
+    args: Array
 
 
 @routine
 def new_likelihood(Z: Array, y: Indices, basis: Array, constant: float) -> Likelihood:
+    """Allocate the work space for these data."""
     K, C = basis.shape
     scores, rows = np.empty((C, _CHUNK)), np.empty((_CHUNK + K, C * (Z.shape[1] + 1)))
     return Likelihood(Z, y, basis, constant, np.empty((len(Z), K)), scores, rows, blas.arguments())
@@ -38,16 +41,18 @@ def new_likelihood(Z: Array, y: Indices, basis: Array, constant: float) -> Likel
 
 @step
 def fill_scores(model: Likelihood, w: Array, first: int, count: int) -> None:
+    """Put the C linear scores of `count` rows, from `first` on, in `model.scores`."""
     p = model.Z.shape[1]
     for c in range(len(model.scores)):
         scores, block = model.scores[c], w[c * (p + 1) :]
-        blas.multiply(model.cells, model.Z[first : first + count], block, scores)
+        blas.multiply(model.args, model.Z[first : first + count], block, scores)
         for i in range(count):
             scores[i] += model.constant * block[p]
 
 
 @step
 def class_score(model: Likelihood, k: int, i: int) -> float:
+    """The score of class k for row i of the rows last scored."""
     total = 0.0
     for c in range(len(model.scores)):
         total += model.basis[k, c] * model.scores[c, i]
@@ -67,11 +72,11 @@ def _two_classes(model: Likelihood, first: int, count: int) -> tuple[float, floa
         product *= 1.0 + odds
         loss += max(-margin, 0.0)
         least = min(least, margin)
-        likelier = 1.0 / (1.0 + odds)
-        wrong = odds * likelier if margin > 0.0 else likelier
-        model.probability[first + i, label] = likelier if margin > 0.0 else odds * likelier
-        model.probability[first + i, 1 - label] = wrong
-        scores[i] = -sign * wrong
+        p_max = 1.0 / (1.0 + odds)
+        p_wrong = odds * p_max if margin > 0.0 else p_max
+        model.probability[first + i, label] = p_max if margin > 0.0 else odds * p_max
+        model.probability[first + i, 1 - label] = p_wrong
+        scores[i] = -sign * p_wrong
     return loss + np.log(product), least
 
 
@@ -81,17 +86,17 @@ def _many_classes(model: Likelihood, first: int, count: int) -> tuple[float, flo
     loss, least = 0.0, np.inf
     for i in range(count):
         label, probability = model.y[first + i], model.probability[first + i]
-        rival = -np.inf
+        best_other = -np.inf
         for k in range(K):
             probability[k] = class_score(model, k, i)
-            rival = rival if k == label else max(rival, probability[k])
-        own = probability[label]
-        top, total = max(own, rival), 0.0
+            best_other = best_other if k == label else max(best_other, probability[k])
+        label_score = probability[label]
+        top, total = max(label_score, best_other), 0.0
         for k in range(K):
             probability[k] = np.exp(probability[k] - top)
             total += probability[k]
-        loss += np.log(total) + top - own
-        least = min(least, own - rival)
+        loss += np.log(total) + top - label_score
+        least = min(least, label_score - best_other)
         for k in range(K):
             probability[k] /= total
         for c in range(C):
@@ -118,7 +123,7 @@ def evaluate(model: Likelihood, w: Array, gradient: Array) -> tuple[float, bool]
         loss, least = loss + part, min(least, margin)
         for c in range(len(model.scores)):
             derivative, block = model.scores[c], gradient[c * (p + 1) :]
-            blas.add_transposed(model.cells, model.Z[first : first + count], derivative, block)
+            blas.add_transposed(model.args, model.Z[first : first + count], derivative, block)
             total = 0.0
             for i in range(count):
                 total += derivative[i]
@@ -158,7 +163,7 @@ def fill_hessian(model: Likelihood, stride: int, H: Array) -> None:
                     _weighted_row(model, i, weight, model.rows[filled + k][c * (p + 1) :])
             filled += K
         if filled >= _CHUNK or i + stride >= n:
-            blas.add_cross_products(model.cells, model.rows, filled, H)
+            blas.add_cross_products(model.args, model.rows, filled, H)
             filled = 0
     if model.constant == 0.0:
         for c in range(C):

@@ -19,6 +19,8 @@ CONVERGED, SEPARATED, STALLED = 0, 1, 2
 
 
 class Curvature(NamedTuple):
+    """A Hessian, the L-BFGS pairs that correct it, and the solver's work space."""
+
     H: Array
     L: Array
     """The Cholesky factor of H plus the penalty."""
@@ -28,8 +30,10 @@ class Curvature(NamedTuple):
     weights: Array
     penalised: Array
     """1 for a slope, 0 for an intercept."""
-    level: Array
+    objective: Array
     """One number: the objective where H was computed. The curvature falls with it."""
+    gradient: Array
+    move: Array
 
 
 @step
@@ -52,7 +56,7 @@ def _factorise(model: Likelihood, curve: Curvature, lam: float) -> bool:
         for b in range(a + 1):
             curve.L[a, b] = curve.H[a, b]
         curve.L[a, a] += 2 * lam * curve.penalised[a]
-    return blas.cholesky(model.cells, curve.L)
+    return blas.cholesky(model.args, curve.L)
 
 
 @step
@@ -80,21 +84,21 @@ def _objective(model: Likelihood, curve: Curvature, lam: float, w: Array, gradie
 
 @step
 def _minimise(
-    model: Likelihood, curve: Curvature, lam: float, w: Array, units: Array, tolerance: float, age: int, work: Array
+    model: Likelihood, curve: Curvature, lam: float, w: Array, units: Array, tolerance: float, age: int
 ) -> tuple[int, int]:
     """Move w to the minimum. `age` counts the steps that a new Hessian might have saved, and is returned too."""
     n, d, K = len(model.y), len(w), len(model.basis)
-    gradient, move = work[0], work[1]
+    gradient, move = curve.gradient, curve.move
     stride = max(n // (24 * d), 1)
     cost = d / 24 + (K > 2) * K * d / (48 * (K - 1)) + d * d / (24 * n)  # of a Hessian, in gradients
-    patience = min(1 + int(cost) + 8 * (stride > 2), _MEMORY - 1)  # one from a sample gains little by being new
+    max_age = min(1 + int(cost) + 8 * (stride > 2), _MEMORY - 1)  # one from a sample gains little by being new
     value, separated = _objective(model, curve, lam, w, gradient)
-    pairs, usable = integer(0), age <= patience and value > 0.8 * curve.level[0] and _factorise(model, curve, lam)
+    pairs, usable = integer(0), age <= max_age and value > 0.8 * curve.objective[0] and _factorise(model, curve, lam)
     sampling = stride > 1
-    for _ in range(100 * patience):
+    for _ in range(100 * max_age):
         if separated and lam == 0.0:
             return SEPARATED, age
-        if age > patience or not usable:
+        if age > max_age or not usable:
             while True:
                 fill_hessian(model, stride, curve.H)
                 usable, whole = _factorise(model, curve, lam), stride == 1
@@ -103,7 +107,7 @@ def _minimise(
                     break
             if not usable:
                 return STALLED, age
-            age, pairs, curve.level[0] = 0, 0, value
+            age, pairs, curve.objective[0] = 0, 0, value
         _direction(curve, pairs, gradient, move)
         length = size = 0.0
         for j in range(d):
@@ -132,7 +136,7 @@ def _minimise(
         pairs += _dot(curve.moves[pairs], change) > 0.0
         # Far from the minimum the curvature changes fast, and a Hessian grows old early.
         near = share == 1.0 and -slope < 0.01 * abs(value)
-        age += (pairs > 1) if near else 1 + patience // 2
+        age += (pairs > 1) if near else 1 + max_age // 2
     return STALLED, age
 
 
@@ -143,24 +147,25 @@ def _new_curvature(C: int, p: int) -> Curvature:
     for j in range(d):
         penalised[j] = j % (p + 1) < p
     moves, changes = np.empty((_MEMORY, d)), np.empty((_MEMORY, d))
-    return Curvature(np.empty((d, d)), np.zeros((d, d)), moves, changes, np.empty(_MEMORY), penalised, np.zeros(1))
+    H, L, gradient, move = np.empty((d, d)), np.zeros((d, d)), np.empty(d), np.empty(d)
+    return Curvature(H, L, moves, changes, np.empty(_MEMORY), penalised, np.zeros(1), gradient, move)
 
 
 @kernel
 def newton_path(
-    Z: Array, y: Indices, basis: Array, constant: float, spread: Array, grid: Array, tolerance: float
+    Z: Array, y: Indices, basis: Array, constant: float, sd: Array, grid: Array, tolerance: float
 ) -> tuple[Array, Indices]:
     """The minimisers at the falling penalties `grid`, and how each search ended.
 
-    `spread` is each column's SD, which turns a step in its coefficient into a change of score.
+    `sd` is each column's SD, which turns a step in its coefficient into a change of score.
     """
     C, p = basis.shape[1], Z.shape[1]
     model, curve = new_likelihood(Z, y, basis, constant), _new_curvature(C, p)
     d = len(curve.H)
-    out, outcomes, work = np.zeros((len(grid), d)), np.empty(len(grid), np.int64), np.empty((3, d))
-    units, age = work[2], integer(_MEMORY)
+    out, outcomes = np.zeros((len(grid), d)), np.empty(len(grid), np.int64)
+    units, age = np.empty(d), integer(_MEMORY)
     for j in range(d):
-        units[j] = spread[j % (p + 1)] if curve.penalised[j] else 1.0
+        units[j] = sd[j % (p + 1)] if curve.penalised[j] else 1.0
     for g in range(len(grid)):
         if g > 0:
             _add(out[g], 1.0, out[g - 1])
@@ -168,7 +173,7 @@ def newton_path(
             _add(out[g], 2.0, out[g - 1])  # on a geometric grid, start from the parabola through the last three
             _add(out[g], -3.0, out[g - 2])
             _add(out[g], 1.0, out[g - 3])
-        outcomes[g], age = _minimise(model, curve, grid[g], out[g], units, tolerance, age, work)
+        outcomes[g], age = _minimise(model, curve, grid[g], out[g], units, tolerance, age)
     return out, outcomes
 
 
@@ -181,13 +186,13 @@ def inspect_optimum(Z: Array, y: Indices, basis: Array, constant: float, w: Arra
     """
     n = len(Z)
     model, curve = new_likelihood(Z, y, basis, constant), _new_curvature(basis.shape[1], Z.shape[1])
-    move = np.empty(len(w))
+    move = curve.move
     evaluate(model, w, move)
     fill_hessian(model, integer(1), curve.H)
     if not _factorise(model, curve, 0.0):
         return curve.L, False
     blas.cholesky_solve(curve.L, move)
-    blas.invert_lower(model.cells, curve.L)
+    blas.invert_lower(model.args, curve.L)
     largest = variance = 0.0
     for a in range(len(w)):
         variance += _dot(curve.L[a], curve.L[a])
@@ -207,12 +212,12 @@ def inspect_optimum(Z: Array, y: Indices, basis: Array, constant: float, w: Arra
 def effective_parameters(Z: Array, y: Indices, basis: Array, constant: float, grid: Array, w: Array) -> Array:
     """The trace of the hat matrix, tr[H(H + 2λ)⁻¹], at each row of w."""
     model, curve = new_likelihood(Z, y, basis, constant), _new_curvature(basis.shape[1], Z.shape[1])
-    gradient, traces = np.empty(w.shape[1]), np.empty(len(grid))
+    gradient, traces = curve.gradient, np.empty(len(grid))
     for g in range(len(grid)):
         evaluate(model, w[g], gradient)
         fill_hessian(model, integer(1), curve.H)
         _factorise(model, curve, grid[g])
-        blas.invert_lower(model.cells, curve.L)
+        blas.invert_lower(model.args, curve.L)
         traces[g] = len(gradient) - (1.0 - constant) * basis.shape[1]
         for a in range(len(gradient)):
             for b in range(a + 1):

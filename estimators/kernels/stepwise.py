@@ -5,7 +5,7 @@ import numpy as np
 from shrinklab.estimators.core.arrays import Array, Indices, Mask
 from shrinklab.estimators.core.gram import Gram
 
-from .factor import best_outsider, clear, enter, is_independent, new_factor, position, write_coef
+from .factor import best_inactive, clear, enter, is_independent, new_factor, position, write_coef
 from .jit import integer, kernel, span
 
 
@@ -22,7 +22,7 @@ def forward_path(gram: Gram, sizes: Indices, sequence: Indices) -> tuple[Array, 
     k, steps = integer(0), 0
     for g in range(len(sizes)):
         while steps < sizes[g] and k < capacity and (len(sequence) == 0 or steps < len(sequence)):
-            at = position(fit, k, sequence[steps]) if len(sequence) else best_outsider(gram, fit, k)
+            at = position(fit, k, sequence[steps]) if len(sequence) else best_inactive(gram, fit, k)
             steps += 1
             if at < 0:
                 capacity = k

@@ -5,41 +5,36 @@ import numpy as np
 from shrinklab.estimators.core.arrays import Array, Indices
 from shrinklab.estimators.core.gram import Gram
 
-from .factor import Factor, clear, enter, helps, is_independent, new_factor, position, write_coef
+from .factor import Factor, clear, enter, is_independent, lowers_rss, new_factor, position, write_coef
 from .jit import integer, kernel
 
 
 @kernel
-def streamwise_path(gram: Gram, costs: Array, sequence: Indices, kept: int, limit: int) -> tuple[Array, float]:
-    """For each cost, accept the variables of `sequence` that lower the RSS by more, up to `limit` of them.
+def streamwise_path(gram: Gram, costs: Array, sequence: Indices, kept: int) -> tuple[Array, float]:
+    """For each cost, accept the variables of `sequence` that lower the RSS by more.
 
     The first `kept` were accepted earlier. Also returns the condition met.
     """
-    fit = new_factor(gram, limit, 0.0)
+    fit = new_factor(gram, gram.rank, 0.0)
     coef = np.zeros((len(costs), len(gram.xy)))
     k, refused = integer(0), np.inf
     for g in range(len(costs)):
         if refused > costs[g]:  # otherwise this pass would repeat the last
             clear(gram, fit, 0.0)
             k, refused = integer(0), 0.0
-            for turn in range(len(sequence)):
-                if k == limit:
+            for i in range(len(sequence)):
+                if k == gram.rank:
                     break
-                at = position(fit, k, sequence[turn])
+                at = position(fit, k, sequence[i])
                 if is_independent(gram, fit, at):
-                    gain = fit.overlap[at] ** 2 / fit.remainder[at] if helps(gram, fit, at) else 0.0
-                    if turn < kept or gain > costs[g]:
+                    reduction = fit.xr[at] ** 2 / fit.remainder[at] if lowers_rss(gram, fit, at) else 0.0
+                    if i < kept or reduction > costs[g]:
                         enter(gram, fit, k, at)
                         k += 1
                     else:
-                        refused = max(refused, gain)
+                        refused = max(refused, reduction)
         write_coef(gram, fit.order, fit.coef, k, coef[g])
     return coef, fit.condition[0]
-
-
-@kernel
-def start_stream(gram: Gram, limit: int) -> Factor:
-    return new_factor(gram, limit, 0.0)
 
 
 @kernel
@@ -48,8 +43,8 @@ def offer(gram: Gram, fit: Factor, k: int, variable: int) -> Array:
     if variable >= 0:
         enter(gram, fit, k, position(fit, k, variable))
         k += 1
-    gains = np.zeros(len(fit.order))
-    for at in range(k, len(gains)):
-        if helps(gram, fit, at):
-            gains[fit.order[at]] = fit.overlap[at] ** 2 / fit.remainder[at]
-    return gains
+    reductions = np.zeros(len(fit.order))
+    for at in range(k, len(reductions)):
+        if lowers_rss(gram, fit, at):
+            reductions[fit.order[at]] = fit.xr[at] ** 2 / fit.remainder[at]
+    return reductions

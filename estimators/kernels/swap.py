@@ -5,23 +5,23 @@ import numpy as np
 from shrinklab.estimators.core.arrays import Array, Indices
 from shrinklab.estimators.core.gram import Gram
 
-from .factor import Factor, best_outsider, enter, is_real, leave, new_factor, write_coef
+from .factor import Factor, best_inactive, enter, exceeds_noise, leave, new_factor, write_coef
 from .jit import integer, kernel, routine, span, step
 
 
 @step
 def _tabulate(fit: Factor, k: int, sign: float, table: Array, inverse: Array, slot: Indices) -> None:
-    """Add or remove the part that position k plays in the regression of each outsider on the fit.
+    """Add or remove the part that position k plays in the regression of each inactive variable on the fit.
 
-    `table[slot[i], c]` is the coefficient of member i for the outsider at position c; `inverse[slot[i]]` is the
-    member's diagonal entry of the inverse Gram matrix.
+    With g = `table[slot[i]]`, g[c] is the coefficient of member i for the variable at position c. `inverse[slot[i]]` is
+    the member's diagonal entry of the inverse Gram matrix.
     """
     row = fit.R[k]
     for i in range(k + 1):
-        own, weight = table[slot[i]], sign * fit.last[i]
+        g, weight = table[slot[i]], sign * fit.last[i]
         inverse[slot[i]] += weight * fit.last[i]
         for c in span(k + 1, len(row)):
-            own[c] += weight * row[c]
+            g[c] += weight * row[c]
 
 
 @step
@@ -49,21 +49,25 @@ def _remove(fit: Factor, k: int, at: int, table: Array, inverse: Array, slot: In
 
 @step
 def _best_exchange(gram: Gram, fit: Factor, k: int, table: Array, inverse: Array, slot: Indices) -> tuple[int, int]:
-    """The positions of the member and the outsider whose exchange lowers the RSS most, or (−1, −1)."""
+    """The positions of the member and the inactive variable whose exchange lowers the RSS most, or (−1, −1).
+
+    Without member i the RSS rises by xr_i²/remainder_i. With g its row of `table`, the variable at position c then has
+    xr[c] + g[c]·xr_i and remainder[c] + g[c]²·remainder_i.
+    """
     best, out, into = 1e-11 * gram.yy + gram.floor, -1, -1
     p = len(fit.order)
     for i in range(k):
-        own, freed = table[slot[i]], 1.0 / inverse[slot[i]]
-        pull = fit.coef[i] * freed
-        cost = fit.coef[i] * pull
-        hopeful, needed = False, cost + best
+        g, remainder_i = table[slot[i]], 1.0 / inverse[slot[i]]
+        xr_i = fit.coef[i] * remainder_i
+        cost = fit.coef[i] * xr_i
+        may_improve, needed = False, cost + best
         for c in span(k, p):  # a first pass without branches clears most members
-            hopeful |= (fit.overlap[c] + own[c] * pull) ** 2 > needed * (fit.remainder[c] + own[c] ** 2 * freed)
-        if hopeful:
+            may_improve |= (fit.xr[c] + g[c] * xr_i) ** 2 > needed * (fit.remainder[c] + g[c] ** 2 * remainder_i)
+        if may_improve:
             for c in range(k, p):
-                overlap, remainder = fit.overlap[c] + own[c] * pull, fit.remainder[c] + own[c] ** 2 * freed
-                if overlap**2 > (cost + best) * remainder and is_real(gram, fit.order[c], overlap, remainder):
-                    best, out, into = overlap**2 / remainder - cost, i, c
+                xr, remainder = fit.xr[c] + g[c] * xr_i, fit.remainder[c] + g[c] ** 2 * remainder_i
+                if xr**2 > (cost + best) * remainder and exceeds_noise(gram, fit.order[c], xr, remainder):
+                    best, out, into = xr**2 / remainder - cost, i, c
     return out, into
 
 
@@ -76,7 +80,7 @@ def _search(gram: Gram, fit: Factor, sizes: Indices, coef: Array) -> None:
     k = integer(0)
     for g in range(len(sizes)):
         while k < min(sizes[g], capacity):
-            at = best_outsider(gram, fit, k)
+            at = best_inactive(gram, fit, k)
             if at < 0:
                 break
             _add(gram, fit, k, at, table, inverse, slot)

@@ -1,8 +1,7 @@
 """The subset of least RSS at each size: proven, or not returned."""
 
 import math
-from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 from pydantic import Field
@@ -10,7 +9,7 @@ from pydantic import Field
 from shrinklab.estimators import kernels
 from shrinklab.estimators.core.arrays import Array, Indices, Mask
 from shrinklab.estimators.core.errors import OutOfBudget
-from shrinklab.estimators.core.method import MaxSize, method
+from shrinklab.estimators.core.method import MaxSize, Options, method
 from shrinklab.estimators.core.paths import LinearPath
 from shrinklab.estimators.core.sample import Sample
 
@@ -28,7 +27,7 @@ def _enumeration_nodes(p: int, cap: int) -> int:
     return sum(math.comb(p, k) for k in range(min(cap, 80))) * (64 + p) // 1024
 
 
-def _reach(n: int, p: int, options: Mapping[str, Any]) -> None:
+def _reach(n: int, p: int, options: Options) -> None:
     cap = min(p, n - 1, p if options["max_size"] is None else options["max_size"])
     nodes = _enumeration_nodes(p, cap)
     if nodes > options["budget"] and (p >= n or (p > _ANY_SIZE and 16 * nodes * p // max(cap, 1) > _MOST_SUBSETS)):
@@ -45,20 +44,21 @@ def best_subset(
     max_size: MaxSize = None,
     budget: Annotated[int, Field(ge=1, le=10**15, description="nodes searched before the fit fails")] = 50_000_000,
 ) -> LinearPath:
+    """The subset of least RSS at each size, by branch and bound or by enumeration."""
     sample = sample.standardised
-    gram, live = sample.gram, np.flatnonzero(sample.varies)
+    gram, varying = sample.gram, np.flatnonzero(sample.varies)
     sizes = sizes_up_to(sample, max_size) if grid is None else grid
-    cap = min(int(sizes[-1]), len(live), sample.rank)
-    _reach(sample.n, len(live), {"max_size": cap, "budget": budget})
+    cap = min(int(sizes[-1]), len(varying), sample.rank)
+    _reach(sample.n, len(varying), {"max_size": cap, "budget": budget})
 
     # Good guesses prune most of the tree. Their RSS is marked up, so that the search decides close calls itself.
-    guesses = kernels.swap_path(gram, np.arange(cap + 1))[0]
+    guesses, _ = kernels.swap_path(gram, np.arange(cap + 1))
     best, supports = gram.yy * (1 + 1e-12) - guesses @ gram.xy, guesses != 0
     best = np.minimum.accumulate(best)
     if cap > 0 and gram.yy > 0:
         listing = _enumeration_nodes(sample.p, cap)
-        bounding = len(live) <= sample.rank and (listing > 100 or listing > budget)
-        if not (bounding and _bound(sample, live, best, supports, min(budget, listing))):
+        bounding = len(varying) <= sample.rank and (listing > 100 or listing > budget)
+        if not (bounding and _bound(sample, varying, best, supports, min(budget, listing))):
             if listing > budget:
                 raise OutOfBudget(f"The search was not finished within its budget of {budget:,} nodes. {_ADVICE}")
             kernels.enumerate_subsets(gram, best, supports)
@@ -66,14 +66,14 @@ def best_subset(
     return LinearPath(sample, sizes, coef, condition=condition)
 
 
-def _bound(sample: Sample, live: Indices, best: Array, supports: Mask, budget: int) -> bool:
+def _bound(sample: Sample, varying: Indices, best: Array, supports: Mask, budget: int) -> bool:
     """Branch and bound, if it ends within the budget.
 
     It needs a sound inverse. Where a column all but depends on others, the search splits in two: without that
     column, and with it forced in and projected out of the rest.
     """
     gram = sample.gram
-    cases = [(kernels.gram_block(gram, live), gram.xy[live], gram.yy, live, np.zeros(sample.p, bool))]
+    cases = [(kernels.gram_block(gram, varying), gram.xy[varying], gram.yy, varying, np.zeros(sample.p, bool))]
     while cases and budget >= 0:
         G, xy, yy, free, forced = cases.pop()
         keep = _distinct(G, sample.tolerance, sample.n)

@@ -3,17 +3,17 @@
 Covariances divide by n − K (pooled) or n_k − 1. Shrinkage γ replaces S by (1 − γ)S + γI on the scaled columns.
 """
 
-from collections.abc import Callable, Mapping
-from typing import Annotated, Any, Literal
+from collections.abc import Callable
+from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import Field
 
 from shrinklab.estimators import kernels
-from shrinklab.estimators.core.arrays import Array
+from shrinklab.estimators.core.arrays import Array, Indices
 from shrinklab.estimators.core.errors import Singular
 from shrinklab.estimators.core.fits import LogitFit, Precision, QuadraticFit
-from shrinklab.estimators.core.method import Axis, method
+from shrinklab.estimators.core.method import Axis, Options, method
 from shrinklab.estimators.core.paths import ClassPath
 from shrinklab.estimators.core.sample import Sample
 from shrinklab.estimators.core.spectrum import spectrum
@@ -34,12 +34,12 @@ _LEAST_PIVOT = 1e-13  # as a share of its column's variance
 class SingularCovariance(Singular):
     """`label` is the class at fault, if there is one, and `{}` in the template stands for it."""
 
-    def __init__(self, template: str, label: Any = None) -> None:
+    def __init__(self, template: str, label: int | None = None) -> None:
         super().__init__(template if label is None else template.format(label))
         self.template, self.label = template, label
 
 
-def _axis(options: Mapping[str, Any]) -> Axis:
+def _axis(options: Options) -> Axis:
     return "shrinkage" if options["shrinkage"] == "tuned" else "none"
 
 
@@ -49,35 +49,34 @@ def _grid(grid: Array | None, shrinkage: float | str) -> Array:
     return _SHRINKAGES if grid is None else grid
 
 
-def _moments(sample: Sample, groups: int) -> tuple[list[int], Array, Array, Array]:
-    """Class counts, log priors, class means and that many scatter matrices."""
-    counts, *rest = kernels.class_scatter(sample.X, sample.y, sample.classes, sample.mean, sample.gain, groups)
-    return counts.tolist(), rest[0], rest[1], rest[2]
+def _moments(sample: Sample, grid: Array, matrices: int) -> tuple[Indices, Array, Array, Array]:
+    """Class counts, log priors, class means and that many scatter matrices; or none, if the data are wide."""
+    tall = sample.p <= sample.n or (grid[-1] == 0 and sample.n_varying <= sample.n)
+    groups = matrices if tall else 0
+    return kernels.class_scatter(sample.X, sample.y, sample.classes, sample.mean, sample.inverse_scale, groups)
 
 
-def _swamped(sample: Sample, whose: str, label: int | None) -> SingularCovariance:
-    advice = "Raise it" + ", or standardize" * (not sample.standardize)
+def _shrinkage_too_small(sample: Sample, whose: str, label: int | None) -> SingularCovariance:
+    advice = "Raise it" if sample.standardize else "Raise it, or standardize"
     why = "the shrinkage is lost beside its largest variances"
     return SingularCovariance(f"{whose} has no usable inverse: {why}. {advice}.", label)
 
 
 def _precision(
-    sample: Sample, scatter: Array | None, residuals: Callable[[], Array], freedom: int, grid: Array, label: int | None
+    sample: Sample, scatter: Array | None, residuals: Callable[[], Array], df: int, grid: Array, label: int | None
 ) -> Precision:
     """The inverse covariance at each shrinkage, from the scatter matrix or, for wide data, from the residuals."""
     whose = "The pooled covariance" if label is None else "The covariance of class {}"
-    if grid[-1] == 0 and freedom < max(sample.n_varying, 1):
-        why = f"it has {freedom} degrees of freedom for {sample.p} columns"
+    if grid[-1] == 0 and df < max(sample.n_varying, 1):
+        why = f"it has {df} degrees of freedom for {sample.p} columns"
         raise SingularCovariance(f"{whose} has no inverse: {why}. {_ADVICE}, or add rows.", label)
-    freedom = max(freedom, 1)
+    df = max(df, 1)
     if scatter is not None and len(grid) == 1:
         shrinkage = float(grid[0])
         tolerance = _LEAST_PIVOT if shrinkage else sample.tolerance
-        root, log_determinant, column = kernels.whitener(
-            scatter, (1 - shrinkage) / freedom, shrinkage, sample.spread, tolerance
-        )
+        root, log_determinant, column = kernels.whitener(scatter, (1 - shrinkage) / df, shrinkage, sample.sd, tolerance)
         if column >= 0 and shrinkage:
-            raise _swamped(sample, whose, label)
+            raise _shrinkage_too_small(sample, whose, label)
         if column >= 0:
             where = "within the classes" if label is None else "in that class"
             why = f"{where}, column {column} is constant or a combination of earlier columns"
@@ -85,10 +84,10 @@ def _precision(
         return Precision(root, np.ones((1, sample.p)), np.zeros(1), np.array([log_determinant]))
     rows = residuals() if scatter is None else scatter
     values, vectors = np.linalg.eigh(rows @ rows.T if scatter is None else scatter)
-    share = (1 - grid[:, None]) / freedom
+    share = (1 - grid[:, None]) / df
     variances = share * np.maximum(values, 0) + grid[:, None]
     if variances[-1, -1] > _WIDEST_RANGE * variances[-1, 0]:
-        raise _swamped(sample, whose, label)
+        raise _shrinkage_too_small(sample, whose, label)
     log_determinant = np.log(variances).sum(axis=1)
     if scatter is not None:
         return Precision(vectors.T, 1 / variances, np.zeros(len(grid)), log_determinant)
@@ -96,34 +95,32 @@ def _precision(
     return Precision(vectors.T @ rows, -share / (variances * grid[:, None]), 1 / grid, log_determinant)
 
 
-def _is_tall(sample: Sample, grid: Array) -> bool:
-    return sample.p <= sample.n or (grid[-1] == 0 and sample.n_varying <= sample.n)
-
-
 @method(axis=_axis, task="classes")
 def lda(sample: Sample, grid: Array | None = None, *, shrinkage: Shrinkage = 0.0) -> ClassPath:
+    """Gaussian classes with a pooled covariance."""
     grid = _grid(grid, shrinkage)
-    counts, log_priors, means, scatters = _moments(sample, int(_is_tall(sample, grid)))
-    freedom = sample.n - sample.classes + counts.count(0)
+    counts, log_priors, means, scatters = _moments(sample, grid, 1)
+    df = sample.n - sample.classes + counts.tolist().count(0)
     scatter = scatters[0] if len(scatters) else None
-    precision = _precision(sample, scatter, lambda: sample.Z - means[sample.y], freedom, grid, None)
+    precision = _precision(sample, scatter, lambda: sample.Z - means[sample.y], df, grid, None)
     weights = precision.times(means)
-    slopes = weights * sample.gain
-    intercepts = log_priors - np.vecdot(weights, means / 2 + sample.mean * sample.gain)
+    slopes = weights * sample.inverse_scale
+    intercepts = log_priors - np.vecdot(weights, means / 2 + sample.mean * sample.inverse_scale)
     return ClassPath(sample, grid, LogitFit(slopes, intercepts))
 
 
 @method(axis=_axis, task="classes")
 def qda(sample: Sample, grid: Array | None = None, *, shrinkage: Shrinkage = 0.0) -> ClassPath:
+    """Gaussian classes, each with its own covariance."""
     grid = _grid(grid, shrinkage)
-    counts, log_priors, means, scatters = _moments(sample, sample.classes * int(_is_tall(sample, grid)))
+    counts, log_priors, means, scatters = _moments(sample, grid, sample.classes)
 
     def precision(k: int) -> Precision:
         scatter = scatters[k] if len(scatters) else None
-        return _precision(sample, scatter, lambda: sample.Z[sample.y == k] - means[k], counts[k] - 1, grid, k)
+        return _precision(sample, scatter, lambda: sample.Z[sample.y == k] - means[k], int(counts[k]) - 1, grid, k)
 
     precisions = {k: precision(k) for k in sorted(range(sample.classes), key=counts.__getitem__) if counts[k]}
-    return ClassPath(sample, grid, QuadraticFit(sample.mean, sample.gain, means, log_priors, precisions))
+    return ClassPath(sample, grid, QuadraticFit(sample.mean, sample.inverse_scale, means, log_priors, precisions))
 
 
 @method(axis="none", task="classes")

@@ -10,6 +10,7 @@ from shrinklab.estimators.core.paths import LinearPath
 
 
 def geometric(top: float, bottom: float, count: int) -> Array:
+    """`count` values from `top` to `bottom`, in a constant ratio."""
     return top * (bottom / top) ** (np.arange(count) / (count - 1))
 
 

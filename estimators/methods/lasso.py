@@ -20,18 +20,19 @@ from shrinklab.estimators.core.sample import Sample
 from .grids import down_to_noise
 from .least_squares import full_model
 
+Solver = Annotated[Literal["homotopy", "descent"], Field(description="homotopy or (coordinate) descent")]
+
 _EQUAL = np.zeros(0)
 
 
-def _follow(
+def _homotopy_path(
     sample: Sample,
     grid: Array,
-    weights: Array | None = None,
+    weights: Array = _EQUAL,
     l2: float = 0.0,
     drops: bool = True,
     mixes: Array | None = None,
 ) -> LinearPath:
-    weights = _EQUAL if weights is None else weights
     refit = mixes is not None
     coef, refits, knots, events, worst, complete = kernels.homotopy(sample.gram, grid, weights, l2, drops, refit)
     if not complete:
@@ -43,7 +44,7 @@ def _follow(
     condition: float | Array = 1.0
     if worst > WELL_CONDITIONED and not l2 and (refit or grid[-1] == 0):
         condition = np.where(np.outer(grid, 1.0 if mixes is None else mixes).ravel() == 0, worst, 1.0)
-    return LinearPath(sample, grid, coef, None, None, knots, events, condition)
+    return LinearPath(sample, grid, coef, knots=knots, events=events, condition=condition)
 
 
 def _on_grid(
@@ -61,21 +62,16 @@ def _on_grid(
 
 @method()
 def lasso(
-    sample: Sample,
-    grid: Array | None = None,
-    *,
-    n_lams: GridSize = 100,
-    solver: Annotated[
-        Literal["homotopy", "descent"], Field(description="homotopy or (coordinate) descent")
-    ] = "homotopy",
+    sample: Sample, grid: Array | None = None, *, n_lams: GridSize = 100, solver: Solver = "homotopy"
 ) -> LinearPath:
-    return _on_grid(partial(_follow if solver == "homotopy" else _descend, sample), sample, grid, n_lams)
+    """RSS + λ‖w‖₁, along λ."""
+    return _on_grid(partial(_homotopy_path if solver == "homotopy" else _descent_path, sample), sample, grid, n_lams)
 
 
 @method()
 def lars(sample: Sample, grid: Array | None = None, *, n_lams: GridSize = 100) -> LinearPath:
     """Least angle regression, indexed by λ = twice the active variables' common correlation."""
-    return _on_grid(partial(_follow, sample, drops=False), sample, grid, n_lams)
+    return _on_grid(partial(_homotopy_path, sample, drops=False), sample, grid, n_lams)
 
 
 @method()
@@ -88,7 +84,7 @@ def elastic_net(
 ) -> LinearPath:
     """RSS + λ‖w‖₁ + l2·‖w‖², along λ."""
     ridge = sample.n / 10 if l2 is None else l2 * sample.share
-    path = _on_grid(partial(_follow, sample, l2=float(ridge)), sample, grid, n_lams)
+    path = _on_grid(partial(_homotopy_path, sample, l2=float(ridge)), sample, grid, n_lams)
     return replace(path, trace=partial(_ridged_df, path, ridge)) if ridge else path
 
 
@@ -113,7 +109,7 @@ def relaxed_lasso(
 ) -> LinearPath:
     """γ·lasso + (1 − γ)·least squares on the lasso's support."""
     mixes = np.linspace(1, 0, n_gammas) if gamma is None else np.array([gamma], float)
-    return _follow(sample, lasso(sample, n_lams=n_lams).grid if grid is None else grid, mixes=mixes)
+    return _homotopy_path(sample, lasso(sample, n_lams=n_lams).grid if grid is None else grid, mixes=mixes)
 
 
 @method()
@@ -127,48 +123,48 @@ def adaptive_lasso(
     """RSS + λ·Σ|w_j|/|pilot_j|^γ. Each fold has its own pilot: least squares if n ≥ 2p, else ridge at λ = n."""
     with np.errstate(divide="ignore", over="ignore"):
         weights = np.abs(_pilot(sample)) ** -gamma
-    return _on_grid(partial(_follow, sample, weights=weights), sample, grid, n_lams, weights)
+    return _on_grid(partial(_homotopy_path, sample, weights=weights), sample, grid, n_lams, weights)
 
 
 def _pilot(sample: Sample) -> Array:
     unit = sample.standardised
     if round(sample.n / sample.share) >= 2 * sample.n_varying:
-        coef = unit.shared(full_model)[0].coef[0]
+        coef = unit.shared(full_model).path.coef[0]
     else:
         outer = unit.Z @ unit.Z.T + unit.n * np.eye(unit.n)
         coef = scipy.linalg.cho_solve(scipy.linalg.cho_factor(outer), unit.response) @ unit.Z
     return coef * (sample.scale / unit.scale)
 
 
-def _descend(sample: Sample, grid: Array) -> LinearPath:
+def _descent_path(sample: Sample, grid: Array) -> LinearPath:
     """Coordinate descent from warm starts. It crawls on correlated columns, so a linear solve finishes each support."""
-    gram, coef, overlap = sample.gram, np.zeros(sample.p), np.empty(sample.p)
+    gram, coef, xr = sample.gram, np.zeros(sample.p), np.empty(sample.p)
     path = np.empty((len(grid), sample.p))
     for point, lam in enumerate(grid):
         if lam == 0:  # least squares, to which descent has no sparse route
-            path[point] = _follow(sample, grid[point:]).fit(0).coef * sample.scale
+            path[point] = _homotopy_path(sample, grid[point:]).fit(0).coef * sample.scale
             continue
         for _ in range(2000):
-            if kernels.descend(gram, lam, coef, overlap, 20):
+            if kernels.descend(gram, lam, coef, xr, 20):
                 break
-            _solve_on_support(sample, lam, coef, overlap)
+            _solve_on_support(sample, lam, coef, xr)
         else:
             raise NotConverged(f"Coordinate descent did not converge at lam={lam:g}. Use solver='homotopy'.")
         path[point] = coef
     return LinearPath(sample, grid, path)
 
 
-def _solve_on_support(sample: Sample, lam: float, coef: Array, overlap: Array) -> None:
+def _solve_on_support(sample: Sample, lam: float, coef: Array, xr: Array) -> None:
     """Move towards the minimum with the present signs, dropping each coefficient that reaches zero on the way."""
     support = np.flatnonzero(coef)
     block, w = kernels.gram_block(sample.gram, support), coef[support]
-    slope = overlap[support] - lam / 2 * np.sign(w)
+    slope = xr[support] - lam / 2 * np.sign(w)
     ridged = block + np.diag(1e-13 * np.diag(block))  # so that a dependent support moves along its null direction
     while (on := w != 0).any():
         move = np.linalg.solve(ridged[np.ix_(on, on)], slope[on])
-        reach = np.divide(-w[on], move, out=np.full(len(move), np.inf), where=move * w[on] < 0)
-        share = min(reach.min(), 1.0)
-        w[on] = np.where(reach <= share, 0.0, w[on] + share * move)
+        to_zero = np.divide(-w[on], move, out=np.full(len(move), np.inf), where=move * w[on] < 0)
+        share = min(to_zero.min(), 1.0)
+        w[on] = np.where(to_zero <= share, 0.0, w[on] + share * move)
         slope -= block[:, on] @ (share * move)
         if share == 1.0:
             break

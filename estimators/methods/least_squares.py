@@ -1,10 +1,12 @@
 """Ordinary least squares, and ridge regression: RSS + λ‖w‖²."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from shrinklab.estimators import kernels
 from shrinklab.estimators.core.arrays import Array
-from shrinklab.estimators.core.gram import DUST
+from shrinklab.estimators.core.gram import ROUNDOFF
 from shrinklab.estimators.core.method import GridSize, method
 from shrinklab.estimators.core.paths import LinearPath
 from shrinklab.estimators.core.refinement import ILL_CONDITIONED
@@ -16,22 +18,29 @@ from .grids import geometric
 NO_GRID = np.zeros(1)
 
 
-def full_model(sample: Sample) -> tuple[LinearPath, int]:
-    """Least squares on all columns, and its rank. Where it is not unique, the solution of least norm."""
-    live = sample.n_varying
-    if live <= sample.rank:
+class FullModel(NamedTuple):
+    """Least squares on all columns, as a path of one point, and the columns' rank."""
+
+    path: LinearPath
+    rank: int
+
+
+def full_model(sample: Sample) -> FullModel:
+    """Least squares on all columns. Where it is not unique, the solution of least norm."""
+    if sample.n_varying <= sample.rank:
         coef, entered, condition = kernels.forward_path(sample.gram, np.array([sample.p]), np.arange(sample.p))
-        if len(entered) == live and condition < ILL_CONDITIONED:
-            return LinearPath(sample, NO_GRID, coef), live
+        if len(entered) == sample.n_varying and condition < ILL_CONDITIONED:
+            return FullModel(LinearPath(sample, NO_GRID, coef), len(entered))
     directions = sample.shared(spectrum)
-    coef = directions.combine(directions.pull / directions.values)
-    coef[np.abs(coef) <= np.sqrt(DUST) * np.abs(coef).max()] = 0.0
-    return LinearPath(sample, NO_GRID, coef[None]), len(directions.values)
+    coef = directions.combine(directions.xy / directions.values)
+    coef[np.abs(coef) <= np.sqrt(ROUNDOFF) * np.abs(coef).max()] = 0.0
+    return FullModel(LinearPath(sample, NO_GRID, coef[None]), len(directions.values))
 
 
 @method(axis="none")
 def ols(sample: Sample, grid: None = None) -> LinearPath:
-    return sample.standardised.shared(full_model)[0]
+    """Ordinary least squares."""
+    return sample.standardised.shared(full_model).path
 
 
 @method()
@@ -40,7 +49,7 @@ def ridge(sample: Sample, grid: Array | None = None, *, n_lams: GridSize = 100) 
     directions = sample.shared(spectrum)
     values = directions.values
     lams = _ridge_grid(sample, directions, n_lams) if grid is None else grid
-    coef = directions.combine(directions.pull / (values + lams[:, None]))
+    coef = directions.combine(directions.xy / (values + lams[:, None]))
     return LinearPath(
         sample,
         lams,
@@ -55,11 +64,11 @@ def _ridge_grid(sample: Sample, directions: Spectrum, count: int) -> Array:
     values = directions.values
     if len(values) == 0:
         return geometric(1e3, 1e-3, count)
-    bottom, spare = 1e-3 * values.min(), sample.n - len(values) - sample.fit_intercept
-    slopes = directions.pull / values
+    bottom, residual_df = 1e-3 * values.min(), sample.n - len(values) - sample.fit_intercept
+    slopes = directions.xy / values
     length = slopes @ slopes
-    if spare > 0 and length > 0:
-        variance = (sample.yy - directions.pull @ slopes) / spare
+    if residual_df > 0 and length > 0:
+        variance = (sample.yy - directions.xy @ slopes) / residual_df
         usual = len(values) * variance / length  # Hoerl and Kennard's choice
         bottom = min(max(usual / 10, 1e-9 * bottom), bottom)
     return geometric(1e3 * values.max(), bottom, count)
@@ -69,7 +78,7 @@ def _left_out_errors(sample: Sample, directions: Spectrum, lams: Array) -> Array
     """(residual/(1 − leverage))², with the columns' scaling held at the whole sample's."""
     values = directions.values
     left = directions.scores(sample) / np.sqrt(values)
-    along, squares = directions.pull / np.sqrt(values), left**2
+    along, squares = directions.xy / np.sqrt(values), left**2
     # Both are least squares' part plus what the penalty adds, which cancels nothing when the fit interpolates.
     held_back = lams / (values[:, None] + lams)
     residuals, slack = left @ (held_back * along[:, None]), squares @ held_back

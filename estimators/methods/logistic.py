@@ -23,8 +23,6 @@ from .least_squares import NO_GRID
 FALLBACK_LAM = 1e-4
 """The penalty, on standardised columns, whose fit stands in where there is no MLE."""
 
-_CONVERGED, _SEPARATED = 0, 1
-
 
 @cache
 def _contrasts(classes: int) -> Array:
@@ -42,25 +40,28 @@ class _Model:
     present: Indices
     y: Indices
     Z: Array
-    spread: Array
+    sd: Array
     rotation: Spectrum | None
     """Set if Z holds the sample's principal directions, in which the penalty has the same form."""
 
     @classmethod
     def of(cls, sample: Sample, rotate: bool = False) -> _Model:
+        """With `rotate`, or for wide data, in the principal directions."""
         present = np.flatnonzero(np.bincount(sample.y))
         y = sample.y if len(present) == sample.classes else np.searchsorted(present, sample.y)
         if not (rotate or sample.p > sample.rank) or not sample.varies.any():
-            return cls(sample, present, y, sample.Z, sample.spread, None)
+            return cls(sample, present, y, sample.Z, sample.sd, None)
         directions = sample.shared(spectrum)
         return cls(sample, present, y, directions.scores(sample), np.sqrt(directions.values / sample.n), directions)
 
     @property
     def data(self) -> tuple[Array, Indices, Array, float]:
+        """The leading arguments of the Newton kernels."""
         return self.Z, self.y, _contrasts(len(self.present)), float(self.sample.fit_intercept)
 
     def solve(self, grid: Array, tolerance: float) -> tuple[Array, Indices]:
-        return kernels.newton_path(*self.data, self.spread, grid, tolerance)
+        """The parameters at each penalty, and how each search ended."""
+        return kernels.newton_path(*self.data, self.sd, grid, tolerance)
 
     def in_original_units(self, w: Array) -> tuple[Array, Array]:
         """Rows of parameters as slopes and intercepts for each class that is present."""
@@ -72,6 +73,7 @@ class _Model:
         return by_class, intercepts.reshape(len(w), -1) @ contrasts.T
 
     def fits(self, w: Array, se: Array | None = None) -> LogitFit:
+        """Rows of parameters as fits over all the sample's classes."""
         slopes, intercepts = self.in_original_units(w)
         if len(self.present) == self.sample.classes:
             return LogitFit(slopes, intercepts, se)
@@ -89,8 +91,9 @@ def _only(sample: Sample, present: Indices, points: int) -> LogitFit:
 
 @method(task="classes")
 def logistic(sample: Sample, grid: Array | None = None, *, n_lams: GridSize = 40) -> ClassPath:
+    """−loglik + λ‖w‖², along λ. A grid that ends in 0 ends in the MLE."""
     if grid is None:
-        variances = sample.spread[sample.varies] ** 2 if sample.varies.any() else np.ones(1)
+        variances = sample.sd[sample.varies] ** 2 if sample.varies.any() else np.ones(1)
         grid = geometric(12.5 * sample.n * variances.sum(), 1e-3 * variances.min(), n_lams)
     if grid[-1] == 0:
         return _ending_unpenalised(sample, grid)
@@ -131,7 +134,7 @@ def logistic_mle(sample: Sample, grid: None = None) -> ClassPath:
     if model.rotation is not None:  # a slope is identified only if its column lies outside the others' span
         directions = model.rotation.combine(np.eye(model.Z.shape[1]))
         se[:, :-1][:, np.sum(directions**2, axis=0) < 1 - 1e-8] = np.nan
-    free = w.size - (not sample.fit_intercept) * (len(model.present) - 1)
+    free = w.size if sample.fit_intercept else w.size - (len(model.present) - 1)
     return ClassPath(sample, NO_GRID, model.fits(w, se), lambda: np.array([float(free)]), no_mle=False)
 
 
@@ -140,18 +143,18 @@ def _maximise(model: _Model) -> tuple[_Model, Array, Array] | None:
 
     Nearly always the iteration itself gives a proof: a separating iterate, or a small enough last step.
     """
-    w, outcomes = model.solve(NO_GRID, 1e-8)
-    if outcomes[0] == _SEPARATED:
+    w, (outcome,) = model.solve(NO_GRID, 1e-8)
+    if outcome == kernels.SEPARATED:
         return None
     root, proven = kernels.inspect_optimum(*model.data, w[0])
-    # An overlap as slight as the data's rounding shows as a variance of about its reciprocal.
-    if proven and outcomes[0] == _CONVERGED and np.vdot(root, root) * model.sample.noise**0.5 < 1e-4:
+    # Classes that mix only within the data's rounding show a variance of about its reciprocal.
+    if proven and outcome == kernels.CONVERGED and np.vdot(root, root) * model.sample.noise**0.5 < 1e-4:
         return model, w, root
     if model.rotation is None:  # collinear columns may be all that is wrong
         return _maximise(_Model.of(model.sample, rotate=True))
     if is_separated(model):
         return None
-    if outcomes[0] != _CONVERGED and not proven:
+    if outcome != kernels.CONVERGED and not proven:
         raise NotConverged(
             "The MLE exists, but the classes are so nearly separated that it was not found. Set lam > 0."
         )
@@ -165,13 +168,13 @@ def is_separated(model: _Model) -> bool:
     puts on the wrong side counts as on the boundary.
     """
     Z, y, contrasts, constant = model.data
-    rows = np.column_stack([Z / model.spread, np.full(len(y), constant)])
+    rows = np.column_stack([Z / model.sd, np.full(len(y), constant)])
     distinct = np.unique(np.column_stack([y, rows]), axis=0)
     y, rows = distinct[:, 0].astype(int), distinct[:, 1:]
-    own, rival = np.nonzero(y[:, None] != np.arange(len(contrasts)))
-    margins = ((contrasts[y[own]] - contrasts[rival])[:, :, None] * rows[own, None, :]).reshape(len(own), -1)
+    row, other = np.nonzero(y[:, None] != np.arange(len(contrasts)))
+    margins = ((contrasts[y[row]] - contrasts[other])[:, :, None] * rows[row, None, :]).reshape(len(row), -1)
     tight = {"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10}
-    slack = np.full(len(own), min(model.sample.noise**0.5 * np.sum(1 / model.spread), 1e-4))
+    slack = np.full(len(row), min(model.sample.noise**0.5 * np.sum(1 / model.sd), 1e-4))
     result = scipy.optimize.linprog(-margins.sum(axis=0), -margins, slack, bounds=(-1, 1), options=tight)
     if not result.success:
         raise NotConverged(f"Could not decide whether the classes are separated ({result.message}). Set lam > 0.")

@@ -1,8 +1,7 @@
 """Greedy searches over subsets, each fitted by least squares, and stagewise regression."""
 
 import math
-from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 from pydantic import Field
@@ -11,7 +10,7 @@ from shrinklab.estimators import kernels
 from shrinklab.estimators.core.arrays import Array, Indices
 from shrinklab.estimators.core.errors import Singular
 from shrinklab.estimators.core.expansion import count_terms, expanded
-from shrinklab.estimators.core.method import GridSize, MaxSize, method
+from shrinklab.estimators.core.method import GridSize, MaxSize, Options, method
 from shrinklab.estimators.core.paths import LinearPath
 from shrinklab.estimators.core.sample import Sample
 
@@ -21,6 +20,7 @@ _BEST_FIRST = np.zeros(0, np.int64)
 
 
 def sizes_up_to(sample: Sample, max_size: int | None) -> Indices:
+    """The sizes from 0 to `max_size`, or to the sample's rank if that is less."""
     return np.arange(1 + (sample.rank if max_size is None else min(max_size, sample.rank)))
 
 
@@ -28,11 +28,7 @@ def _candidates(sample: Sample, degree: int) -> Sample:
     return sample.standardised if degree == 1 else sample.standardised.shared(expanded, degree)
 
 
-def _forward_reach(n: int, p: int, options: Mapping[str, Any]) -> None:
-    count_terms(n, p, options["degree"])
-
-
-@method(axis="size", reach=_forward_reach)
+@method(axis="size", reach=lambda n, p, options: count_terms(n, p, options["degree"]))
 def forward(sample: Sample, grid: Indices | None = None, *, max_size: MaxSize = None, degree: Degree = 1) -> LinearPath:
     """Add the variable that lowers the RSS most."""
     sample = _candidates(sample, degree)
@@ -41,7 +37,7 @@ def forward(sample: Sample, grid: Indices | None = None, *, max_size: MaxSize = 
     return LinearPath(sample, sizes, coef, condition=condition)
 
 
-def _backward_reach(n: int, p: int, options: Mapping[str, Any]) -> None:
+def _backward_reach(n: int, p: int, options: Options) -> None:
     if (count := count_terms(n, p, options["degree"])) >= n:
         raise Singular(
             f"Backward search starts from the full model, which needs more rows than its {count} columns; there are "
@@ -57,11 +53,11 @@ def backward(
     sample = _candidates(sample, degree)
     _backward_reach(sample.n, sample.n_varying, {"degree": 1})
     gram = sample.gram
-    order = kernels.forward_path(gram, np.array([sample.p]), np.arange(sample.p))[1].copy()
+    _, order, _ = kernels.forward_path(gram, np.array([sample.p]), np.arange(sample.p))
     left = len(order)
     while left > 1:
         kept = order[:left]
-        root = kernels.whitener(kernels.gram_block(gram, kept), 1.0, 0.0, np.ones(left), 0.0)[0]
+        root, _, _ = kernels.whitener(kernels.gram_block(gram, kept), 1.0, 0.0, np.ones(left), 0.0)
         left = kernels.drop_order(root.T @ root, (root @ gram.xy[kept]) @ root, kept, float(sample.n))
     sizes = sizes_up_to(sample, max_size) if grid is None else grid
     coef, _, condition = kernels.forward_path(gram, sizes, order)

@@ -93,7 +93,7 @@ def test_a_copied_column_without_a_penalty(model):
 
 def test_a_copied_column_in_least_squares_and_ridge():
     close(coefficients(sl.OLS().fit(*WITH_A_COPY)), [5, 2, 2, 2])
-    assert least_squares.full_model(sl.Sample(*WITH_A_COPY))[1] == 2
+    assert least_squares.full_model(sl.Sample(*WITH_A_COPY)).rank == 2
     close(coefficients(sl.Ridge(lam=8).fit(*WITH_A_COPY)), [5, 4 / 3, 4 / 3, 1])
     close(sl.Stepwise(criterion="cp").fit(*WITH_A_COPY).path_.scores[2], 8 / (8 / 5) + 2 * 3)  # 5 residual df
 

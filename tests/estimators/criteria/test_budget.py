@@ -7,7 +7,7 @@ from scipy import optimize
 from shrinklab.estimators.core.errors import BadData
 from shrinklab.estimators.core.method import Method
 from shrinklab.estimators.core.tuning import Problem, Tuning
-from shrinklab.estimators.criteria.constrained import budget
+from shrinklab.estimators.criteria import budget
 from shrinklab.estimators.methods.lasso import lasso, relaxed_lasso
 from shrinklab.estimators.methods.least_squares import ridge
 from shrinklab.estimators.methods.streamwise import streamwise
