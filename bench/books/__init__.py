@@ -1,1 +1,3 @@
-"""The Python that our books need: their identities and exhibits."""
+"""The identities and exhibits of the books that ship with shrinklab."""
+
+DEFAULT_BOOK = "shrinkage"

@@ -2,69 +2,63 @@
 
 from __future__ import annotations
 
+import importlib
 import json
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import asdict, dataclass
+import zlib
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from numpy.random import Generator
+import numpy as np
 from pydantic import TypeAdapter, ValidationError
+from threadpoolctl import threadpool_limits
 
 from shrinklab.bench.common.console import Progress
-from shrinklab.bench.common.versions import source_digest, versions
+from shrinklab.bench.common.versions import BENCH, source_digest, versions
 from shrinklab.bench.planning.building import Resources
 from shrinklab.bench.planning.plan import digest
+from shrinklab.bench.planning.plugins import locate
 from shrinklab.reports import model
 from shrinklab.reports.model.document import Figure
 
 from .book import DocumentKind, PlannedDocument
-from .identity import Identity, repeatable
 from .outcome import MeasuredTable, Outcome
+from .recorder import Recorder
 
 if TYPE_CHECKING:
     from shrinklab.bench.execution.pool import Pool
     from shrinklab.bench.store.store import Store
 
-_TYPES = {"identity": Outcome, "figure": Figure, "table": MeasuredTable}
-
-
-@dataclass(frozen=True)
-class BookCode:
-    """What a book has in Python. Each mapping is by a claim's id."""
-
-    book: str
-    folder: Path
-    """Holds the source, which is part of each document's key."""
-    identities: Mapping[str, Identity]
-    figures: Mapping[str, Callable[[Generator], Figure]]
-    tables: Mapping[str, Callable[[Generator], MeasuredTable]]
+KINDS: dict[DocumentKind, type] = {"table": MeasuredTable, "identity": Outcome, "figure": Figure}
+"""The slowest first, so that the workers finish together."""
 
 
 def plan_documents(
-    code: BookCode, identities: Collection[str], claims: Collection[str], seed: int, resources: Resources
+    targets: Mapping[str, Mapping[DocumentKind, str]], seed: int, resources: Resources
 ) -> tuple[PlannedDocument, ...]:
-    """The identities' outcomes, and the exhibits of all the claims. The longest, the tables, come first."""
-    source = digest(versions(), source_digest(code.folder, Path(__file__).parent, Path(model.__file__).parent))
+    """`targets` has, for each claim, the function that makes each of its documents."""
+    source = digest(versions(), source_digest(BENCH / "books", BENCH / "claims", Path(model.__file__).parent))
     documents = []
-
-    def add(kind: DocumentKind, name: str, compute: Callable[[int], object]) -> None:
-        documents.append(PlannedDocument(kind, name, seed, digest(source, kind, name, seed)))
-        resources.documents[documents[-1].key] = partial(compute, seed)
-
-    for name in (name for name in claims if name in code.tables):
-        add("table", name, partial(exhibit, code.tables[name], code.tables[name].__name__))
-    for name in identities:
-        add("identity", name, code.identities[name].check)
-    for name in (name for name in claims if name in code.figures):
-        add("figure", name, partial(exhibit, code.figures[name], f"figure of {name}"))
+    for kind in KINDS:
+        for name, target in ((name, made[kind]) for name, made in targets.items() if kind in made):
+            documents.append(PlannedDocument(kind, name, seed, digest(source, kind, name, target, seed)))
+            resources.documents[documents[-1].key] = partial(compute, kind, name, target, seed)
     return tuple(documents)
 
 
-def exhibit(make: Callable[[Generator], object], stream: str, seed: int) -> object:
-    with repeatable(stream, seed) as rng:
-        return make(rng)
+def compute(kind: DocumentKind, claim: str, target: str, seed: int) -> object:
+    """Each has a random stream of its own, and BLAS on one thread, so that the core count changes no digit."""
+    function = locate(target)
+    stream = {"identity": claim, "figure": f"figure of {claim}", "table": function.__name__}[kind]
+    rng = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(zlib.crc32(stream.encode()),)))
+    importlib.import_module("scipy.linalg")  # the limit reaches only a BLAS that is already loaded
+    with threadpool_limits(1, "blas"):
+        if kind != "identity":
+            return function(rng)
+        function(rng, recorder := Recorder())
+        return recorder.outcome()
 
 
 def compute_documents(
@@ -74,19 +68,19 @@ def compute_documents(
     lacking = {resources.documents[one.key]: one for one in documents if store.read_document(one.key) is None}
     failed = {}
     with Progress("Identities and exhibits", len(lacking)) as progress:
-        for compute, content in pool.each(as_json, lacking):
+        for work, content in pool.each(as_json, lacking):
             if isinstance(content, bytes):
-                store.save_document(lacking[compute].key, content)
+                store.save_document(lacking[work].key, content)
             else:
-                failed[lacking[compute]] = content
+                failed[lacking[work]] = content
             progress.advance(computed=1)
     return failed
 
 
-def as_json(compute: Callable[[], object]) -> bytes | str:
+def as_json(work: Callable[[], object]) -> bytes | str:
     """The document to store, or why there is none: one failure should not cost the rest of the report."""
     try:
-        found = compute()
+        found = work()
     except Exception as error:
         return f"{type(error).__name__}: {error}"
     return json.dumps(found, default=asdict).encode()  # pydantic's own JSON turns NaN into null
@@ -98,6 +92,6 @@ def fetch(document: PlannedDocument, store: Store) -> Any:
         return None
     found = json.loads(content) if document.index is None else json.loads(content)[document.index]
     try:
-        return TypeAdapter(_TYPES[document.kind]).validate_python(found)
+        return TypeAdapter(KINDS[document.kind]).validate_python(found)
     except ValidationError:
         return None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
@@ -21,17 +21,17 @@ from shrinklab.bench.planning.reading import plain
 from shrinklab.bench.planning.study import Study, study_from, with_overrides
 from shrinklab.bench.planning.sweep import expected_measures, plan_study
 
-from .book import Book, BookPlan, PlannedClaim, Section
-from .claim import Check, Claim, Plot, Show
-from .documents import BookCode, plan_documents
+from .book import Book, BookPlan, DocumentKind, PlannedClaim, Section
+from .claim import Check, Claim, Plot, Show, Wording
+from .documents import KINDS, plan_documents
 from .selection import comparisons
 
-Content = TypeVar("Content", Claim, Book)
+Content = TypeVar("Content", Wording, Claim, Book)
 _NESTED = {"plots": Plot, "show": Show, "rule": Check, "control": Check, "counter": Check, "sections": Section}
 
 
-def plan_book(words: Sequence[str], library: Library, code: BookCode) -> tuple[BookPlan, Resources]:
-    """`words` are claims' ids and overrides. `code` is that of the book that is reproduced unless another is named."""
+def plan_book(words: Sequence[str], library: Library, default_book: str) -> tuple[BookPlan, Resources]:
+    """`words` are claims' ids and overrides."""
     typed = tuple(word for word in words if "=" in word)
     overrides = parse_overrides(typed)
     if stray := [key for key in overrides if key == "study" or key.startswith(("precision.", "table."))]:
@@ -39,15 +39,18 @@ def plan_book(words: Sequence[str], library: Library, code: BookCode) -> tuple[B
             f"{stray[0]} is for `shrinklab run`. A claim has its own study and table, and never stops early."
         )
     named = [name for word in words if "=" not in word for name in word.split(",") if name]
-    book, wanted = _chosen(named, overrides.pop("book", None), library, code)
+    book, wanted = _chosen(named, overrides.pop("book", None), library, default_book)
     overrides = {"name": Axis([book.name])} | overrides
     whole = with_overrides(Study(), overrides)
 
-    resources = Resources()
-    claims = _plan_claims(
-        [name for name in wanted if name in library.files("claim")], library, overrides, typed, resources
-    )
-    identities = {name: code.identities[name].wording for name in wanted if name not in library.files("claim")}
+    resources, files = Resources(), {name: library.merged("claim", name) for name in wanted}
+    targets = {name: _take_targets(content, library.path("claim", name)) for name, content in files.items()}
+    identities = {
+        name: _validated(Wording, files.pop(name), library.path("claim", name))
+        for name in wanted
+        if "identity" in targets[name]
+    }
+    claims = _plan_claims(files, library, overrides, typed, resources)
     book = book.arranged(identities | {name: planned.claim for name, planned in claims.items()})
     plan = BookPlan(
         name=whole.setting("name"),
@@ -56,37 +59,37 @@ def plan_book(words: Sequence[str], library: Library, code: BookCode) -> tuple[B
         arguments=tuple(words),
         claims=tuple(claims[name] for name in book.claims if name in claims),
         identities=identities,
-        documents=plan_documents(code, identities, book.claims, whole.setting("seed"), resources),
+        documents=plan_documents(targets, whole.setting("seed"), resources),
         versions=versions(),
     )
     return plan, resources
 
 
-def _chosen(named: Sequence[str], given: Axis | None, library: Library, code: BookCode) -> tuple[Book, list[str]]:
+def _chosen(named: Sequence[str], given: Axis | None, library: Library, default_book: str) -> tuple[Book, list[str]]:
     """The book, and the claims to judge.
 
     Named claims go in the first book that lists one of them. With nothing named, the usual book is joined by the
     claims that no book lists.
     """
-    known = [*library.files("claim"), *code.identities]
+    known = library.files("claim")
     for name in named:
         if name not in known and name in library.files("book"):
             raise InputError(f"'{name}' is a book. Write book={name}.")
         if name not in known:
             raise unknown("claim", name, known)
     if given:
-        book = read_book(given.values[0], library, known)
+        book = _read_book(given.values[0], library)
         return book, list(dict.fromkeys(named or book.claims))
-    books = [read_book(name, library, known) for name in dict.fromkeys([code.book, *library.files("book")])]
+    books = [_read_book(name, library) for name in dict.fromkeys([default_book, *library.files("book")])]
     if named:
         holding = (book for book in books if set(named) & set(book.claims))
         return next(holding, Book((), name=books[0].name)), list(dict.fromkeys(named))
     listed = {name for book in books for name in book.claims}
-    return books[0], books[0].claims + [name for name in library.files("claim") if name not in listed]
+    return books[0], books[0].claims + [name for name in known if name not in listed]
 
 
-def read_book(name: str, library: Library, known: Collection[str]) -> Book:
-    path = library.path("book", name)
+def _read_book(name: str, library: Library) -> Book:
+    path, known = library.path("book", name), library.files("claim")
     book = _validated(Book, library.merged("book", name), path)
     if not book.claims:
         raise InputError(f"{path} lists no claim. Give it `sections`, each with a `title` and its `claims`.")
@@ -96,13 +99,24 @@ def read_book(name: str, library: Library, known: Collection[str]) -> Book:
     return replace(book, name=book.name or name)
 
 
+def _take_targets(content: Keys, path: Path) -> dict[DocumentKind, str]:
+    targets = {kind: str(content.pop(kind)) for kind in KINDS if kind in content}
+    if strays := [kind for kind, target in targets.items() if not target.startswith("shrinklab.bench.books.")]:
+        raise InputError(f"{path}: `{strays[0]}` can name only a function of the books that ship with shrinklab.")
+    return targets
+
+
 def _plan_claims(
-    names: Sequence[str], library: Library, overrides: Mapping[str, Axis], typed: tuple[str, ...], resources: Resources
+    files: Mapping[str, Keys],
+    library: Library,
+    overrides: Mapping[str, Axis],
+    typed: tuple[str, ...],
+    resources: Resources,
 ) -> dict[str, PlannedClaim]:
     claims, expansions = {}, []
     specs: dict = {}
-    for name in names:
-        claim, study = _read_claim(name, library, overrides)
+    for name, content in files.items():
+        claim, study = _read_claim(name, content, library, overrides)
         expansions.append(Expansion(study, library, resources, specs))
         try:
             claims[name] = _checked(name, claim, expansions[-1], typed)
@@ -116,9 +130,8 @@ def _plan_claims(
     return claims
 
 
-def _read_claim(name: str, library: Library, overrides: Mapping[str, Axis]) -> tuple[Claim, Study]:
-    path, content = library.path("claim", name), library.merged("claim", name)
-    study = content.pop("study", None)
+def _read_claim(name: str, content: Keys, library: Library, overrides: Mapping[str, Axis]) -> tuple[Claim, Study]:
+    path, study = library.path("claim", name), content.pop("study", None)
     if not isinstance(study, dict | str):
         raise InputError(f"{path} needs a `study`: the keys of a sweep, or the name of a study file.")
     layers = [study] if isinstance(study, dict) else library.layers("study", study)

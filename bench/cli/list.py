@@ -63,11 +63,6 @@ def _group(library: Library, group: str, only: str) -> Iterator[str]:
         else:
             keys = (_setting(key, spec.defaults.get(key, option.default)) for key, option in spec.options.items())
             yield from _entry(name, spec.help or spec.target, " ".join(keys))
-    if group == "claim" and not only:
-        from shrinklab.bench.books.shrinkage import CHAPTER
-
-        for name, identity in CHAPTER.identities.items():
-            yield from _entry(name, identity.wording.title)
 
 
 def _setting(key: str, value: object) -> str:

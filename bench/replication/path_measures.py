@@ -32,7 +32,7 @@ def steps(
     path, tuning = _path(trial), trial.tuning
     if path is None or tuning is None or tuning.axis == "lam":
         return None
-    least = path.sample.shared(full_model)[0].deviance[0]
+    least = path.sample.shared(full_model).path.deviance[0]
     goal = least + tolerance * (path.deviance[0] - least) + path.sample.least_rss
     if not (reached := path.deviance <= goal).any():
         raise NotConverged(f"Least squares was not reached in {path.grid[-1]} steps. Allow more of them.")

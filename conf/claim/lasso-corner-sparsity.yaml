@@ -35,3 +35,4 @@ show:
   measures: [has_zero]
   rows: [estimator]
   columns: [criterion.fraction]
+figure: shrinklab.bench.books.shrinkage.exhibits.penalties.constraint_geometry

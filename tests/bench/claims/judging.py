@@ -4,7 +4,7 @@ import numpy as np
 import yaml
 from support import write
 
-from shrinklab.bench.books.shrinkage import CHAPTER
+from shrinklab.bench.books import DEFAULT_BOOK
 from shrinklab.bench.claims.judge import judge
 from shrinklab.bench.claims.planning import plan_book
 from shrinklab.bench.execution.block import Task, units
@@ -23,7 +23,7 @@ class Shelf(dict):
 
 def planned(name, *overrides, conf=None):
     try:
-        plan, resources = plan_book([name, *overrides], Library(conf), CHAPTER)
+        plan, resources = plan_book([name, *overrides], Library(conf), DEFAULT_BOOK)
     finally:
         plugins.forget()
     return plan.claims[0], resources

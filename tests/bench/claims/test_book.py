@@ -8,7 +8,7 @@ from bench.claims.running import shrinklab, write_claims
 from support import ROOT, write
 
 from shrinklab.bench import InputError
-from shrinklab.bench.books.shrinkage import CHAPTER
+from shrinklab.bench.books import DEFAULT_BOOK
 from shrinklab.bench.claims.planning import plan_book
 from shrinklab.bench.planning.library import Library
 
@@ -22,7 +22,7 @@ sections:
 
 
 def planned(folder, *words):
-    return plan_book(words, Library(folder / "conf"), CHAPTER)[0]
+    return plan_book(words, Library(folder / "conf"), DEFAULT_BOOK)[0]
 
 
 def outline(plan):

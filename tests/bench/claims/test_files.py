@@ -33,6 +33,7 @@ VERSUS = BOUND | {"test": "difference", "of": {"estimator": "ols"}}
     [
         ({"study": None}, "needs a `study`"),
         ({"study": "absent"}, "absent"),
+        ({"figure": "mine.draw"}, "`figure` can name only"),
         ({"rule": []}, "at least one test"),
         ({"contrl": BOUND}, "Did you mean 'control'"),
         ({"status": "conditional"}, "needs a 'counter'"),

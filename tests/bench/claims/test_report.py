@@ -2,16 +2,15 @@ import re
 import runpy
 import shlex
 import shutil
-from dataclasses import replace
 from unittest import mock
 
 import pandas as pd
 import pytest
 from bench.claims.running import claim_text, report_folder, shrinklab, verdicts, write_claims
-from support import ROOT
+from support import ROOT, write
 
 from shrinklab.bench import load, workflow
-from shrinklab.bench.books.shrinkage import CHAPTER
+from shrinklab.bench.books import DEFAULT_BOOK
 from shrinklab.bench.claims.planning import plan_book
 from shrinklab.bench.common.errors import InputError
 from shrinklab.bench.execution.pool import Pool
@@ -94,7 +93,7 @@ def test_a_claim_that_chooses_nothing_gets_figures_and_an_absent_measure_is_name
 def test_each_command_carries_the_overrides_that_its_claim_accepts(reproduced, claim, overrides):
     [command] = re.findall(r"```sh\nshrinklab reproduce (.*)\n", claim_text(reproduced.folder, claim))
     assert command == f"{claim} {overrides}"
-    plan_book(shlex.split(command), Library(reproduced.folder / "conf"), CHAPTER)
+    plan_book(shlex.split(command), Library(reproduced.folder / "conf"), DEFAULT_BOOK)
 
 
 def test_a_deleted_report_comes_back_byte_for_byte_from_the_store_alone(copied):
@@ -138,11 +137,11 @@ def test_a_cell_in_which_every_fit_fails_is_marked_and_fails_the_command(tmp_pat
 
 
 def test_a_failed_document_costs_only_its_own_claim(tmp_path):
-    broken = replace(CHAPTER.identities["lasso-map"], function=lambda rng, log: 1 / 0)
-    with mock.patch.dict(CHAPTER.identities, {"lasso-map": broken}):
-        done = shrinklab(tmp_path, "reproduce", "ridge-map", "lasso-map")
+    broken = "number: 28\nstatement: So it is.\nidentity: shrinklab.bench.books.shrinkage.identities.lasso.absent"
+    write(tmp_path, {"conf/claim/lasso-map.yaml": broken})
+    done = shrinklab(tmp_path, "reproduce", "ridge-map", "lasso-map")
     assert verdicts(tmp_path).verdict.tolist() == ["supported", "inconclusive"]
-    assert (done.status, "lasso-map. ZeroDivisionError" in done.err) == (1, True)
+    assert (done.status, "lasso-map. AttributeError" in done.err) == (1, True)
 
 
 def test_the_manuals_page_links_only_to_what_it_has(copied):

@@ -182,12 +182,3 @@ def _classifiers(rng: Generator) -> MeasuredTable:
             _error_row(rng, fitters, "5% outliers", 200, 1.0, 10),
         ),
     )
-
-
-TABLES = {
-    "shrink-select-table": _penalties,
-    "orthonormal-thresholds": _orthonormal_solutions,
-    "search-step-mechanics": _search_strategies,
-    "qda-quadratic": _classifiers,
-}
-"""By the claim that each goes with. A function's name seeds its draws."""

@@ -11,12 +11,9 @@ from shrinklab.bench.books.shrinkage.routes.class_data import GaussianClasses, c
 from shrinklab.bench.books.shrinkage.routes.formulas import affine_fit, pooled_covariance
 from shrinklab.bench.books.shrinkage.routes.numerics import dimension, quadratic_hessian
 from shrinklab.bench.books.shrinkage.routes.properties import discriminant_norms, is_refused, keeps_growing
-from shrinklab.bench.claims.identity import Identities
 from shrinklab.bench.claims.outcome import DIRECT, ITERATIVE
 from shrinklab.bench.claims.recorder import Recorder, distance
 from shrinklab.estimators.core.arrays import Array
-
-identities = Identities()
 
 _K, _P = 3, 5
 
@@ -43,12 +40,6 @@ def _softmax(discriminants: Array) -> Array:
     return scipy.special.softmax(discriminants, axis=1)
 
 
-@identities.add(
-    52,
-    "One covariance, a linear rule",
-    "For Gaussian classes with a shared covariance, the softmax of the linear discriminants is the Bayes posterior, so "
-    "the log-odds between any two classes are affine in x.",
-)
 def lda_linear_discriminant(rng: Generator, log: Recorder) -> None:
     shared, unequal = _three_classes([1, 1, 1]), _three_classes([1, 2, 3])
     for X, y in log.each(shared.sample(rng, 200) for _ in range(50)):
@@ -73,12 +64,6 @@ def _log_odds_hessian(model: Any, k: int, other: int) -> Array:
     return quadratic_hessian(lambda X: np.diff(model.predict_log_proba(X)[:, [other, k]])[:, 0], _P)
 
 
-@identities.add(
-    54,
-    "A covariance for each class, a quadratic rule",
-    "With a covariance for each class, the log-odds of class k against l are quadratic with Hessian Σ_l⁻¹ − Σ_k⁻¹. The "
-    "covariance parameters grow from p(p + 1)/2 to K times that.",
-)
 def qda_quadratic(rng: Generator, log: Recorder) -> None:
     unequal, shared = _three_classes([1, 2, 3]), _three_classes([1, 1, 1])
     precisions, separate, pooled = np.linalg.inv(unequal.covariances), [], []
@@ -112,17 +97,6 @@ def qda_quadratic(rng: Generator, log: Recorder) -> None:
         log.facts.add(f"{name}: free covariance parameters, with K = 3 and p = 5", dimension(estimates))
 
 
-@identities.add(
-    57,
-    "LDA stays finite under separation",
-    "Separable classes do not make LDA diverge, provided that the pooled covariance has full rank. Its slopes then "
-    "settle on Σ̂⁻¹(μ̂₊ − μ̂₋) as a ridge term on the covariance goes to zero.",
-    status="conditional",
-    holds="Where the pooled covariance is invertible, LDA's slopes are finite however cleanly the classes "
-    "are separated.",
-    fails="If p > n − K, or a feature is constant within each class, the classes are separable and the pooled "
-    "covariance is singular. The slopes then diverge as the ridge term goes to zero.",
-)
 def lda_finite_when_separable(rng: Generator, log: Recorder) -> None:
     from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 

@@ -34,24 +34,15 @@ from shrinklab.bench.books.shrinkage.routes.regression_data import (
     wide_reg,
     with_solution,
 )
-from shrinklab.bench.claims.identity import Identities
 from shrinklab.bench.claims.outcome import DIRECT, ITERATIVE, MISS
 from shrinklab.bench.claims.recorder import Recorder, distance, excess
 from shrinklab.estimators.core.arrays import Array
-
-identities = Identities()
 
 
 def _optimality_gap(X: Array, y: Array, w: Array, lam: float) -> float:
     return lasso_violation(X, residuals(X, y, w), w, lam) / lam
 
 
-@identities.add(
-    20,
-    "Two solvers, one lasso",
-    "Coordinate descent and LARS, in its lasso form, return the same solution. It satisfies 2x_jᵀr = λ·sign(w_j) on "
-    "its support and |2x_jᵀr| ≤ λ elsewhere.",
-)
 def lasso_solvers_agree(rng: Generator, log: Recorder) -> None:
     for X, y in log.each(reg(rng)):
         lars, descent = (slopes(X, y, LAM, 1, solver=solver) for solver in ("homotopy", "descent"))
@@ -62,12 +53,6 @@ def lasso_solvers_agree(rng: Generator, log: Recorder) -> None:
         log.control.same("Soft-thresholded least squares against LARS, with correlated columns", shortcut, lars)
 
 
-@identities.add(
-    22,
-    "Thresholds in an orthonormal design",
-    "If XᵀX = I and z is the least-squares solution, ridge gives z/(1 + λ), the lasso soft-thresholds z at λ/2, and "
-    "L0 hard-thresholds it at √λ.",
-)
 def orthonormal_thresholds(rng: Generator, log: Recorder) -> None:
     z, lam, p = ORTHONORMAL_Z, ORTHONORMAL_LAM, len(ORTHONORMAL_Z)
     designs = {"correlated columns": ar(p, 0.5), "standardised columns": 60 * np.eye(p)}
@@ -99,16 +84,6 @@ def _is_unique(X: Array, y: Array, w: Array) -> bool:
     return dimension(X[:, tied].T) == tied.sum()
 
 
-@identities.add(
-    23,
-    "The lasso can have many solutions",
-    "When an active column is duplicated, the lasso has many solutions, all with the same fitted values and L1 norm. "
-    "The cause is dependence among the active columns, not p > n.",
-    status="conditional",
-    holds="With p > n there can be several solutions, as when an active column appears twice.",
-    fails="Having p > n is neither enough nor needed. With continuous features the solution is almost surely unique "
-    "however wide the data, and a duplicate spoils uniqueness with p < n too.",
-)
 def lasso_nonunique(rng: Generator, log: Recorder) -> None:
     for X, y in log.each(wide_reg(rng)):
         doubled, a, b = _two_solutions(X, y)
@@ -127,17 +102,6 @@ def lasso_nonunique(rng: Generator, log: Recorder) -> None:
         log.counter.add("Share of samples with n = 60, p = 9 and a duplicate that have two solutions", two)
 
 
-@identities.add(
-    24,
-    "The lasso keeps at most n variables",
-    "With continuous features and p > n, the lasso's largest support along its whole path is n, or n − 1 with an "
-    "intercept.",
-    status="conditional",
-    holds="The bound holds, and is reached, wherever the solution is unique and is computed exactly. An intercept "
-    "lowers it by one.",
-    fails="With duplicate columns only some of the solutions obey it. A solver that stops early can also return more "
-    "than n non-zeros.",
-)
 def lasso_at_most_n(rng: Generator, log: Recorder) -> None:
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.linear_model import Lasso
@@ -181,12 +145,6 @@ def _laplace_mean(x: Array, y: Array, sigma: float, b: float) -> float:
     return float(np.average(grid, weights=np.exp(log_density - log_density.max())))
 
 
-@identities.add(
-    28,
-    "The lasso is a posterior mode",
-    "With noise of variance σ² and independent Laplace priors of scale b, the posterior mode is the lasso at "
-    "λ = 2σ²/b. The posterior mean is not sparse.",
-)
 def lasso_map(rng: Generator, log: Recorder) -> None:
     sigma, b = 2.0, 0.5
     lam = 2 * sigma**2 / b
@@ -213,12 +171,6 @@ def _chapter_pipeline(q: int) -> Any:
     return make_pipeline(StandardScaler(), last)
 
 
-@identities.add(
-    29,
-    "A pipeline scales new rows as it scaled the old",
-    "A pipeline of standardisation and ridge or the lasso scales new rows by the training means and SDs, so its "
-    "predictions do not depend on the columns' units. A feature with a zero coefficient has no effect on them.",
-)
 def pipeline_standardises(rng: Generator, log: Recorder) -> None:
     for X, y in log.each(reg(rng, count=10, standardised=False)):
         new, units = features(rng, 100, 8, 0.5), 10 ** rng.uniform(-2, 2, 8)

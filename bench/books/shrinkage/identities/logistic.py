@@ -29,20 +29,11 @@ from shrinklab.bench.books.shrinkage.routes.properties import (
 )
 from shrinklab.bench.books.shrinkage.routes.regression_data import centre, with_ones
 from shrinklab.bench.books.shrinkage.routes.solvers import irls_iterates, logistic_from, newton_iterates
-from shrinklab.bench.claims.identity import Identities
 from shrinklab.bench.claims.outcome import ITERATIVE
 from shrinklab.bench.claims.recorder import Gaps, Recorder, excess
 from shrinklab.estimators.core.arrays import Array, Indices
 
-identities = Identities()
 
-
-@identities.add(
-    43,
-    "Three names for one loss",
-    "The negative log-likelihood, the logistic loss with labels ±1 and the binary cross-entropy with labels 0 and 1 "
-    "are the same function of w.",
-)
 def logistic_loss_forms(rng: Generator, log: Recorder) -> None:
     for X, y in log.each(cls(rng)):
         Z, t, model = with_ones(X), (y + 1) // 2, logistic_fit(X, y)
@@ -59,12 +50,6 @@ def logistic_loss_forms(rng: Generator, log: Recorder) -> None:
         log.control.same("The ±1 formula given labels 0 and 1, against cross-entropy", logistic_loss(Z, t, w), entropy)
 
 
-@identities.add(
-    44,
-    "Convex, and Newton is IRLS",
-    "The logistic loss is convex. Newton's method and iteratively reweighted least squares take the same steps, and "
-    "gradient descent ends at the same optimum.",
-)
 def logistic_convex_irls(rng: Generator, log: Recorder) -> None:
     for X, y in log.each(cls(rng)):
         Z, mle = with_ones(X), weights(logistic_fit(X, y))
@@ -83,11 +68,6 @@ def logistic_convex_irls(rng: Generator, log: Recorder) -> None:
         log.control.gap("The score after one Newton step, relative to the first", after / start, ITERATIVE)
 
 
-@identities.add(
-    45,
-    "A unit step multiplies the odds",
-    "One more unit of x_j multiplies the odds by exp(w_j), wherever the step starts.",
-)
 def log_odds_linear(rng: Generator, log: Recorder) -> None:
     for X, y in log.each(cls(rng)):
         model, base = logistic_fit(X, y), rng.normal(size=(100, X.shape[1]))
@@ -103,12 +83,6 @@ def log_odds_linear(rng: Generator, log: Recorder) -> None:
             gaps.same(f"The ratio of {name} against exp(w_j), at 100 points", after / before, np.exp(model.coef_.T))
 
 
-@identities.add(
-    46,
-    "The boundary is a hyperplane",
-    "The points of probability ½ form a hyperplane normal to the slopes. The log-odds at any point are, in size, its "
-    "distance from that hyperplane times the norm of the slopes, the intercept left out.",
-)
 def boundary_hyperplane(rng: Generator, log: Recorder) -> None:
     for X, y in log.each((X + 3, y) for X, y in cls(rng, count=25)):
         model = logistic_fit(X, y)
@@ -131,12 +105,6 @@ def _is_affine(gaps: Gaps, classes: str, points: Array, log_joint: Array) -> Non
     gaps.same(f"{classes}: the posterior's logit against the nearest affine function", logit, affine_fit(points, logit))
 
 
-@identities.add(
-    47,
-    "Generative models with a logistic posterior",
-    "If the log ratio of the two class densities is affine in x, Bayes' theorem gives a logistic posterior. Gaussian "
-    "classes with one covariance are such a case, and so are independent binary features.",
-)
 def generative_logistic_form(rng: Generator, log: Recorder) -> None:
     priors, p = [0.3, 0.7], 5
     for means in log.each(rng.normal(size=(50, 2, p))):
@@ -168,12 +136,6 @@ def _default_software_warns(X: Array, y: Indices) -> bool:
     return any(issubclass(warning.category, ConvergenceWarning | RuntimeWarning) for warning in caught or ())
 
 
-@identities.add(
-    48,
-    "Separation leaves no MLE",
-    "On data certified to be separable, scaling up a separating w raises the likelihood towards 1 without reaching it. "
-    "The penalised fit's norm grows without limit as λ falls, though only like ln(1/λ).",
-)
 def separation_diverges(rng: Generator, log: Recorder) -> None:
     for X, y, w in log.each(separable(rng)):
         losses = logistic_loss(with_ones(X), y, np.outer(2.0 ** np.arange(7), w))
@@ -196,12 +158,6 @@ def _minus_log_posterior(Z: Array, y: Indices, tau: float, w: Array) -> Array:
     return logistic_loss(Z, y, w) - log_normal(w, tau)
 
 
-@identities.add(
-    49,
-    "A Gaussian prior restores a finite fit",
-    "With a N(0, τ²I) prior on all of w, intercept included, the posterior has one finite mode even on separable data. "
-    "It is the L2-penalised fit at λ = 1/(2τ²).",
-)
 def logistic_l2_map(rng: Generator, log: Recorder) -> None:
     tau = 2.0
     for X, y, _ in log.each(separable(rng, count=25)):

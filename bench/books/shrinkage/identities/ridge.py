@@ -17,19 +17,11 @@ from shrinklab.bench.books.shrinkage.routes.formulas import (
 )
 from shrinklab.bench.books.shrinkage.routes.numerics import minimise, null_vector
 from shrinklab.bench.books.shrinkage.routes.regression_data import LAM, ar, reg, wide_reg, with_ones, with_solution
-from shrinklab.bench.claims.identity import Identities
 from shrinklab.bench.claims.outcome import DIRECT, ITERATIVE
 from shrinklab.bench.claims.recorder import Recorder, excess, rise
 from shrinklab.estimators.core.arrays import Array
 
-identities = Identities()
 
-
-@identities.add(
-    11,
-    "Ridge has a closed form",
-    "On centred data, (XᵀX + λI)⁻¹Xᵀy minimises RSS + λ‖w‖².",
-)
 def ridge_closed_form(rng: Generator, log: Recorder) -> None:
     for X, y in log.each(reg(rng)):
         w = ridge_primal(X, y, LAM)
@@ -41,12 +33,6 @@ def ridge_closed_form(rng: Generator, log: Recorder) -> None:
         log.control.same("The formula with nλ against the minimiser", wrong, found, ITERATIVE)
 
 
-@identities.add(
-    12,
-    "Ridge always has one solution",
-    "Any λ > 0 lifts every eigenvalue of XᵀX + λI to at least λ, so ridge has a single solution even with a "
-    "duplicated column or more columns than rows.",
-)
 def ridge_always_unique(rng: Generator, log: Recorder) -> None:
     duplicated = ((np.column_stack([X, X[:, 0]]), y) for X, y in reg(rng))
     for X, y in log.each(chain(duplicated, wide_reg(rng))):
@@ -63,12 +49,6 @@ def ridge_always_unique(rng: Generator, log: Recorder) -> None:
             gaps.true(f"At λ = {lam:g}, adding a null vector of X raises the objective", cost > DIRECT * (y @ y))
 
 
-@identities.add(
-    13,
-    "Ridge shrinks weak directions most",
-    "Ridge multiplies the response's component along principal direction j by d_j²/(d_j² + λ). The factor rises with "
-    "the singular value d_j, and is 1 without a penalty.",
-)
 def ridge_svd_shrinkage(rng: Generator, log: Recorder) -> None:
     for X, y in log.each(reg(rng)):
         U, d, _ = np.linalg.svd(X, full_matrices=False)
@@ -83,17 +63,6 @@ def ridge_svd_shrinkage(rng: Generator, log: Recorder) -> None:
         log.facts.add("Measured factor in the weakest direction", ridge[-1] / along[-1])
 
 
-@identities.add(
-    15,
-    "Ridge shrinks but never zeroes",
-    "As λ rises the norm of the ridge solution falls, and for continuous data no coefficient is exactly zero. A "
-    "single coefficient may still grow.",
-    status="conditional",
-    holds="The coefficient vector as a whole shrinks at every step, and with probability one none of its entries is "
-    "zero at a given λ.",
-    fails="The coefficients do not all shrink together. With correlated features ridge moves weight from one to "
-    "another, so a coefficient can end up larger than under least squares.",
-)
 def ridge_no_zeros(rng: Generator, log: Recorder) -> None:
     lams = np.geomspace(1e-2, 1e4, 50)
     for X, y in log.each(reg(rng)):
@@ -117,12 +86,6 @@ def _minus_log_posterior(X: Array, y: Array, sigma: float, tau: float, theta: Ar
     return -log_normal(y - theta @ with_ones(X).T, sigma) - log_normal(theta[..., 1:], tau)
 
 
-@identities.add(
-    19,
-    "Ridge is a posterior mode",
-    "With noise of variance σ² and independent N(0, τ²) priors on the slopes, the posterior mode is ridge at "
-    "λ = σ²/τ².",
-)
 def ridge_map(rng: Generator, log: Recorder) -> None:
     sigma, tau = 2.0, 0.5
     for X, y in log.each(reg(rng, sigma=sigma)):

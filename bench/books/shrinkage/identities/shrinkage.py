@@ -36,19 +36,10 @@ from shrinklab.bench.books.shrinkage.routes.regression_data import (
     with_ones,
 )
 from shrinklab.bench.books.shrinkage.routes.solvers import lasso_from, within_budgets
-from shrinklab.bench.claims.identity import Identities
 from shrinklab.bench.claims.outcome import ITERATIVE
 from shrinklab.bench.claims.recorder import Recorder, excess, rise
 
-identities = Identities()
 
-
-@identities.add(
-    2,
-    "A free intercept follows a shift",
-    "With the intercept left out of the penalty, adding a constant to y adds it to every prediction and leaves the "
-    "slopes alone, for ridge, the lasso and L0 alike.",
-)
 def intercept_unpenalised(rng: Generator, log: Recorder) -> None:
     for X, y in log.each(reg(rng)):
         for q, name in NAMES.items():
@@ -61,17 +52,6 @@ def intercept_unpenalised(rng: Generator, log: Recorder) -> None:
         log.facts.add("Part of the shift of 100 that a penalised intercept loses", 100 - np.mean(after - before))
 
 
-@identities.add(
-    3,
-    "A penalty is a budget",
-    "For ridge and the lasso, penalising the coefficients and capping them give the same set of solutions. For L0 "
-    "every penalised solution is a best subset, but some best subsets solve the penalised problem for no λ.",
-    status="misstated",
-    holds="For ridge and the lasso each λ matches a budget and each binding budget matches a λ. For L0 the first "
-    "half still holds.",
-    fails="For L0 the two forms are not equivalent. A subset size is reached by some λ only if it lies on the lower "
-    "convex hull of the least RSS against size.",
-)
 def penalty_constraint_equivalence(rng: Generator, log: Recorder) -> None:
     for X, y in log.each(reg(rng)):
         for q in (2, 1):
@@ -102,12 +82,6 @@ def penalty_constraint_equivalence(rng: Generator, log: Recorder) -> None:
     log.counter.add("Unreachable sizes for x₁ = (1, 0.1), x₂ = (1, −0.1), y = (0, 1) and no intercept", missed)
 
 
-@identities.add(
-    4,
-    "A larger penalty, a smaller budget",
-    "As λ rises, the size of the solution, measured by its own penalty, never rises and the RSS never falls. The "
-    "decline need not be strict.",
-)
 def budget_decreases(rng: Generator, log: Recorder) -> None:
     lams = np.geomspace(1e-2, 1e4, 50)
     for X, y in log.each(reg(rng)):
@@ -122,12 +96,6 @@ def budget_decreases(rng: Generator, log: Recorder) -> None:
             log.facts.add(f"{name}: distinct budgets among the 50 penalties", len(np.unique(budgets)))
 
 
-@identities.add(
-    5,
-    "Large coefficients amplify noise",
-    "Moving one input at a time by ±s changes the prediction by s²‖w‖²/p in mean square, so ridge, with its smaller "
-    "norm, is less sensitive than least squares.",
-)
 def large_weights_amplify(rng: Generator, log: Recorder) -> None:
     s, p = 0.5, 8
     moves = s * np.vstack([np.eye(p), -np.eye(p)])
@@ -145,12 +113,6 @@ def large_weights_amplify(rng: Generator, log: Recorder) -> None:
         log.facts.add("Ridge's mean squared change over that of OLS", changes["Ridge"] / changes["OLS"])
 
 
-@identities.add(
-    7,
-    "The two ends of the path",
-    "With more rows than columns, λ = 0 gives least squares. A large enough λ leaves only the mean of y: from λmax on "
-    "for the lasso, beyond the total sum of squares for L0, and in the limit for ridge.",
-)
 def lambda_endpoints(rng: Generator, log: Recorder) -> None:
     for X, y in log.each(reg(rng)):
         ols = least_squares(X, y)
@@ -169,12 +131,6 @@ def lambda_endpoints(rng: Generator, log: Recorder) -> None:
         )
 
 
-@identities.add(
-    8,
-    "Who shrinks and who selects",
-    "Ridge shrinks without selecting, L0 selects without shrinking, and the lasso does both. To select is to give an "
-    "exact zero, and to shrink is to differ from least squares on the same columns, here at λ = 10 or 100.",
-)
 def shrink_select_table(rng: Generator, log: Recorder) -> None:
     patterns = {2: (True, False), 1: (True, True), 0: (False, True)}
     wording = {2: "only shrinks", 1: "shrinks and selects", 0: "only selects"}
@@ -189,12 +145,6 @@ def shrink_select_table(rng: Generator, log: Recorder) -> None:
         log.facts.add("Share of samples where the lasso at λ = 10 has no zero", slopes(X, y, LAM, 1).all())
 
 
-@identities.add(
-    9,
-    "Which objectives are convex",
-    "The ridge objective is strictly convex and the lasso objective convex, even with more columns than rows, so a "
-    "local minimum is global. The L0 objective is not convex.",
-)
 def convexity_table(rng: Generator, log: Recorder) -> None:
     for X, y in log.each(chain(reg(rng), wide_reg(rng, p=30, count=10))):
         p = X.shape[1]
@@ -214,12 +164,6 @@ def convexity_table(rng: Generator, log: Recorder) -> None:
         log.facts.add("Share of random pairs that reveal the L0 objective as non-convex", np.mean(breaches[1:] > 0))
 
 
-@identities.add(
-    10,
-    "Only L0 ignores units",
-    "Changing the units of a feature leaves the L0 fit's support and predictions as they were. Ridge and the lasso "
-    "change, unless the columns are standardised again.",
-)
 def scale_invariance(rng: Generator, log: Recorder) -> None:
     for X, y in log.each(reg(rng)):
         kept = np.array_equal(slopes(rescale_first(X), y, LAM, 0) != 0, l0_solution(X, y, LAM) != 0)

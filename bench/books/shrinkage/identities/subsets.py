@@ -26,20 +26,11 @@ from shrinklab.bench.books.shrinkage.routes.regression_data import (
     reg,
     rescale_first,
 )
-from shrinklab.bench.claims.identity import Identities
 from shrinklab.bench.claims.outcome import DIRECT
 from shrinklab.bench.claims.recorder import Recorder, distance, excess
 from shrinklab.estimators.core.arrays import Array
 
-identities = Identities()
 
-
-@identities.add(
-    31,
-    "L0 charges a fixed cost a variable",
-    "The L0 solution is plain least squares on the columns it keeps. Dropping any of them would raise the RSS by at "
-    "least λ, and adding any other would lower it by at most λ.",
-)
 def l0_fixed_cost(rng: Generator, log: Recorder) -> None:
     for X, y in log.each(reg(rng)):
         for q, gaps in ((0, log.rule), (1, log.control)):
@@ -53,16 +44,6 @@ def l0_fixed_cost(rng: Generator, log: Recorder) -> None:
         log.rule.gap("Excess over λ of the fall in RSS from adding a column", excess(best_gain, LAM))
 
 
-@identities.add(
-    32,
-    "Cp, AIC and BIC are L0 penalties",
-    "With one estimate of σ² shared by all subsets, L0 at λ = 2σ̂² chooses the same subset as Cp and AIC, and at "
-    "λ = σ̂²·ln n the same as BIC.",
-    status="conditional",
-    holds="The match is exact when every subset is scored with the same σ̂², such as the full model's.",
-    fails="Most software scores a subset by n·ln(RSS/n) plus a cost, which estimates σ² afresh for each. That form "
-    "can choose another subset, more often in small samples.",
-)
 def l0_information_criteria(rng: Generator, log: Recorder) -> None:
     beta, k = np.repeat([1.0, 0.0], [3, 7]), all_subsets(10).sum(axis=1)
     for n, count in ((50, 1000), (500, 500)):
@@ -90,12 +71,6 @@ def _heuristic_paths(X: Array, y: Array) -> Iterator[tuple[str, Array]]:
     yield "stagewise", search_path(estimators.Stagewise, X, y, max_steps=30)
 
 
-@identities.add(
-    34,
-    "Best subset is never beaten",
-    "Exhaustive search ranges over all 2^p subsets, so no other search finds a lower RSS with the same number of "
-    "variables.",
-)
 def best_subset_global(rng: Generator, log: Recorder) -> None:
     for design, rho in SEARCH_DESIGNS.items():
         for X, y in log.each(alternating(rng, rho, 100)):
@@ -121,12 +96,6 @@ def _leftover_correlation(X: Array, y: Array, path: Array) -> float:
     return float(np.abs(cosines * (path != 0)).max())
 
 
-@identities.add(
-    35,
-    "What one step of each search does",
-    "A forward step scores every remaining column and refits, leaving the residual orthogonal to the active ones. "
-    "Streamwise decides on each column once and for good, and a stagewise step changes one coefficient.",
-)
 def search_step_mechanics(rng: Generator, log: Recorder) -> None:
     for X, y in log.each(reg(rng)):
         p = X.shape[1]
@@ -150,12 +119,6 @@ def search_step_mechanics(rng: Generator, log: Recorder) -> None:
             freezes.true(f"{name}: every step changes one coefficient", np.all(searches.changed(path) == 1))
 
 
-@identities.add(
-    40,
-    "Stagewise is L2 boosting",
-    "Stepping along the column most correlated with the residual gives the same iterates as squared-loss boosting "
-    "with one-variable linear learners, whatever the columns' units.",
-)
 def stagewise_is_l2_boosting(rng: Generator, log: Recorder) -> None:
     for X, y in log.each((rescale_first(X), y) for X, y in reg(rng)):
         sd = X.std(axis=0)  # so that the rescaled column's large slope does not hide the others
@@ -169,17 +132,6 @@ def _gap_up_to_constant(a: Array, b: Array) -> float:
     return distance(a - a[0], b - b[0])
 
 
-@identities.add(
-    41,
-    "Description length gives BIC",
-    "With σ known and one base of logarithm throughout, charging ½·log n a coefficient is L0 at λ = σ²·ln n, which is "
-    "BIC. Charging log p more to name the feature makes it λ = σ²(ln n + 2·ln p).",
-    status="misstated",
-    holds="The shortest description is the BIC choice, and naming the features raises the entry price, provided that "
-    "model and data are measured in the same unit.",
-    fails="The chapter writes one log for both bits, which need base 2, and BIC, which needs base e. Taking the "
-    "model's cost in bits and the data's in nats overstates λ by the factor 1/ln 2.",
-)
 def mdl_equals_bic(rng: Generator, log: Recorder) -> None:
     n, p, sigma = 60, 8, 2.0  # σ = 1 would hide a misplaced σ²
     subsets, ln2 = all_subsets(p), math.log(2)

@@ -7,13 +7,13 @@ import subprocess
 import sys
 
 import pytest
+from bench.books.shrinkage.support import IDENTITIES, IDENTITY_PLAN, check
 
-from shrinklab.bench.books.shrinkage import CHAPTER
+from shrinklab.bench.books import DEFAULT_BOOK
 from shrinklab.bench.claims.planning import plan_book
 from shrinklab.bench.common.errors import InputError
 from shrinklab.bench.planning.library import Library
 
-IDENTITIES = CHAPTER.identities
 SECTIONS = {
     "3.1": {
         2: "intercept-unpenalised",
@@ -62,18 +62,14 @@ SECTIONS = {
 STATUSES = {3: "misstated", 41: "misstated"} | dict.fromkeys([15, 23, 24, 32, 57], "conditional")
 
 
-def check(id, seed):
-    return IDENTITIES[id].check(seed)
-
-
 def test_the_catalogue_has_35_identities_in_chapter_order():
     expected = [(section, number, id) for section, ids in SECTIONS.items() for number, id in ids.items()]
     assert len(expected) == 35
-    sections = plan_book(list(IDENTITIES), Library(), CHAPTER)[0].book.sections
-    assert [(one.number, IDENTITIES[id].wording.number, id) for one in sections for id in one.claims] == expected
+    sections = IDENTITY_PLAN.book.sections
+    assert [(one.number, IDENTITIES[id].number, id) for one in sections for id in one.claims] == expected
 
 
-@pytest.mark.parametrize("identity", [one.wording for one in IDENTITIES.values()], ids=list(IDENTITIES))
+@pytest.mark.parametrize("identity", IDENTITIES.values(), ids=list(IDENTITIES))
 def test_a_qualified_claim_says_where_it_holds_and_where_it_fails(identity):
     assert identity.status == STATUSES.get(identity.number, "as stated")
     assert bool(identity.holds) == bool(identity.fails) == (identity.number in STATUSES)
@@ -90,7 +86,7 @@ def test_the_rule_holds_and_the_control_misses(id, seed):
     assert outcome.data_sets >= 10
     assert {gap.tolerance for gap in outcome.rule + outcome.control} <= {1e-8, 1e-6}
 
-    assert bool(outcome.counter) == (IDENTITIES[id].wording.status != "as stated")
+    assert bool(outcome.counter) == (IDENTITIES[id].status != "as stated")
     assert all(figure.value > 0 for figure in outcome.counter)
     for entry in outcome.rule + outcome.control + outcome.counter + outcome.facts:
         assert type(entry.value) is float and math.isfinite(entry.value)
@@ -105,10 +101,10 @@ def test_an_outcome_depends_on_the_id_and_the_seed_alone():
 
 def test_an_unknown_id_is_answered_with_the_nearest():
     with pytest.raises(InputError, match="Did you mean 'ridge-map'"):
-        plan_book(["ridge-mpa"], Library(), CHAPTER)
+        plan_book(["ridge-mpa"], Library(), DEFAULT_BOOK)
 
 
 def test_reading_the_catalogue_loads_no_heavy_library():
-    script = "import sys; import shrinklab.bench.books.shrinkage; print(*sys.modules)"
+    script = "import sys; from shrinklab.bench.books.shrinkage.identities import lasso, logistic, subsets; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert not {"sklearn", "numba", "scipy.linalg", "scipy.optimize", "scipy.special", "scipy.stats"} & set(loaded)

@@ -1,6 +1,7 @@
 """The chapter's Monte Carlo claims."""
 
 import pytest
+from bench.books.shrinkage.support import IDENTITIES
 from bench.claims.judging import planned, simulated
 
 from shrinklab.bench.planning.library import BUILT_IN, Library
@@ -37,10 +38,10 @@ IMPLIED = {17, 30, 33, 53}
 
 
 def test_the_shipped_claims_are_the_chapters():
-    assert {path.stem for path in (BUILT_IN / "claim").glob("*.yaml")} == set(CHAPTER)
+    assert {path.stem for path in (BUILT_IN / "claim").glob("*.yaml")} == {*CHAPTER, *IDENTITIES}
 
 
-@pytest.mark.parametrize("name", CHAPTER)
+@pytest.mark.parametrize("name", DEFAULT_BOOK)
 def test_a_shipped_claim_is_complete_and_is_supported_at_its_own_replications(name):
     whole, resources = planned(name)
     claim, show = whole.claim, whole.claim.show

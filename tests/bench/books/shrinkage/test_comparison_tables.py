@@ -5,13 +5,7 @@ import json
 
 import numpy as np
 import pytest
-
-from shrinklab.bench.books.shrinkage import CHAPTER
-from shrinklab.bench.claims.documents import exhibit
-
-
-def chapter_tables(seed):
-    return tuple(exhibit(make, make.__name__, seed) for make in CHAPTER.tables.values())
+from bench.books.shrinkage.support import chapter_tables
 
 
 @pytest.fixture(scope="module")

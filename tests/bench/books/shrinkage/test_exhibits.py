@@ -1,13 +1,12 @@
 import math
 import subprocess
 import sys
-from dataclasses import replace
 from unittest import mock
 
 import numpy as np
 import pytest
 
-from shrinklab.bench.books.shrinkage import CHAPTER
+from shrinklab.bench.books import DEFAULT_BOOK
 from shrinklab.bench.books.shrinkage.exhibits import classifiers, penalties
 from shrinklab.bench.claims.documents import as_json, fetch
 from shrinklab.bench.claims.outcome import Gap, Outcome
@@ -23,8 +22,8 @@ def labelled(panel, label):
     return [series for series in panel.series if getattr(series, "label", "") == label]
 
 
-def documents(*claims, code=CHAPTER):
-    return plan_book(claims, Library(), code)[0].documents
+def documents(*claims):
+    return plan_book(claims, Library(), DEFAULT_BOOK)[0].documents
 
 
 def stored_and_fetched(document, compute, folder):
@@ -34,7 +33,7 @@ def stored_and_fetched(document, compute, folder):
 
 
 def test_the_stored_thresholding_functions_are_the_chapters_and_keep_their_gaps(tmp_path):
-    plan, resources = plan_book(["orthonormal-thresholds"], Library(), CHAPTER)
+    plan, resources = plan_book(["orthonormal-thresholds"], Library(), DEFAULT_BOOK)
     [document] = [one for one in plan.documents if one.kind == "figure"]
     figure = stored_and_fetched(document, resources.documents[document.key], tmp_path)
     formulas = (
@@ -80,28 +79,29 @@ def test_only_qdas_boundary_bends():
     assert max(thickness("LDA"), thickness("Logistic MLE")) < 1e-6 < 1 < thickness("QDA")
 
 
-def test_an_exhibit_goes_with_its_claim_and_its_key_covers_its_code(tmp_path):
+def test_an_exhibit_goes_with_its_claim_and_its_key_covers_its_code(tmp_path, monkeypatch):
     assert [one.kind for one in documents("ridge-map", "lda-multiclass")] == ["identity"]
-    code = replace(CHAPTER, folder=tmp_path)
-    first = documents("ridge-svd-shrinkage", code=code)
+    monkeypatch.setattr("shrinklab.bench.claims.documents.BENCH", tmp_path)
+    (tmp_path / "books").mkdir()
+    first = documents("ridge-svd-shrinkage")
     assert [one.kind for one in first] == ["identity", "figure"]
-    assert documents("ridge-svd-shrinkage", code=code) == first
-    (tmp_path / "edited.py").write_text("pass")
-    assert set(documents("ridge-svd-shrinkage", code=code)).isdisjoint(first)
+    assert documents("ridge-svd-shrinkage") == first
+    (tmp_path / "books/edited.py").write_text("pass")
+    assert set(documents("ridge-svd-shrinkage")).isdisjoint(first)
 
 
 def test_planning_a_book_loads_nothing_heavy():
     code = (
         "import sys; from shrinklab.bench.cli.reproduce import *;"
-        "plan_book([*CHAPTER.identities, 'lasso-corner-sparsity'], Library(), CHAPTER); print(*sys.modules)"
+        "plan_book(['ridge-map', 'lasso-corner-sparsity'], Library(), DEFAULT_BOOK); print(*sys.modules)"
     )
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"matplotlib", "sklearn", "numba"} & set(loaded)
 
 
-def test_every_exhibit_has_a_claim_and_everything_a_claim_shows_has_a_label():
-    plan, _ = plan_book([], Library(), CHAPTER)
-    assert {*CHAPTER.figures, *CHAPTER.tables} <= set(plan.book.claims)
+def test_every_exhibit_is_planned_and_everything_a_claim_shows_has_a_label():
+    plan, _ = plan_book([], Library(), DEFAULT_BOOK)
+    assert [[one.kind for one in plan.documents].count(kind) for kind in ("figure", "table")] == [6, 4]
     with mock.patch.object(labels, "tidy", side_effect=KeyError):
         for planned in plan.claims:
             claim = planned.claim

@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
+from bench.books.shrinkage.support import IDENTITIES, check
 
 from shrinklab import estimators
-from shrinklab.bench.books.shrinkage import CHAPTER
 
 NOTICED_BY = {
     "OLS": ["large-weights-amplify"],
@@ -79,18 +79,18 @@ def alter_penalty(monkeypatch, name, change):
 
 
 def test_every_identity_is_shown_a_fault():
-    assert {id for ids in NOTICED_BY.values() for id in ids} | {"separation-diverges"} == set(CHAPTER.identities)
+    assert {id for ids in NOTICED_BY.values() for id in ids} | {"separation-diverges"} == set(IDENTITIES)
 
 
 @pytest.mark.parametrize(("name", "id"), [(name, id) for name, ids in NOTICED_BY.items() for id in ids])
 def test_noise_in_an_estimator_is_noticed(monkeypatch, name, id):
     perturb(monkeypatch, name)
-    assert CHAPTER.identities[id].check(0).verdict == "contradicted"
+    assert check(id, 0).verdict == "contradicted"
 
 
 def test_a_hidden_floor_on_the_penalty_is_noticed(monkeypatch):
     alter_penalty(monkeypatch, "Logistic", lambda lam: lam and max(lam, 1e-4))
-    assert CHAPTER.identities["separation-diverges"].check(0).verdict == "contradicted"
+    assert check("separation-diverges", 0).verdict == "contradicted"
 
 
 @pytest.mark.parametrize(
@@ -99,5 +99,5 @@ def test_a_hidden_floor_on_the_penalty_is_noticed(monkeypatch):
 )
 def test_the_mistake_that_a_control_describes_swaps_the_verdicts(monkeypatch, name, id, factor):
     alter_penalty(monkeypatch, name, lambda lam: factor * lam)
-    outcome = CHAPTER.identities[id].check(0)
+    outcome = check(id, 0)
     assert (outcome.verdict, outcome.control_verdict) == ("contradicted", "supported")

@@ -1,0 +1,6 @@
+number: 4
+title: A larger penalty, a smaller budget
+statement: >-
+  As λ rises, the size of the solution, measured by its own penalty, never rises and the RSS never falls. The decline
+  need not be strict.
+identity: shrinklab.bench.books.shrinkage.identities.shrinkage.budget_decreases

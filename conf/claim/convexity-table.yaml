@@ -1,0 +1,6 @@
+number: 9
+title: Which objectives are convex
+statement: >-
+  The ridge objective is strictly convex and the lasso objective convex, even with more columns than rows, so a local
+  minimum is global. The L0 objective is not convex.
+identity: shrinklab.bench.books.shrinkage.identities.shrinkage.convexity_table

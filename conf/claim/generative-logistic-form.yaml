@@ -1,0 +1,6 @@
+number: 47
+title: Generative models with a logistic posterior
+statement: >-
+  If the log ratio of the two class densities is affine in x, Bayes' theorem gives a logistic posterior. Gaussian
+  classes with one covariance are such a case, and so are independent binary features.
+identity: shrinklab.bench.books.shrinkage.identities.logistic.generative_logistic_form

@@ -1,0 +1,6 @@
+number: 2
+title: A free intercept follows a shift
+statement: >-
+  With the intercept left out of the penalty, adding a constant to y adds it to every prediction and leaves the slopes
+  alone, for ridge, the lasso and L0 alike.
+identity: shrinklab.bench.books.shrinkage.identities.shrinkage.intercept_unpenalised

@@ -1,0 +1,6 @@
+number: 52
+title: One covariance, a linear rule
+statement: >-
+  For Gaussian classes with a shared covariance, the softmax of the linear discriminants is the Bayes posterior, so the
+  log-odds between any two classes are affine in x.
+identity: shrinklab.bench.books.shrinkage.identities.discriminant.lda_linear_discriminant

@@ -1,0 +1,4 @@
+number: 45
+title: A unit step multiplies the odds
+statement: One more unit of x_j multiplies the odds by exp(w_j), wherever the step starts.
+identity: shrinklab.bench.books.shrinkage.identities.logistic.log_odds_linear

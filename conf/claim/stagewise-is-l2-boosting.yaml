@@ -1,0 +1,6 @@
+number: 40
+title: Stagewise is L2 boosting
+statement: >-
+  Stepping along the column most correlated with the residual gives the same iterates as squared-loss boosting with
+  one-variable linear learners, whatever the columns' units.
+identity: shrinklab.bench.books.shrinkage.identities.subsets.stagewise_is_l2_boosting
