@@ -5,4 +5,4 @@ statement: >-
   hard-thresholds it at √λ.
 identity: shrinklab.bench.books.shrinkage.identities.lasso.orthonormal_thresholds
 figure: shrinklab.bench.books.shrinkage.exhibits.penalties.thresholding
-table: shrinklab.bench.books.shrinkage.exhibits.comparisons._orthonormal_solutions
+table: shrinklab.bench.books.shrinkage.exhibits.comparisons.orthonormal_solutions

@@ -5,4 +5,4 @@ statement: >-
   covariance parameters grow from p(p + 1)/2 to K times that.
 identity: shrinklab.bench.books.shrinkage.identities.discriminant.qda_quadratic
 figure: shrinklab.bench.books.shrinkage.exhibits.classifiers.decision_boundaries
-table: shrinklab.bench.books.shrinkage.exhibits.comparisons._classifiers
+table: shrinklab.bench.books.shrinkage.exhibits.comparisons.classifiers

@@ -5,4 +5,4 @@ statement: >-
   zero, and to shrink is to differ from least squares on the same columns, here at λ = 10 or 100.
 identity: shrinklab.bench.books.shrinkage.identities.shrinkage.shrink_select_table
 figure: shrinklab.bench.books.shrinkage.exhibits.penalties.coefficient_paths
-table: shrinklab.bench.books.shrinkage.exhibits.comparisons._penalties
+table: shrinklab.bench.books.shrinkage.exhibits.comparisons.penalties

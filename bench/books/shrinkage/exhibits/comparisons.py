@@ -60,7 +60,7 @@ def _convexity(rng: Generator, q: int) -> str:
     return "no" if worst > DIRECT else "yes, strictly" if worst < -DIRECT else "yes"
 
 
-def _penalties(rng: Generator) -> MeasuredTable:
+def penalties(rng: Generator) -> MeasuredTable:
     data_sets, rows = list(reg(rng)), list[Row]()
     for q, name in NAMES.items():
         shrinks, selects = zip(*(shrinks_and_selects(X, y, q) for X, y in data_sets), strict=True)
@@ -78,7 +78,7 @@ def _penalties(rng: Generator) -> MeasuredTable:
     )
 
 
-def _orthonormal_solutions(rng: Generator) -> MeasuredTable:
+def orthonormal_solutions(rng: Generator) -> MeasuredTable:
     z, lam = ORTHONORMAL_Z, ORTHONORMAL_LAM
     X, y = with_solution(rng, np.eye(len(z)), z)
     columns, worst = {"Least squares, z": z}, 0.0
@@ -97,7 +97,7 @@ def _orthonormal_solutions(rng: Generator) -> MeasuredTable:
     )
 
 
-def _search_strategies(rng: Generator) -> MeasuredTable:
+def search_strategies(rng: Generator) -> MeasuredTable:
     lam, steps, count = float(np.log(50)), 30, 100
     measured: dict[str, list[tuple[float, ...]]] = defaultdict(list)
     for X, y in alternating(rng, 0.8, count):
@@ -153,7 +153,7 @@ def _error_row(rng: Generator, fitters: list[Fitter], setting: str, n: int, scal
     return (f"Error (%): {setting}, n = {n}", *errors.mean(axis=0).tolist(), max(map(standard_error, differences)))
 
 
-def _classifiers(rng: Generator) -> MeasuredTable:
+def classifiers(rng: Generator) -> MeasuredTable:
     discriminants = (estimators.LDA, estimators.QDA)
     fitters: list[Fitter] = [
         unpenalised_logistic,

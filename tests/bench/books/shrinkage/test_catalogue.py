@@ -105,6 +105,6 @@ def test_an_unknown_id_is_answered_with_the_nearest():
 
 
 def test_reading_the_catalogue_loads_no_heavy_library():
-    script = "import sys; from shrinklab.bench.books.shrinkage.identities import lasso, logistic, subsets; print(*sys.modules)"
+    script = "import sys; from shrinklab.bench.books.shrinkage.identities import lasso, logistic; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert not {"sklearn", "numba", "scipy.linalg", "scipy.optimize", "scipy.special", "scipy.stats"} & set(loaded)

@@ -41,7 +41,7 @@ def test_the_shipped_claims_are_the_chapters():
     assert {path.stem for path in (BUILT_IN / "claim").glob("*.yaml")} == {*CHAPTER, *IDENTITIES}
 
 
-@pytest.mark.parametrize("name", DEFAULT_BOOK)
+@pytest.mark.parametrize("name", CHAPTER)
 def test_a_shipped_claim_is_complete_and_is_supported_at_its_own_replications(name):
     whole, resources = planned(name)
     claim, show = whole.claim, whole.claim.show
