@@ -9,19 +9,19 @@ from pathlib import Path
 
 import pandas as pd
 
+from shrinklab.bench.analysis.comparison import comparisons
+from shrinklab.bench.common.console import say
+from shrinklab.bench.execution.pool import RunOptions
+from shrinklab.bench.planning import plugins
+from shrinklab.bench.planning.library import Library
+from shrinklab.bench.planning.plan import Plan, column_value
+from shrinklab.bench.planning.sweep import plan_sweep, with_layout
+from shrinklab.bench.store.plans import load_plan
+from shrinklab.bench.store.store import Store
 from shrinklab.reports.model.results import Layout, SweepResults
 
 from . import workflow
-from .analysis.comparison import comparisons
-from .common.console import say
-from .execution.pool import RunOptions
 from .measures import in_order
-from .planning import plugins
-from .planning.library import Library
-from .planning.plan import Plan, column_value
-from .planning.sweep import plan_sweep, with_layout
-from .store.plans import load_plan
-from .store.store import Store
 
 _ABOUT_A_FIT = ("rep", "status", "message")
 

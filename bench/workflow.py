@@ -9,28 +9,27 @@ from functools import partial
 from pathlib import Path
 
 from shrinklab import reports
+from shrinklab.bench.analysis.precision import as_finished, next_checkpoint
+from shrinklab.bench.analysis.results import sweep_results
+from shrinklab.bench.analysis.summary import CellSummary, summarise, summarise_plan
+from shrinklab.bench.claims.book import BookPlan, PlannedDocument
+from shrinklab.bench.claims.documents import compute_documents
+from shrinklab.bench.claims.evidence import book_results
+from shrinklab.bench.common.console import Progress, say
+from shrinklab.bench.common.errors import InputError
+from shrinklab.bench.common.versions import BENCH, source_digest
+from shrinklab.bench.execution.engine import Engine
+from shrinklab.bench.execution.pool import Pool, RunOptions
+from shrinklab.bench.planning.building import Resources
+from shrinklab.bench.planning.plan import Plan, Setting, digest
+from shrinklab.bench.store.plans import Stored, load_plan, save_plan
+from shrinklab.bench.store.report_folder import folder_of, update_report
+from shrinklab.bench.store.store import Store
+from shrinklab.bench.tracking.logger import RunLogger
 from shrinklab.reports.claims.report import write_book_report
 from shrinklab.reports.claims.results import BookResults
 from shrinklab.reports.model.results import Layout, SweepResults
 from shrinklab.reports.sweep import write_sweep_report
-
-from .analysis.precision import as_finished, next_checkpoint
-from .analysis.results import sweep_results
-from .analysis.summary import CellSummary, summarise, summarise_plan
-from .claims.book import BookPlan, PlannedDocument
-from .claims.documents import compute_documents
-from .claims.evidence import book_results
-from .common.console import Progress, say
-from .common.errors import InputError
-from .common.versions import BENCH, source_digest
-from .execution.engine import Engine
-from .execution.pool import Pool, RunOptions
-from .planning.building import Resources
-from .planning.plan import Plan, Setting, digest
-from .store.plans import Stored, load_plan, save_plan
-from .store.report_folder import folder_of, update_report
-from .store.store import Store
-from .tracking.logger import RunLogger
 
 AnyPlan = Plan | BookPlan
 Summaries = Mapping[str, list[CellSummary]]

@@ -11,11 +11,11 @@ import pandas as pd
 from shrinklab.bench.common.errors import InputError, unknown
 from shrinklab.bench.measures import in_order, measure_named
 from shrinklab.bench.planning.overrides import parse_overrides
-from shrinklab.bench.planning.plan import GROUPS, Keys, Plan, describe, matches
+from shrinklab.bench.planning.plan import Keys, Plan, describe, matches
 from shrinklab.bench.store.plans import Stored
 from shrinklab.bench.store.store import Store
 from shrinklab.reports.model.measure import main_measures
-from shrinklab.reports.model.results import SweepResults
+from shrinklab.reports.model.results import GROUPS, SweepResults
 
 from .pairs import Pairs
 from .results import sweep_results

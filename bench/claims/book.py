@@ -6,19 +6,26 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import ClassVar, Literal
+from typing import Annotated, ClassVar, Literal
 
-from shrinklab.bench.planning.plan import GROUPS, Plan, Setting
+from pydantic import BeforeValidator
+
+from shrinklab.bench.planning.plan import Plan, Setting
+from shrinklab.reports.model.results import GROUPS
 
 from .claim import STRICT, Claim, Text, Wording
 
 DocumentKind = Literal["identity", "figure", "table"]
 
 
+def _listed(claims: object) -> object:
+    return claims.replace(",", " ").split() if isinstance(claims, str) else claims
+
+
 @dataclass(frozen=True)
 class Section:
     __pydantic_config__ = STRICT
-    claims: tuple[Text, ...]
+    claims: Annotated[tuple[Text, ...], BeforeValidator(_listed)]
     """Their ids, in reading order."""
     title: Text = ""
     number: Text = ""

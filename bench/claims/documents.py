@@ -51,6 +51,7 @@ def plan_documents(
 def compute(kind: DocumentKind, claim: str, target: str, seed: int) -> object:
     """Each has a random stream of its own, and BLAS on one thread, so that the core count changes no digit."""
     function = locate(target)
+    # Renaming a claim, or a table's function, changes its draws.
     stream = {"identity": claim, "figure": f"figure of {claim}", "table": f"_{function.__name__}"}[kind]
     rng = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(zlib.crc32(stream.encode()),)))
     importlib.import_module("scipy.linalg")  # the limit reaches only a BLAS that is already loaded

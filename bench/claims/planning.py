@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -39,11 +39,15 @@ def plan_book(words: Sequence[str], library: Library, default_book: str) -> tupl
             f"{stray[0]} is for `shrinklab run`. A claim has its own study and table, and never stops early."
         )
     named = [name for word in words if "=" not in word for name in word.split(",") if name]
-    book, wanted = _chosen(named, overrides.pop("book", None), library, default_book)
+    chosen, wanted = _chosen(named, overrides.pop("book", None), library, default_book)
+    default = _read_book(default_book, library)
+    book = _read_book(chosen, library) if chosen else Book((), name=default.name)
     overrides = {"name": Axis([book.name])} | overrides
     whole = with_overrides(Study(), overrides)
 
     resources, files = Resources(), {name: library.merged("claim", name) for name in wanted}
+    for name in files.keys() & default.claims if chosen != default_book else ():
+        files[name].pop("number", None)  # its number is that of its own book
     targets = {name: _take_targets(content, library.path("claim", name)) for name, content in files.items()}
     identities = {
         name: _validated(Wording, files.pop(name), library.path("claim", name))
@@ -65,11 +69,11 @@ def plan_book(words: Sequence[str], library: Library, default_book: str) -> tupl
     return plan, resources
 
 
-def _chosen(named: Sequence[str], given: Axis | None, library: Library, default_book: str) -> tuple[Book, list[str]]:
-    """The book, and the claims to judge.
+def _chosen(named: Sequence[str], given: Axis | None, library: Library, default: str) -> tuple[str, list[str]]:
+    """The book's name, or "" for none, and the claims to judge.
 
-    Named claims go in the first book that lists one of them. With nothing named, the usual book is joined by the
-    claims that no book lists.
+    Named claims go in the book that lists most of them. With nothing named, the default book is joined by the claims
+    that no book lists.
     """
     known = library.files("claim")
     for name in named:
@@ -78,31 +82,33 @@ def _chosen(named: Sequence[str], given: Axis | None, library: Library, default_
         if name not in known:
             raise unknown("claim", name, known)
     if given:
-        book = _read_book(given.values[0], library)
-        return book, list(dict.fromkeys(named or book.claims))
-    books = [_read_book(name, library) for name in dict.fromkeys([default_book, *library.files("book")])]
+        return given.values[0], list(dict.fromkeys(named or _read_book(given.values[0], library).claims))
+    listed = {"": [], default: _read_book(default, library).claims}
+    for name in library.files("book"):
+        with suppress(InputError):  # an unfinished book stands in nobody's way until it is asked for
+            listed[name] = _read_book(name, library).claims
     if named:
-        holding = (book for book in books if set(named) & set(book.claims))
-        return next(holding, Book((), name=books[0].name)), list(dict.fromkeys(named))
-    listed = {name for book in books for name in book.claims}
-    return books[0], books[0].claims + [name for name in known if name not in listed]
+        return max(listed, key=lambda book: len(set(named) & set(listed[book]))), list(dict.fromkeys(named))
+    return default, listed[default] + [name for name in known if not any(name in claims for claims in listed.values())]
 
 
 def _read_book(name: str, library: Library) -> Book:
     path, known = library.path("book", name), library.files("claim")
-    book = _validated(Book, library.merged("book", name), path)
+    own_name = {"name": library.read("book", name).get("name", name)}  # never that of a book it builds on
+    book = _validated(Book, library.merged("book", name) | own_name, path)
     if not book.claims:
         raise InputError(f"{path} lists no claim. Give it `sections`, each with a `title` and its `claims`.")
     for claim in book.claims:
         if claim not in known:
             raise InputError(f"{path}: {unknown('claim', claim, known)}")
-    return replace(book, name=book.name or name)
+    return book
 
 
 def _take_targets(content: Keys, path: Path) -> dict[DocumentKind, str]:
     targets = {kind: str(content.pop(kind)) for kind in KINDS if kind in content}
     if strays := [kind for kind, target in targets.items() if not target.startswith("shrinklab.bench.books.")]:
-        raise InputError(f"{path}: `{strays[0]}` can name only a function of the books that ship with shrinklab.")
+        reason = f"`{strays[0]}` can name only a function that ships with shrinklab"
+        raise InputError(f"{path}: {reason}. To lay out a claim's own table and figures, use `show`.")
     return targets
 
 

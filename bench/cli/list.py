@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 
 from shrinklab.bench.common.errors import InputError, unknown
 from shrinklab.bench.measures import BUILT_IN
-from shrinklab.bench.planning.library import GROUPS, Library
+from shrinklab.bench.planning.library import CONFIG_GROUPS, Library
 from shrinklab.bench.planning.plan import shown
 from shrinklab.bench.planning.specs import PartSpec
 from shrinklab.bench.planning.study import PARTS, RUN_KEYS
@@ -20,11 +20,11 @@ def main(options: Namespace) -> int:
     library = Library(options.conf)
     group, _, name = "=".join(options.words).partition("=")
     group = {"criteria": "criterion", "studies": "study"}.get(group, group.removesuffix("s"))
-    if group and group not in (*GROUPS, "key"):
-        raise unknown("group", group, [*GROUPS, "key"])
+    if group and group not in (*CONFIG_GROUPS, "key"):
+        raise unknown("group", group, [*CONFIG_GROUPS, "key"])
     if name and group != "key":
         library.path(group, name)
-    sections = [_group(library, each, name) for each in GROUPS if group in ("", each)]
+    sections = [_group(library, each, name) for each in CONFIG_GROUPS if group in ("", each)]
     if group == "measure" and not name:
         lines = (line for measure in BUILT_IN.values() for line in _entry(measure.name, measure.definition))
         sections.append(iter(["measures that need no asking", *lines]))

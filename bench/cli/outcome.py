@@ -44,7 +44,8 @@ def print_report(report: workflow.Report, options: Namespace, said: Sequence[str
             say(f"\nCould not compute the {document.kind} {document.name}. {message}")
         print(f"\n{tally_line(results.claims)}")
     print(f"\nReport: {nearby(report.folder) / 'index.html'}")
-    print("Next:   " + "\n        ".join(_next_commands(results, options)))
+    if commands := _next_commands(results, options):
+        print("Next:   " + "\n        ".join(commands))
     return int(status or bool(report.failed))
 
 
@@ -56,7 +57,7 @@ def _next_commands(results: SweepResults | BookResults, options: Namespace) -> l
         return [f"shrinklab {command}{name}{out}" for command in commands]
     if lacking := sum(bool(claim.missing) for claim in results.claims):
         return [f"{results.command}{folders}  # {lacking} of them lack results"]
-    return [f"shrinklab ui{name}{out}" if results.sweeps else f"shrinklab reproduce{folders}"]
+    return [f"shrinklab ui{name}{out}"] if results.sweeps else []
 
 
 def _print_failures(sweeps: Sequence[SweepResults], options: Namespace) -> int:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from hydra.core.config_loader import ConfigLoader
 
 BUILT_IN = Path(conf.__file__).parent
-GROUPS = ("design", "estimator", "criterion", "measure", "study", "claim", "book")
+CONFIG_GROUPS = ("design", "estimator", "criterion", "measure", "study", "claim", "book")
 _TEXT_KEYS = {"claim": "section", "book": "number"}  # section 3.10 is not 3.1
 
 
@@ -90,7 +90,7 @@ class Library:
             raise InputError(f"{self.path(group, name)}: its defaults cannot be composed. {reason}") from None
         entries = [str(entry.config_path).strip("/").removesuffix(".yaml") for entry in found.defaults]
         entries = [entry for entry in entries if not entry.startswith("hydra/")]
-        if stray := [entry for entry in entries if entry.partition("/")[0] not in GROUPS]:
+        if stray := [entry for entry in entries if entry.partition("/")[0] not in CONFIG_GROUPS]:
             raise InputError(f"{self.path(group, name)}: '{stray[0]}' in its defaults is not an option of a group.")
         return entries
 

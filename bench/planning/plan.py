@@ -8,11 +8,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
-from shrinklab.reports.model.results import Layout
+from shrinklab.reports.model.results import GROUPS, Layout
 
 Keys = dict[str, Any]
 """Config keys, and their values as YAML gives them."""
-GROUPS = ("design", "estimator", "criterion")
 NONE = "none"
 """The criterion of an estimator that has nothing to tune."""
 

@@ -9,13 +9,13 @@ from shrinklab.bench.common.errors import InputError, unknown
 from shrinklab.bench.common.versions import versions
 from shrinklab.bench.measures import in_order, measures_of
 from shrinklab.reports.model.layout import check_layout
-from shrinklab.reports.model.results import Layout
+from shrinklab.reports.model.results import GROUPS, Layout
 
 from .building import Resources
 from .expansion import Expansion
 from .library import Library
 from .limits import check_memory
-from .plan import GROUPS, Plan, Precision, Setting, matches, shown
+from .plan import Plan, Precision, Setting, matches, shown
 from .study import PARTS, Study, last, read_study
 
 FIRST_CHECKPOINT = 50

@@ -8,7 +8,8 @@ from pathlib import Path
 import pandas as pd
 
 from shrinklab.reports.model.document import Block, Card, Command, Details, Document, Paragraph, Section
-from shrinklab.reports.model.summary import GROUPS, Summary
+from shrinklab.reports.model.results import GROUPS
+from shrinklab.reports.model.summary import Summary
 from shrinklab.reports.model.text import PARTIAL, counted, listed
 from shrinklab.reports.render.folder import write_document, write_text
 from shrinklab.reports.render.spreadsheet import frame_csv
@@ -39,16 +40,19 @@ def _all_cells(book: BookResults) -> pd.DataFrame:
 def book_document(book: BookResults) -> Document:
     """The verdicts in overview, then each claim with its evidence, then how claims are judged."""
     claims, cards = book.claims, verdicts.cards(book.claims)
-    parts: dict[str, list[Block]] = {
-        verdicts.FINDINGS: [Paragraph(verdicts.ABOUT_CARDS), *cards] if cards else [],
-        "Every verdict": [verdicts.verdict_table(claims)],
-    }
+    parts: list[tuple[str, list[Block]]] = [
+        (verdicts.FINDINGS, [Paragraph(verdicts.ABOUT_CARDS), *cards] if cards else []),
+        ("Every verdict", [verdicts.verdict_table(claims)]),
+    ]
     for heading, group in groupby(claims, lambda claim: claim.section_heading):
         members = list(group)
         tables = [table for claim in members for table in claim.comparisons]
-        parts.setdefault(heading, []).extend([*tables, *(_claim_section(claim, book.source) for claim in members)])
-    parts.setdefault("How claims are judged", []).extend(_methodology(book))
-    sections = [Section(title, title, tuple(blocks)) for title, blocks in parts.items() if blocks]
+        parts.append((heading, [*tables, *(_claim_section(claim, book.source) for claim in members)]))
+    parts.append(("How claims are judged", list(_methodology(book))))
+    sections: list[Section] = []
+    for title, blocks in (part for part in parts if part[1]):
+        repeated = any(section.title == title for section in sections)
+        sections.append(Section(f"{title} {len(sections)}" if repeated else title, title, tuple(blocks)))
     return Document(
         book.title,
         (Paragraph(headline(book), "lead"), *_warnings(book), verdicts.tally(claims), *sections),

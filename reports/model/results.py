@@ -11,6 +11,9 @@ from .measure import Measure
 if TYPE_CHECKING:
     import pandas as pd
 
+GROUPS = ("design", "estimator", "criterion")
+"""The columns that every summary starts with."""
+
 
 @dataclass(frozen=True)
 class Curve:

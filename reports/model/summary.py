@@ -11,11 +11,10 @@ from . import labels
 from .colours import method_colour
 from .document import Estimate
 from .measure import Measure, main_measures
-from .results import SweepResults
+from .results import GROUPS, SweepResults
 from .rounding import distinct_texts, justified_digits
 from .text import PARTIAL, plain
 
-GROUPS = ("design", "estimator", "criterion")
 _NAMES = (*GROUPS, "case", "method")
 
 Rows = Sequence[int]

@@ -3,13 +3,7 @@ import pandas as pd
 from reports.made_up import BY_N
 
 from reports import made_up
-from shrinklab.reports.model.document import (
-    Command,
-    Figure,
-    Paragraph,
-    Table,
-    walk,
-)
+from shrinklab.reports.model.document import Command, Figure, Paragraph, Table, walk
 from shrinklab.reports.sweep import sweep_document, write_sweep_report
 
 

@@ -90,7 +90,7 @@ def test_failed_fits_and_measures_that_do_not_apply_are_left_out():
 def test_simple_estimates_against_scipy():
     a, b = np.random.default_rng(3).gamma(5, size=(2, 4000))
     assert mean_of(a).se == pytest.approx(stats.sem(a))
-    assert mean_of(a, overlap=1 / 3).se == pytest.approx(a.std(ddof=1) * (1 / 4000 + 1 / 3) ** 0.5)
+    assert mean_of(a, test_train_ratio=1 / 3).se == pytest.approx(a.std(ddof=1) * (1 / 4000 + 1 / 3) ** 0.5)
     assert wilson(3 / 20, 20, stats.norm.ppf(0.975)) == pytest.approx(
         stats.binomtest(3, 20).proportion_ci(method="wilson")
     )

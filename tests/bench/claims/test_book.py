@@ -82,3 +82,34 @@ def test_the_manuals_book_plans(tmp_path):
     claim, book = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/claims.md").read_text("utf-8"), re.DOTALL)
     write(tmp_path, {"conf/claim/ridge-beats-ols.yaml": claim, "conf/book/lecture.yaml": book})
     assert "ridge-beats-ols" in planned(tmp_path, "book=lecture").sweeps
+
+
+def test_a_book_of_borrowed_claims_is_its_own(tmp_path):
+    write_claims(tmp_path, a={})
+    books = {
+        "draft": "sections: [{claims: [unwritten]}]",
+        "lecture": "sections: [{title: A, claims: 'a, ridge-map'}, {title: B, claims: lasso-map}]",
+        "copy": "defaults: [shrinkage, _self_]\ntitle: Mine",
+    }
+    write(tmp_path, {f"conf/book/{name}.yaml": text for name, text in books.items()})
+    lecture = planned(tmp_path, "a", "ridge-map")
+    assert (lecture.name, lecture.identities["ridge-map"].number) == ("lecture", None)
+    assert planned(tmp_path, "ridge-map").identities["ridge-map"].number == 19
+    assert planned(tmp_path, "ridge-map", "book=copy").name == "copy"
+
+
+def test_sections_may_share_a_title(tmp_path):
+    write_claims(tmp_path, a={}, b={}, c={})
+    sections = "[{title: Exercises, claims: a}, {title: Theory, claims: b}, {title: Exercises, claims: c}]"
+    write(tmp_path, {"conf/book/notes.yaml": f"sections: {sections}"})
+    shrinklab(tmp_path, "reproduce", "book=notes", "reps=12")
+    report = (tmp_path / "results/reports/notes/report.md").read_text()
+    assert re.findall(r"^#+ (Exercises|Theory|\w)$", report, re.M) == [
+        "Exercises",
+        "a",
+        "Theory",
+        "b",
+        "Exercises",
+        "c",
+    ]
+    assert len(anchors := re.findall(r'<a id="(.*?)"', report)) == len(set(anchors))

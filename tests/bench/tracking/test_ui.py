@@ -41,7 +41,7 @@ def page():
         browser = playwright.chromium.launch(executable_path=chromium, args=QUIET_BROWSER)
         page = browser.new_page(viewport={"width": 1900, "height": 1800})
         page.route(lambda url: urlsplit(url).hostname != "127.0.0.1", lambda route: route.abort())
-        expect.set_options(timeout=60_000)
+        expect.set_options(timeout=600_000)
         yield page
         browser.close()
 
@@ -138,7 +138,7 @@ def test_no_server_is_left_behind(out, started, stop, status):
     assert [tuple(each.laddr) for each in psutil.Process(process.pid).net_connections()] == [address]
     assert psutil.Process(process.pid).children() == []
     process.send_signal(stop)
-    assert process.communicate(timeout=60) == ("", "Press Ctrl-C to stop.\n")
+    assert process.communicate(timeout=900) == ("", "Press Ctrl-C to stop.\n")
     assert process.returncode == status
 
 

@@ -7,14 +7,7 @@ from reports.made_up import BY_N, with_columns
 from reports import made_up
 from shrinklab.reports.figures.trends import key_scale, trend_figure
 from shrinklab.reports.model.colours import method_colour
-from shrinklab.reports.model.document import (
-    Annotation,
-    Figure,
-    Line,
-    Points,
-    Reference,
-    walk,
-)
+from shrinklab.reports.model.document import Annotation, Figure, Line, Points, Reference, walk
 from shrinklab.reports.model.summary import Summary
 from shrinklab.reports.sweep import sweep_document
 from shrinklab.reports.tables.summary import sweep_table

@@ -60,8 +60,8 @@ def orthonormal_solution(z: Array, lam: float, q: int) -> Array:
 
 def lasso_violation(X: Array, r: Array, w: Array, lam: float | Array) -> float:
     """The largest breach of 2x_jᵀr = λ·sign(w_j) on the support and |2x_jᵀr| ≤ λ off it, for residuals r."""
-    pull = 2 * r @ X
-    return float(np.where(w != 0, np.abs(pull - lam * np.sign(w)), np.maximum(np.abs(pull) - lam, 0)).max())
+    xr = 2 * r @ X
+    return float(np.where(w != 0, np.abs(xr - lam * np.sign(w)), np.maximum(np.abs(xr) - lam, 0)).max())
 
 
 def log_normal(deviations: Array, sd: float) -> Array:

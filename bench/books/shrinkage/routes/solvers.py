@@ -13,8 +13,8 @@ from .regression_data import centre
 
 def _rss_gradient(X: Array, y: Array) -> tuple[Function, float]:
     """The gradient of the RSS, and a safe step along it."""
-    hessian, pull = 2 * centre(X).T @ centre(X), 2 * centre(y) @ X
-    return lambda w: w @ hessian - pull, float(1 / np.linalg.norm(hessian, 2))
+    hessian, xy = 2 * centre(X).T @ centre(X), 2 * centre(y) @ X
+    return lambda w: w @ hessian - xy, float(1 / np.linalg.norm(hessian, 2))
 
 
 def within_budgets(X: Array, y: Array, budgets: Array, q: int) -> Array:
