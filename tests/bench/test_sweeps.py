@@ -10,6 +10,7 @@ from scipy import stats
 from support import NO_MLFLOW, mlflow_runs, shrinklab, summary, write
 
 from shrinklab import bench
+from shrinklab.bench import workflow
 from shrinklab.bench.store.store import Store
 
 SMALL = ["design=collinear", "design.n=40,60", "estimator=ols,ridge,lasso", "criterion=cv,bic", "reps=40"]
@@ -215,10 +216,10 @@ def test_damaged_results_are_recomputed_and_never_read(folder):
 
 
 def test_a_newer_store_is_refused(folder):
-    (folder / "results" / "store" / "format.json").write_text(json.dumps({"version": 2}))
+    (folder / "results" / "store" / "format.json").write_text(json.dumps({"version": 99}))
     before = files(folder)
     for words in (["run", *SMALL], ["report"]):
-        assert "format version 2" in shrinklab(folder, *words, status=2).stderr
+        assert "format version 99" in shrinklab(folder, *words, status=2).stderr
     assert files(folder) == before
 
 
@@ -243,13 +244,10 @@ def test_the_next_command_brings_mlflow_up_to_date(folder):
 
 
 def test_curves_match_the_closed_form_for_ridge(tmp_path, monkeypatch):
-    from shrinklab.bench import workflow
-    from shrinklab.bench.analysis.summary import summarise_plan
-
     monkeypatch.setenv(*next(iter(NO_MLFLOW.items())))
     bench.run(["design=orthogonal", "estimator=ridge", "criterion=gcv", "reps=200"], out=tmp_path)
-    [cell] = summarise_plan(workflow.find(Store(tmp_path), None).plan, Store(tmp_path))
-    curve, lam = cell.curve, cell.curve["value"]
+    [found] = workflow.report(Store(tmp_path), workflow.find(Store(tmp_path), None), force=False).results.curves
+    curve, lam = found.table, found.table["value"].to_numpy()
     assert lam[0] > 1e4 and lam[-1] < 1
     assert (np.abs(curve["bias2"] - 5 * (lam / (100 + lam)) ** 2) < 4 * curve["bias2_se"]).all()
     assert (np.abs(curve["variance"] - 2000 / (100 + lam) ** 2 - 0.01) < 4 * curve["variance_se"]).all()

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+import support
 from bench.claims.running import shrinklab
 
 from shrinklab import bench
@@ -57,10 +58,10 @@ def test_its_targets_name_todays_code(then):
 
 def test_an_old_fit_can_be_replayed(tmp_path):
     copy_of(STORES / "version1_book", tmp_path)
-    done = shrinklab(tmp_path, "replay", "added", "estimator=lasso", "--rep", "2")
+    done = support.shrinklab(tmp_path, "replay", "added", "estimator=lasso", "--rep", "2")
     stored = bench.load("added", tmp_path / "results").query("estimator == 'lasso' and rep == 2")
-    assert float(re.search(r"lasso_gap +(\S+)", done.out)[1]) == pytest.approx(stored.lasso_gap.item(), abs=1e-9)
-    assert float(re.search(r"  risk +(\S+)", done.out)[1]) == pytest.approx(stored.risk.item())
+    assert float(re.search(r"lasso_gap +(\S+)", done.stdout)[1]) == pytest.approx(stored.lasso_gap.item(), abs=1e-9)
+    assert float(re.search(r"  risk +(\S+)", done.stdout)[1]) == pytest.approx(stored.risk.item())
 
 
 def test_a_new_run_raises_the_format_and_keeps_the_old_results(tmp_path):

@@ -25,8 +25,8 @@ from bench.tracking.support import (
     outline,
     reading,
     sync,
-    wait_until,
 )
+from support import wait_until
 
 from shrinklab.bench.common.errors import RunError
 from shrinklab.bench.tracking import destination, server, tracker
