@@ -46,6 +46,8 @@ class Data:
         The noise SD.
     held_out : (X, y), optional
         Test rows, which shrinklab fills in where the truth is unknown.
+    groups : ndarray of shape (n,), optional
+        A label for each row. Rows with one label stay on one side of every cross-validation fold.
 
     Examples
     --------
@@ -64,6 +66,7 @@ class Data:
     signal: Array | None = None
     sigma: float | None = None
     held_out: tuple[Array, np.ndarray] | None = None
+    groups: np.ndarray | None = None
 
 
 class RegressionFit(Protocol):
