@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from shrinklab.bench.analysis.cell_results import ABOUT_A_FIT, read_cell
 from shrinklab.bench.analysis.comparison import comparisons
 from shrinklab.bench.common.console import say
 from shrinklab.bench.execution.pool import RunOptions
@@ -22,8 +23,6 @@ from shrinklab.reports.model.results import Layout, SweepResults
 
 from . import workflow
 from .measures import in_order
-
-_ABOUT_A_FIT = ("rep", "status", "message")
 
 
 def run(
@@ -52,7 +51,8 @@ def run(
     Returns
     -------
     pandas.DataFrame
-        The rows of summary.csv: each cell's keys, `reps`, `n_failed`, and each measure followed by its `_se`.
+        The rows of summary.csv: each cell's keys, `reps`, `n_failed`, each measure followed by its `_se`, and `marks`,
+        which names the measures that cannot be trusted.
 
     Raises
     ------
@@ -78,7 +78,7 @@ def run(
         plugins.forget()
     assert isinstance(results, SweepResults)
     for failure in results.failures[:5]:
-        say(f"{failure.count} fits failed: {failure.message} See `{failure.replay}`.")
+        say(f"{failure.what}: {failure.message} See `{failure.replay}`.")
     return results.summary
 
 
@@ -159,10 +159,10 @@ def load(name: str | None = None, out: Path | str = "results", *, vectors: bool 
     store, frames = Store(out, say), []
     for claim, plan in workflow.find(store, name).plan.sweeps.items():
         for setting, cell in plan.cells():
-            keys, stored = setting.keys(cell), store.read(cell.key, setting.reps).columns
+            keys, stored = setting.keys(cell), read_cell(store, setting, cell).records.columns
             table: dict[str, object] = {"claim": claim} if claim else {}
             table |= {key: column_value(keys[key]) for key in plan.fields if key in keys}
-            for column in (*_ABOUT_A_FIT, *in_order(stored.keys() - _ABOUT_A_FIT)):
+            for column in (*ABOUT_A_FIT, *in_order(stored.keys() - ABOUT_A_FIT)):
                 if stored[column].ndim == 1:
                     table[column] = stored[column]
                 elif vectors:
@@ -174,7 +174,7 @@ def load(name: str | None = None, out: Path | str = "results", *, vectors: bool 
 def compare(
     name: str | None = None, out: Path | str = "results", *, reference: str | None = None, measure: str | None = None
 ) -> pd.DataFrame:
-    """Take each method less a reference, on the same draws.
+    """Take each cell less a reference, on the same random numbers.
 
     Parameters
     ----------
@@ -184,6 +184,7 @@ def compare(
         The output folder.
     reference : str, optional
         Such as `lasso`, `lasso/cv`, a method's label or `key=value` words; by default each setting's best.
+        Words such as `design.n=100` name a setting, and each method is then compared with itself there.
     measure : str, optional
         By default the sweep's first main measure.
 
@@ -191,7 +192,8 @@ def compare(
     -------
     pandas.DataFrame
         A row for each other cell: its keys, `reference`, `measure`, `pairs`, `difference`, its paired `se`, `low`
-        and `high` for a 95% interval, and `tied_with_best` if the measure has a better direction.
+        and `high` for a 95% interval, its `reading`, `marks` if it cannot be trusted, and `tied_with_best` if the
+        measure has a better direction.
 
     Examples
     --------

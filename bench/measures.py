@@ -26,20 +26,23 @@ _SCORES = (
     _truth("coef_mse", "Coefficient MSE", "The squared distance from the true slopes.", LOWER, vector="coef_error"),
     _truth("coef_bias2", "Coefficient bias²", "That of the average slopes.", se="bias2", vector="coef_error"),
     _truth("coef_variance", "Coefficient variance", "The slopes' spread.", se="variance", vector="coef_error"),
-    _regression("relative_risk", "Relative risk", "The risk over the signal's variance.", LOWER),
-    _regression("pve", "Variance explained", "The share of the variance of new y that is explained.", HIGHER),
+    _regression("relative_risk", "Relative risk", "The risk over the signal's variance.",
+                LOWER, vector="prediction_error"),
+    _regression("pve", "Variance explained", "The share of the variance of new y that is explained.",
+                HIGHER, vector="prediction_error"),
     _recovery("exact_recovery", "Exact recovery", "The share of fits with the true support.",
               rank={"regression": 5, "mixed": 7}),
     _recovery("sign_recovery", "Sign recovery", "The share with the true support and the true signs."),
     _recovery("path_recovery", "Recovery on the path", "The share in which some point of the path has that support."),
-    _regression("false_positives", "False positives", "The null features that are selected.", LOWER),
-    _regression("false_negatives", "False negatives", "The true features that are missed.", LOWER),
+    _regression("false_positives", "False positives", "The null features that are selected.", LOWER, se="count"),
+    _regression("false_negatives", "False negatives", "The true features that are missed.", LOWER, se="count"),
     _regression("fdr", "False discovery rate", "False positives over model size.", LOWER, is_share=True),
-    _always("size", "Model size", "The features that are selected.", tasks=("regression",), rank={"regression": 6}),
+    _always("size", "Model size", "The features that are selected.",
+            tasks=("regression",), se="count", rank={"regression": 6}),
     _held_out("test_error", "Test error", "The share of held-out rows that are misclassified.",
-              tasks=("classes",), rank={"classes": 1, "mixed": 2}),
+              tasks=("classes",), se="error_rate", rank={"classes": 1, "mixed": 2}),
     _classes("accuracy", "Accuracy", "The share of new rows that are classified correctly.",
-             HIGHER, rank={"classes": 2, "mixed": 4}),
+             HIGHER, se="error_rate", rank={"classes": 2, "mixed": 4}),
     _classes("bayes_error", "Bayes error", "The error rate of the best possible rule.",
              scoring=("truth",), rank={"classes": 4, "mixed": 8}),
     _classes("excess_error", "Excess error", "The error rate less the Bayes error.",
@@ -51,7 +54,7 @@ _SCORES = (
 # fmt: on
 _ADDED = (
     _share("has_zero", "Share with an exact zero"),
-    Measure("group_kept", "Group members kept"),
+    Measure("group_kept", "Group members kept", se="count"),
     _share("group_one_kept", "Share keeping just one"),
     _share("group_first_leads", "Share led by the first member"),
     Measure("inflation", "Inflation of the slopes"),
@@ -73,7 +76,10 @@ _ADDED = (
 _ABOUT_THE_FIT = (
     _always("lam", "Chosen penalty λ", "The penalty that the criterion chose."),
     _always("capped", "Share at the df cap", "The share of choices against a criterion's cap.", is_share=True),
-    _always("seconds", "Seconds per fit", "One fit, without imports and compilation.", se="independent"),
+    _always(
+        "path_end", "Share at the path's end", "The share of choices at the end of a path cut short.", is_share=True
+    ),
+    _always("seconds", "Seconds per fit", "One fit, without imports and compilation.", se="time"),
 )
 
 MEASURES = {measure.name: measure for measure in (*_SCORES, *_ADDED, *_ABOUT_THE_FIT)}

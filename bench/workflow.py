@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
 from shrinklab import reports
+from shrinklab.bench.analysis.changes import explain_changes
 from shrinklab.bench.analysis.precision import as_finished, next_checkpoint
 from shrinklab.bench.analysis.results import sweep_results
 from shrinklab.bench.analysis.summary import CellSummary, summarise, summarise_plan
@@ -17,14 +19,17 @@ from shrinklab.bench.claims.documents import compute_documents
 from shrinklab.bench.claims.evidence import book_results
 from shrinklab.bench.common.console import Progress, say
 from shrinklab.bench.common.errors import InputError
+from shrinklab.bench.common.secrets import scrubbed
 from shrinklab.bench.common.versions import BENCH, source_digest
 from shrinklab.bench.execution.engine import Engine
 from shrinklab.bench.execution.pool import Pool, RunOptions
 from shrinklab.bench.planning.building import Resources
 from shrinklab.bench.planning.plan import Plan, Setting, digest
+from shrinklab.bench.planning.plugins import fingerprints
 from shrinklab.bench.store.plans import Stored, load_plan, save_plan
 from shrinklab.bench.store.report_folder import folder_of, update_report
 from shrinklab.bench.store.store import Store
+from shrinklab.bench.store.variants import Variants
 from shrinklab.bench.tracking.logger import RunLogger
 from shrinklab.reports.claims.report import write_book_report
 from shrinklab.reports.claims.results import BookResults
@@ -52,14 +57,27 @@ def find(store: Store, name: str | None) -> Stored[AnyPlan]:
     return load_plan(store, name, (Plan, BookPlan))
 
 
+def with_variants(plan: AnyPlan, resources: Resources, store: Store) -> tuple[AnyPlan, Variants]:
+    """The plan keyed by what its plug-ins read when they last ran. Says why any cell will be computed again."""
+    variants = Variants(store, fingerprints(resources.sources, resources.packages))
+    plan = plan.with_sweeps({claim: variants.applied(sweep) for claim, sweep in plan.sweeps.items()})
+    with suppress(InputError):  # nothing, or nothing readable, was run under this name
+        if changes := explain_changes(plan.sweeps, find(store, plan.name).plan.sweeps, variants.changed, store):
+            say(scrubbed(changes, resources.secrets))
+    return plan, variants
+
+
 def run(plan: AnyPlan, resources: Resources, options: RunOptions) -> Report:
     """Compute what the store lacks of a plan, log it to MLflow, and report it."""
     store = Store(options.out, say)
     with options.pool(plan.settings) as pool:
         store.create()
         with store.lock(plan.name), RunLogger(store.out, plan.name) as logger:
+            plan, variants = with_variants(plan, resources, store)
             stored: Stored[AnyPlan] = save_plan(store, plan)  # so that an interrupted run can be reported
-            settings, summaries = _execute(plan, resources, store, pool, logger) if plan.settings else ((), {})
+            settings, summaries = (
+                _execute(plan, resources, store, variants, pool, logger) if plan.settings else ((), {})
+            )
             failed = compute_documents(plan.documents, resources, store, pool) if isinstance(plan, BookPlan) else {}
             pool.close()
             if isinstance(plan, Plan) and plan.precision:
@@ -78,7 +96,7 @@ def report(store: Store, stored: Stored[Plan] | Stored[AnyPlan], force: bool = T
 
 
 def _execute(
-    plan: AnyPlan, resources: Resources, store: Store, pool: Pool, logger: RunLogger
+    plan: AnyPlan, resources: Resources, store: Store, variants: Variants, pool: Pool, logger: RunLogger
 ) -> tuple[tuple[Setting, ...], Summaries]:
     """Each setting is summarised and logged as it is finished. Returns them, at the counts where they stopped."""
     sweeps, settings = plan.sweeps, list(plan.settings)
@@ -86,13 +104,16 @@ def _execute(
     found: dict[int, list[CellSummary]] = {}
     more = partial(next_checkpoint, plan.precision if isinstance(plan, Plan) else None, store)
     with Progress("Fitting", sum(setting.reps * len(setting.cells) for setting in settings)) as progress:
-        for index, setting in Engine(store, resources, pool, progress.advance, logger.start).complete(settings, more):
+        engine = Engine(store, variants, resources, pool, progress.advance, logger.start)
+        for index, setting in engine.complete(settings, more):
             settings[index], found[index] = setting, summarise(setting, store)
             logger.add(sweeps[claims[index]], found[index], claims[index])
     stored = f"{progress.stored:,}" if progress.stored else "none"
     say(
         f"Computed {progress.computed:,} fits in {time.monotonic() - progress.start:.1f} s; {stored} were in the store."
     )
+    if engine.repeated_fits:
+        say(f"{engine.repeated_fits:,} stored fits were repeated to take the added measures.")
     summaries: dict[str, list[CellSummary]] = {claim: [] for claim in sweeps}
     for index, claim in enumerate(claims):
         summaries[claim] += found[index]

@@ -17,7 +17,14 @@ from shrinklab.reports.render.folder import write_document, write_text
 from shrinklab.reports.render.latex import table_latex
 from shrinklab.reports.render.markdown import table_markdown
 from shrinklab.reports.render.spreadsheet import frame_csv
-from shrinklab.reports.tables.summary import failures_table, measure_table, published_table, sweep_table, winners_table
+from shrinklab.reports.tables.summary import (
+    failures_table,
+    marks_table,
+    measure_table,
+    published_table,
+    sweep_table,
+    winners_table,
+)
 
 _FAILURES_IN_FULL = 5
 _MEASURES_IN_A_TABLE = 6
@@ -48,6 +55,7 @@ def sweep_document(results: SweepResults, layout: Layout = DEFAULT_LAYOUT) -> Do
         "Bias and variance": [*_meaning_of_risk(summary), bias_variance_figure(summary), curves_figure(summary)],
         "Selection": [selection_figure(summary)],
         "Other measures": [],
+        "Marked numbers": [marks_table(summary)] if results.marks else [],
         "Run it again": [Command(results.command)],
     }
     for task, rows in summary.tasks().items():
@@ -97,8 +105,7 @@ def failure_blocks(summary: Summary) -> Iterator[Block]:
     """The first few failed cells with their replay commands, then a table of all if there are more."""
     failures = summary.results.failures
     for failure in failures[:_FAILURES_IN_FULL]:
-        share = f"{failure.count:,} of {counted(failure.count + summary.fits[failure.row], 'fit')}"
-        yield Paragraph(f"{summary.full_name(failure.row)}: {share} failed. First message: {failure.message}")
+        yield Paragraph(f"{summary.full_name(failure.row)}: {failure.what}. First message: {failure.message}")
         yield Command(failure.replay)
     if len(failures) > _FAILURES_IN_FULL:
         yield failures_table(summary)

@@ -19,6 +19,7 @@ Columns = Annotated[int, Field(ge=1, le=10**12, description="features")]
 Correlation = Annotated[float, Field(gt=-1, lt=1, description="correlation between neighbouring features")]
 
 Class = TypeVar("Class")
+Drawn = TypeVar("Drawn")
 
 
 @dataclass_transform(frozen_default=True, kw_only_default=True)
@@ -36,18 +37,20 @@ class Data:
     X : ndarray of shape (n, p)
         The rows.
     y : ndarray of shape (n,)
-        Floats for regression; booleans or whole numbers 0 to K − 1 for classes.
+        Floats for regression; booleans, or the numbers 0 to K − 1, for classes.
     beta : ndarray of shape (p,), optional
-        The true slopes, if the mean of y (or the log-odds) is linear. They must be the same in every draw.
-    signal : ndarray of shape (n,) or (n, K), optional
-        The mean of y at each row; for classes, each one's probability, or only class 1's. By default X·beta, or its
-        logistic function.
+        The true slopes of this draw, if the mean of y (or the log-odds) is linear.
+    signal : callable, or ndarray of shape (n,) or (n, K), optional
+        The mean of y, as a function of rows or at each of these; for classes, each one's probability, or only class
+        1's. By default X·beta, or its logistic function.
     sigma : float, optional
         The noise SD.
     held_out : (X, y), optional
-        Test rows, which shrinklab fills in where the truth is unknown.
+        A second sample from the same truth, to test on.
     groups : ndarray of shape (n,), optional
         A label for each row. Rows with one label stay on one side of every cross-validation fold.
+    classes : int, optional
+        The number of classes, or 0 for regression, where y does not show it.
 
     Examples
     --------
@@ -63,10 +66,11 @@ class Data:
     X: Array
     y: np.ndarray
     beta: Array | None = None
-    signal: Array | None = None
+    signal: Array | Callable[[Array], Array] | None = None
     sigma: float | None = None
     held_out: tuple[Array, np.ndarray] | None = None
     groups: np.ndarray | None = None
+    classes: int | None = None
 
 
 class RegressionFit(Protocol):
@@ -102,29 +106,71 @@ class ClassFit(Protocol):
     def scores(self, X: Array) -> Array: ...
 
 
+def read_only(array: np.ndarray) -> np.ndarray:
+    """A view through which the array cannot be changed."""
+    view = array.view()
+    view.flags.writeable = False
+    return view
+
+
+class SharedPoints:
+    """The evaluation points of a group of replications, drawn when they are first needed.
+
+    Bias and variance need several fits on the same points. An honest SE needs several sets of points.
+    """
+
+    def __init__(self, stream: Callable[[], Generator]) -> None:
+        self._stream = stream
+        self._points: Any = None
+        self.uses = 0
+
+    def get(self, draw: Callable[[Generator], Drawn]) -> Drawn:
+        """What `draw` made of the group's stream."""
+        self.uses += 1
+        if self._points is None:
+            self._points = draw(self._stream())
+        return self._points
+
+
+class Scorer(ABC):
+    """Scores the fits to one draw, against that draw's truth."""
+
+    beta: Array | None = None
+    sigma: float | None = None
+
+    @abstractmethod
+    def __call__(self, fit: Any) -> Scores: ...
+
+    def errors(self, fit: Any) -> Array:
+        """A vector whose squared length is the fit's risk."""
+        raise ValueError("This design has no known truth.")
+
+    def uses_points(self, fit: Any) -> bool:
+        """Whether `errors` of this fit are taken on the shared points, and so carry their noise."""
+        return False
+
+
 class Population(ABC):
-    """A design with its fixed parts drawn."""
+    """A design with its fixed parts drawn.
+
+    A draw takes X from its generator, and the noise and the labels from generators that it spawns. So designs that
+    differ in n, p, σ or β have as much in common as they can.
+    """
 
     classes: int = 0
     """0 for regression."""
-    sigma: float | None = None
-    beta: Array | None = None
 
     @abstractmethod
     def draw(self, rng: Generator) -> Data:
         """One training set."""
 
     @abstractmethod
-    def scorer(self, data: Data, stream: Callable[[], Generator]) -> Callable[[Any], Scores]:
-        """Scores fits to `data`. A test sample, where one is needed, comes from `stream` and serves them all."""
-
-    def errors(self, fit: Any) -> Array:
-        """A vector whose squared length is the fit's risk."""
-        raise ValueError("This design has no known truth.")
+    def scorer(self, data: Data, stream: Callable[[], Generator], points: SharedPoints) -> Scorer:
+        """A test sample, where one is needed, comes from `stream` and serves all the fits to `data`."""
 
 
 class Design(ABC):
-    """A checked recipe for data. Making one draws nothing."""
+    """A checked description of data."""
 
     exclusive: ClassVar[tuple[tuple[str, str], ...]] = ()
     """Pairs of keys of which the one given wins over the other's default."""
@@ -134,6 +180,8 @@ class Design(ABC):
     p: int
     knows_truth: bool = True
     can_redraw: bool = True
+    truth_varies: bool = False
+    """Whether each draw has a truth of its own. Fits then have a risk, but no bias or variance."""
     test_train_ratio: float = 0.0
     """Test rows over training rows, where replications reuse the same rows."""
     features: tuple[str, ...] = ()
@@ -144,6 +192,11 @@ class Design(ABC):
         """Draw the parts that all replications share."""
 
     @property
+    def heavy_tails(self) -> bool:
+        """Whether the noise's square has no usable variance, so that no SE of a least-squares risk can be trusted."""
+        return False
+
+    @property
     def identity(self) -> Mapping[str, object]:
-        """Everything that decides the draws; it seeds them."""
+        """Everything that decides the draws, besides the seed."""
         return {"design": type(self).__name__} | {f.name: getattr(self, f.name) for f in fields(self)}  # type: ignore[arg-type]

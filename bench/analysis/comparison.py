@@ -1,26 +1,29 @@
-"""Paired differences between each method and a reference, setting by setting."""
+"""Paired differences between each cell and its reference."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from functools import lru_cache
 
 import pandas as pd
 
 from shrinklab.bench.common.errors import InputError, unknown
 from shrinklab.bench.measures import in_order, measure_named
-from shrinklab.bench.planning.overrides import parse_overrides
-from shrinklab.bench.planning.plan import Keys, Plan, describe, matches
+from shrinklab.bench.planning.plan import Keys, Plan, shown
 from shrinklab.bench.store.plans import Stored
 from shrinklab.bench.store.store import Store
 from shrinklab.reports.model.measure import main_measures
 from shrinklab.reports.model.results import GROUPS, SweepResults
+from shrinklab.reports.model.summary import is_setting
 
+from .cell_results import CellResults, read_cell
+from .estimates import mark_of
 from .pairs import Pairs
+from .references import reference_from, references
 from .results import sweep_results
-from .statistics import margin
-from .summary import CellSummary, best_of, summarise_plan
+from .statistics import Estimate
+from .summary import CellSummary, summarise_plan
 
 
 @dataclass(frozen=True)
@@ -30,18 +33,25 @@ class Comparison:
     results: SweepResults
     measure: str
     differences: pd.DataFrame
-    """`row` and `reference_row` of the summary, `pairs`, `difference`, `se`, and `low` and `high` at 95%."""
+    """`row` and `reference_row` of the summary, `pairs`, `difference`, `se`, `low` and `high` at 95%, `reading`
+    and `marks`."""
 
     def tidy(self) -> pd.DataFrame:
         """With each cell's keys in place of its row number."""
         summary, tied, rows = self.results.summary, self.results.tied, self.differences["row"].to_numpy()
-        references = summary.loc[self.differences["reference_row"]]
-        names = (references["estimator"] + "/" + references["criterion"]).str.removesuffix("/none").to_numpy()
+        names = [self._name(*pair) for pair in zip(rows, self.differences["reference_row"], strict=True)]
         table = summary.loc[rows, [*GROUPS, *self.results.swept]].reset_index(drop=True)
         table = table.assign(
             reference=names, measure=self.measure, **self.differences.drop(columns=["row", "reference_row"])
         )
         return table.assign(tied_with_best=tied[self.measure].to_numpy()[rows]) if self.measure in tied else table
+
+    def _name(self, row: int, reference: int) -> str:
+        """The reference's method, and whatever of its setting differs from the row's."""
+        own, other = (self.results.summary.loc[one].dropna().to_dict() for one in (row, reference))
+        fields = [key for key in ("design", *self.results.swept) if is_setting(key) and key in other]
+        words = [f"{key}={shown(other[key])}" for key in fields if own.get(key) != other[key]]
+        return " ".join([f"{other['estimator']}/{other['criterion']}".removesuffix("/none"), *words])
 
 
 def comparisons(store: Store, stored: Stored[Plan], reference: str | None, measures: Sequence[str]) -> list[Comparison]:
@@ -60,62 +70,35 @@ def comparisons(store: Store, stored: Stored[Plan], reference: str | None, measu
     for measure in measures:
         if measure not in results.measures:
             raise unknown("measure", measure, results.measures)
-    wanted = None if reference is None else _reference_from(reference, plan)
+    wanted = None if reference is None else reference_from(reference, plan)
     return [Comparison(results, name, _differences(plan, summaries, store, name, wanted)) for name in measures]
-
-
-def selector(words: list[str], plan_keys: set[str]) -> Keys:
-    """`key=value` words as what a cell's keys must be."""
-    wanted = {}
-    for key, axis in parse_overrides(words).items():
-        if key not in plan_keys:
-            raise unknown("key", key, plan_keys)
-        if len(axis.values) != 1:
-            raise InputError(f"{key} takes one value here.")
-        wanted[key] = axis.values[0]
-    return wanted
-
-
-def _reference_from(text: str, plan: Plan) -> Keys:
-    """`lasso`, `lasso/cv`, a method's label, or `key=value` words."""
-    cells = [setting.keys(cell) for setting, cell in plan.cells()]
-    if "=" in text and not any(keys.get("method") == text for keys in cells):
-        return selector(text.split(), {key for keys in cells for key in keys})
-    named: dict[str, Keys] = {}
-    for keys in cells:
-        named[keys["estimator"]] = {"estimator": keys["estimator"]}
-        named[f"{keys['estimator']}/{keys['criterion']}"] = {key: keys[key] for key in ("estimator", "criterion")}
-        named |= {keys["method"]: {"method": keys["method"]}} if "method" in keys else {}
-    if text not in named:
-        raise unknown("reference method", text, named)
-    return named[text]
 
 
 def _differences(
     plan: Plan, summaries: Sequence[CellSummary], store: Store, measure: str, reference: Keys | None
 ) -> pd.DataFrame:
+    @lru_cache(maxsize=64)
+    def results(row: int) -> CellResults:
+        return read_cell(store, summaries[row].setting, summaries[row].cell)
+
+    rows = [row for row, summary in enumerate(summaries) if measure in summary.estimates]
     found = []
-    having = [row for row, summary in enumerate(summaries) if measure in summary.estimates]
-    for setting, group in groupby(having, lambda row: summaries[row].setting):
-        rows = list(group)
-        if reference is None:
-            references = [best_of(measure, summaries, rows)]
-        else:
-            references = [row for row in rows if matches(summaries[row].keys, reference)]
-        if len(references) > 1:
-            options = "; ".join(describe(summaries[row].keys, plan.swept) for row in references[:4])
-            raise InputError(
-                f"The reference matches several methods ({options}). "
-                "Narrow it, as in lasso/cv or 'estimator=lasso criterion.lam=1'."
-            )
-        for chosen in references:
-            base = store.read(summaries[chosen].cell.key, setting.reps).succeeded
-            for row in (row for row in rows if row != chosen):
-                records = store.read(summaries[row].cell.key, setting.reps).succeeded
-                gap = Pairs.of(setting, records, base, measure).difference()
-                interval = {"low": gap.mean - margin(gap), "high": gap.mean + margin(gap)}
-                numbers = {"pairs": gap.count, "difference": gap.mean, "se": gap.se, **interval}
-                found.append({"row": row, "reference_row": chosen, **numbers})
+    for row, chosen in references(plan, summaries, rows, measure, reference).items():
+        gap = Pairs.of(results(row), results(chosen), measure).difference()
+        gap = gap.marked(mark_of(results(row), measure) or mark_of(results(chosen), measure))
+        low, high = gap.mean - gap.margin, gap.mean + gap.margin
+        numbers = {"pairs": gap.count, "difference": gap.mean, "se": gap.se, "low": low, "high": high}
+        reading = _reading(gap, low, high, measure_named(measure).better)
+        found.append({"row": row, "reference_row": chosen, **numbers, "reading": reading, "marks": gap.mark})
     if not found:
-        raise InputError(f"Nothing to compare: no design has both the reference and another method with {measure}.")
+        raise InputError(f"Nothing to compare: no cell with {measure} has a reference other than itself.")
     return pd.DataFrame(found)
+
+
+def _reading(gap: Estimate, low: float, high: float, better: int) -> str:
+    low, high = gap.trusted_part(low, high)
+    if not (low > 0 or high < 0):
+        return "equal" if low == high else "unclear"
+    if not better:
+        return "higher" if low > 0 else "lower"
+    return "better" if gap.mean * better > 0 else "worse"

@@ -1,43 +1,65 @@
-"""Two methods on the same draws. Stars, `compare` and the tests of claims all take their differences here."""
+"""Two cells on the same random numbers. `compare` and the tests of claims take their differences here."""
 
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from shrinklab.bench.planning.plan import Setting
-from shrinklab.bench.store.records import Records
-
-from .statistics import Estimate, mean_of, reps_with, terms
+from .cell_results import CellResults
+from .statistics import Estimate, Terms
 
 
 @dataclass(frozen=True)
 class Pairs:
-    """The terms of a measure in two cells of one setting, over the replications in which both have it."""
+    """The terms of a measure in two cells."""
 
-    first: np.ndarray
-    second: np.ndarray
-    test_train_ratio: float
+    first: Terms
+    second: Terms
 
     @classmethod
-    def of(cls, setting: Setting, first: Records, second: Records, measure: str, other: str | None = None) -> Pairs:
-        """`other` is the second cell's measure, if it differs."""
-        other = other or measure
-        reps = np.intersect1d(reps_with(first, measure), reps_with(second, other), assume_unique=True)
-        return cls(terms(first, measure, reps), terms(second, other, reps), setting.test_train_ratio)
+    def of(cls, first: CellResults, second: CellResults, measure: str, other: str | None = None) -> Pairs:
+        """Methods of one setting are compared only on the draws where both have the measure.
+
+        `other` is the second cell's measure, if it differs.
+        """
+        other, shared = other or measure, None
+        if first.setting is second.setting:
+            shared = np.intersect1d(first.column(measure)[0], second.column(other)[0], assume_unique=True)
+        return cls(first.terms(measure, shared), second.terms(other, shared))
 
     def difference(self) -> Estimate:
         """The first less the second."""
-        with np.errstate(invalid="ignore"):
-            return mean_of(self.first - self.second, self.test_train_ratio)
+        return self._less(1.0)
 
     def ratio(self) -> Estimate:
         """The first's mean over the second's, with an SE by the delta method."""
-        count = len(self.second)
-        if count == 0 or self.second.mean() == 0:
-            return Estimate(math.nan, math.nan, count)
-        ratio = float(self.first.mean() / self.second.mean())
-        residual = mean_of(self.first - ratio * self.second, self.test_train_ratio)
-        return Estimate(ratio, residual.se / abs(float(self.second.mean())), count)
+        if not len(self.first.values) or not len(self.second.values) or not (base := float(self.second.values.mean())):
+            return replace(self._less(1.0), mean=math.nan, se=math.nan)
+        ratio = float(self.first.values.mean()) / base
+        residual = self._less(ratio)
+        return replace(residual, mean=ratio, se=residual.se / abs(base), tail=residual.tail * (1 if base > 0 else -1))
+
+    def _less(self, factor: float) -> Estimate:
+        first, second = self.first, self.second
+        reps = np.union1d(first.reps, second.reps) if len(first.reps) and len(second.reps) else first.reps[:0]
+        with np.errstate(invalid="ignore"):
+            values = _over(first, reps) - factor * _over(second, reps)
+        group_size = max(first.group_size, second.group_size)
+        ratio = max(first.test_train_ratio, second.test_train_ratio)
+        estimate = Terms(reps, values, group_size, ratio, first.is_discrete or second.is_discrete).estimate()
+        if len(first.reps) == len(second.reps) == len(reps):
+            return estimate
+        smaller = min(first, second, key=lambda terms: len(terms.reps)).estimate()
+        return replace(estimate, count=smaller.count, units=smaller.units).marked("" if smaller.tail else smaller.mark)
+
+
+def _over(terms: Terms, reps: np.ndarray) -> np.ndarray:
+    """Terms for more replications than it has, with the same mean and each one's influence on it."""
+    if len(reps) in (0, len(terms.reps)):
+        return terms.values[: len(reps)]
+    mean = terms.values.mean()
+    values = np.full(len(reps), mean)
+    values[reps.searchsorted(terms.reps)] += (terms.values - mean) * (len(reps) / len(terms.reps))
+    return values

@@ -5,32 +5,31 @@ from dataclasses import replace
 from shrinklab.bench.planning.plan import Plan, Precision, Setting
 from shrinklab.bench.store.store import Store
 
-from .statistics import estimates, is_rate, terms, wilson
-
-_Z = 1.96
+from .cell_results import read_cell
+from .estimates import estimates
 
 
 def worst_se(setting: Setting, store: Store, measure: str) -> float | None:
-    """The largest SE among a setting's cells. A rate's is its Wilson half-width over z, which is never zero."""
-    errors = []
-    for cell in setting.cells:
-        records = store.read(cell.key, setting.reps)
-        estimate = estimates(records, setting.test_train_ratio).get(measure)
-        if estimate is not None and estimate.count > 1:
-            errors.append(estimate.se)
-            if is_rate(terms(records, measure)):
-                low, high = wilson(estimate.mean, estimate.count, _Z)
-                errors.append((high - low) / (2 * _Z))
-    return max(errors, default=None)
+    """The largest SE among a setting's cells."""
+    found = (estimates(read_cell(store, setting, cell)).get(measure) for cell in setting.cells)
+    return max((estimate.se for estimate in found if estimate and estimate.units > 1), default=None)
 
 
 def next_checkpoint(precision: Precision | None, store: Store, setting: Setting) -> int | None:
-    """Twice the replications, for all the setting's methods alike, or None to stop."""
+    """Twice the replications, for all the setting's methods alike, or None to stop.
+
+    A sample whose SE is small by chance tends to have a wrong mean too. To stop at the first small SE would pick such
+    samples out, so the first half of the replications must have met the target already.
+    """
     if precision is None or setting.reps >= precision.max_reps:
         return None
     se = worst_se(setting, store, precision.measure)
-    if se is None or se <= precision.se or _floor(se, setting) > precision.se:
+    if se is None or _floor(se, setting) > precision.se:
         return None
+    if se <= precision.se:
+        halfway = worst_se(replace(setting, reps=setting.reps // 2), store, precision.measure)
+        if setting.test_train_ratio or (halfway is not None and halfway <= precision.se):
+            return None
     return min(2 * setting.reps, precision.max_reps)
 
 

@@ -9,6 +9,9 @@ from shrinklab.bench.measures import MEASURES, in_order, measure_named
 from shrinklab.bench.planning.plan import Plan, column_value, describe, matches
 from shrinklab.reports.model.results import Curve, Failure, Published, SweepResults
 
+from .cell_results import Incident
+from .curves import CurveSummary
+from .marks import marks_text
 from .statistics import as_columns
 from .summary import CellSummary
 
@@ -21,9 +24,10 @@ def sweep_results(plan: Plan, plan_id: str, summaries: Sequence[CellSummary], co
     about = {name: _column([column_value(row[name]) if name in row else None for row in keys]) for name in plan.fields}
     numbered = ["reps", "n_failed", *(name + end for name in measures for end in ("", "_se"))]
     numbers = pd.DataFrame([summary.numbers for summary in summaries], columns=numbered)
+    marks = [marks_text(summary.marks) for summary in summaries]
     tied = {name: [name in summary.tied for summary in summaries] for name in measures if measure_named(name).better}
     selection = [
-        {"row": row, "feature": feature, **as_columns({"frequency": estimate})}
+        {"row": row, "feature": feature, **as_columns({"frequency": estimate}), "marks": estimate.mark}
         for row, summary in enumerate(summaries)
         for feature, estimate in zip(summary.setting.features, summary.selection, strict=False)
     ]
@@ -31,12 +35,13 @@ def sweep_results(plan: Plan, plan_id: str, summaries: Sequence[CellSummary], co
         name=plan.name,
         plan_id=plan_id,
         command=shlex.join(["shrinklab", command, *plan.arguments]),
-        summary=pd.concat([pd.DataFrame(about), numbers], axis=1),
+        summary=pd.concat([pd.DataFrame(about), numbers, pd.DataFrame({"marks": marks})], axis=1),
         swept=plan.swept,
         measures=measures,
         asked=tuple(summary.setting.reps for summary in summaries),
         tied=pd.DataFrame(tied, index=numbers.index, dtype=bool),
         catalogue=MEASURES,
+        marks={(row, name): mark for row, summary in enumerate(summaries) for name, mark in summary.marks.items()},
         labels={f"{group}={part.name}": part.label for s, c in plan.cells() for group, part in s.parts(c).items()},
         title=plan.title,
         description=plan.description,
@@ -60,24 +65,33 @@ def _column(values: list[object]) -> pd.Series:
     return pd.Series(values, dtype=object if type(None) in kinds and kinds & {int, bool} else None)
 
 
-def _curves(summaries: Sequence[CellSummary]) -> Iterator[Curve]:
+def _with_curves(summaries: Sequence[CellSummary]) -> Iterator[tuple[int, CurveSummary]]:
     """The criteria of one estimator share a curve, which goes with the first of their rows."""
     seen = set()
     for row, summary in enumerate(summaries):
         cell, curve = summary.cell, summary.curve
         if curve and (name := (cell.curve, summary.setting.design.name, summary.setting.label, cell.label)) not in seen:
             seen.add(name)
-            points = [
-                {"value": value, **as_columns(point)} for value, point in zip(curve.grid, curve.points, strict=True)
-            ]
-            yield Curve(row, cell.axis, curve.reps, pd.DataFrame(points))
+            yield row, curve
+
+
+def _curves(summaries: Sequence[CellSummary]) -> Iterator[Curve]:
+    for row, curve in _with_curves(summaries):
+        points = [{"value": value, **as_columns(point)} for value, point in zip(curve.grid, curve.points, strict=True)]
+        if points:
+            yield Curve(row, summaries[row].cell.axis, curve.reps, pd.DataFrame(points), tuple(curve.marks))
 
 
 def _failures(plan: Plan, summaries: Sequence[CellSummary]) -> Iterator[Failure]:
+    def failure(row: int, incident: Incident, tried: int, measure: str = "") -> Failure:
+        replay = ["shrinklab", "replay", plan.name, "--cell", summaries[row].cell.key[:10], "--rep", str(incident.rep)]
+        return Failure(row, incident.count, tried, incident.message, shlex.join(replay), measure)
+
     for row, summary in enumerate(summaries):
-        if failed := summary.failed:
-            replay = ["shrinklab", "replay", plan.name, "--cell", summary.cell.key[:10], "--rep", str(failed.rep)]
-            yield Failure(row, failed.count, failed.message, shlex.join(replay))
+        if summary.failed:
+            yield failure(row, summary.failed, summary.reps)
+        for measure, incident in summary.failed_measures.items():
+            yield failure(row, incident, summary.reps - summary.n_failed, measure)
 
 
 def _notes(plan: Plan, summaries: Sequence[CellSummary]) -> Iterator[str]:
@@ -92,6 +106,12 @@ def _notes(plan: Plan, summaries: Sequence[CellSummary]) -> Iterator[str]:
     for summary in partly_linear[:_NOTES_OF_A_KIND]:
         count, cell = summary.estimates["size"].count, describe(summary.keys, plan.swept)
         yield f"Only {count} fits of {cell} were linear; its selection measures cover those alone."
+    lossy = [(summaries[row], curve, curve.failed) for row, curve in _with_curves(summaries) if curve.failed]
+    for summary, curve, failed in lossy[:_NOTES_OF_A_KIND]:
+        cell, lost = describe(summary.keys, plan.swept), f"{failed.count} of {failed.count + curve.reps}"
+        yield f"{lost} fits for the curve of {cell} failed. The first: {failed.message}"
+    if len(lossy) > _NOTES_OF_A_KIND:
+        yield f"Fits failed for {len(lossy) - _NOTES_OF_A_KIND} more curves."
     warned = [(summary.warned, summary) for summary in summaries if summary.warned]
     for incident, summary in warned[:_NOTES_OF_A_KIND]:
         cell = describe(summary.keys, plan.swept)

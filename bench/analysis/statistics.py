@@ -1,39 +1,119 @@
-"""Means and their Monte Carlo standard errors. The replication is always the unit.
-
-Sums go through einsum and not BLAS, so that no bit depends on the number of threads.
-"""
+"""Means and their Monte Carlo standard errors. The unit is a replication, or a group of them that share points."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from shrinklab.bench.measures import from_vector, measure_named
-from shrinklab.bench.store.records import TEXT, Records
-
-_LAGS = 8
+from .marks import FEW_REPLICATIONS, FEWEST_UNITS, HEAVY_TAIL
 
 
-class Estimate(NamedTuple):
+@dataclass(frozen=True)
+class Estimate:
     mean: float
     se: float
-    count: int  # type: ignore[assignment]
+    count: int
+    """The replications behind it."""
+    units: int
+    """How many of those, or groups of them, are independent."""
+    mark: str = ""
+    """Why it cannot be trusted."""
+    tail: int = 0
+    """Where a heavy tail is the only reason: +1 if the truth may be far above the estimate, −1 if far below."""
+
+    def marked(self, reason: str) -> Estimate:
+        """With a reason that comes before any of its own."""
+        return replace(self, mark=reason, tail=0) if reason else self
+
+    @property
+    def margin(self) -> float:
+        """Half the width of a 95% interval."""
+        from scipy.special import stdtrit
+
+        return float(stdtrit(self.units - 1, 0.975)) * self.se if self.units > 1 else math.nan
+
+    def trusted_part(self, low: float, high: float) -> tuple[float, float]:
+        """An interval for it, with each end that its mark puts in doubt left open."""
+        if not self.mark:
+            return low, high
+        return low if self.tail > 0 else -math.inf, high if self.tail < 0 else math.inf
 
 
-def mean_of(values: np.ndarray, test_train_ratio: float = 0.0) -> Estimate:
-    """`test_train_ratio` is test rows over training rows where splits share their data (Nadeau and Bengio, 2003)."""
-    count = len(values)
-    if count < 2:
-        return Estimate(float(values[0]) if count else math.nan, math.nan, count)
-    if values[0] == values[-1] and (values == values[0]).all():
-        return Estimate(float(values[0]), 0.0, count)
-    with np.errstate(invalid="ignore", over="ignore"):
-        mean = float(values.sum()) / count
-        variance = float(np.square(values - mean).sum()) / (count - 1)
-    return Estimate(mean, math.sqrt(variance * (1 / count + test_train_ratio)), count)
+@dataclass(frozen=True)
+class Terms:
+    """A value for each of some replications. Their mean estimates a measure, or a difference of two."""
+
+    reps: np.ndarray
+    values: np.ndarray
+    group_size: int = 1
+    """Replications with the same `rep // group_size` share evaluation points."""
+    test_train_ratio: float = 0.0
+    """Test rows over training rows, where the replications are splits of one table (Nadeau and Bengio, 2003)."""
+    is_discrete: bool = False
+    """Whether it is a share or a count, which might have varied even if it did not."""
+
+    def estimate(self) -> Estimate:
+        values, count = self.values, len(self.values)
+        groups = group_numbers(self.reps, self.group_size)
+        units = int(groups[-1]) + 1 if count else 0
+        with np.errstate(invalid="ignore", over="ignore"):
+            mean = math.nan if not count else float(values[0] if is_constant(values) else values.sum() / count)
+            if units < 2:
+                return Estimate(mean, math.nan, count, units, FEW_REPLICATIONS)
+            deviations = np.bincount(groups, values - mean) if units < count else values - mean
+            unusual, unseen = _unusual(values, self.is_discrete)
+            squares = (float(np.square(deviations).sum()) + unseen) * units / (units - 1)
+            se = math.sqrt(squares / count * (1 / count + self.test_train_ratio))
+            tail = _heavy_tail(deviations if unusual is None else unusual, abs(mean))
+        if units < FEWEST_UNITS:
+            return Estimate(mean, se, count, units, FEW_REPLICATIONS)
+        return Estimate(mean, se, count, units, HEAVY_TAIL if tail else "", tail)
+
+
+def mean_of(values: np.ndarray) -> Estimate:
+    """Of independent values."""
+    return Terms(np.arange(len(values)), values).estimate()
+
+
+def group_numbers(reps: np.ndarray, group_size: int) -> np.ndarray:
+    """Each replication's group, numbered from 0 without gaps. `reps` are in rising order."""
+    return np.cumsum(np.diff(reps // group_size, prepend=reps[:1] // group_size) > 0)
+
+
+def is_constant(values: np.ndarray) -> bool:
+    return bool(values[0] == values[-1] and (values == values[0]).all())
+
+
+def _unusual(values: np.ndarray, is_discrete: bool) -> tuple[np.ndarray | None, float]:
+    """Where most values are one number: the others' distances from it, and what to add to the sum of squares.
+
+    Rare values are as often missed as seen, so up to two more are allowed for. For a rate this is Agresti and Coull's
+    width, to first order.
+    """
+    distances = values - np.partition(values, len(values) // 2)[len(values) // 2]
+    usual_share = 1 - np.count_nonzero(distances) / len(values)
+    if usual_share <= 0.5:
+        return None, 0.0
+    unusual = distances[distances != 0]
+    square = float(np.square(unusual).mean()) if len(unusual) else float(is_discrete)
+    return unusual, 2 * (2 * usual_share - 1) ** 2 * square
+
+
+def _heavy_tail(values: np.ndarray, size: float) -> int:
+    """The side on which the values are too skewed for their number, or 0. `size` tells rounding from spread."""
+    if len(values) < 3:
+        return 0
+    centred = values - values.sum() / len(values)
+    largest = float(np.abs(centred).max())
+    if not largest > 1e-10 * size:
+        return 0 if math.isfinite(largest) else 1
+    scaled = centred / largest
+    squares = scaled * scaled
+    skewness = float((squares * scaled).mean() / squares.mean() ** 1.5)
+    return int(math.copysign(1, skewness)) if skewness**2 > max(len(values) / 10, 3) else 0
 
 
 def as_columns(found: Mapping[str, Estimate]) -> dict[str, float]:
@@ -45,95 +125,6 @@ def is_rate(values: np.ndarray) -> bool:
     return bool(((values == 0) | (values == 1)).all())
 
 
-def wilson(rate: float, count: int, z: float) -> tuple[float, float]:
+def wilson(rate: float, count: float, z: float) -> tuple[float, float]:
     centre, half = rate + z**2 / (2 * count), z * math.sqrt(rate * (1 - rate) / count + z**2 / (4 * count**2))
     return (centre - half) / (1 + z**2 / count), (centre + half) / (1 + z**2 / count)
-
-
-def _dots(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    return np.einsum("ij,ij->i", a, b)
-
-
-def decompose(errors: np.ndarray) -> tuple[Estimate, Estimate]:
-    """Bias² and variance from error vectors (replications × coordinates). They sum to the mean squared length.
-
-    The squared length of the mean error is too large by variance/R, which is taken off; so bias² can be negative.
-    Its variance is 4·bᵀCb/R + 2·tr(C²)/(R(R − 1)), with tr(C²) estimated from products of different replications,
-    which centring has shifted by −variance/R.
-    """
-    R = len(errors)
-    bias = errors.sum(axis=0, dtype=float) / R
-    centred = errors - bias
-    variance = mean_of(_dots(centred, centred) * (R / (R - 1)))
-    if R == 2:  # both terms are then the same number, which says nothing of their spread
-        return Estimate(float(np.sum(bias**2) - variance.mean / R), math.nan, R), variance._replace(se=math.nan)
-    lagged = np.concatenate([_dots(centred[lag:], centred[:-lag]) for lag in range(1, min(_LAGS, R - 1) + 1)])
-    trace = np.square(lagged + variance.mean / R).sum() / len(lagged) * (R / (R - 1)) ** 2
-    along = np.square(np.einsum("ij,j->i", centred, bias)).sum() / (R - 1) - trace / R
-    se = math.sqrt(4 * max(along, 0) / R + 2 * trace / (R * (R - 1)))
-    return Estimate(float(np.sum(bias**2) - variance.mean / R), se, R), variance
-
-
-def _parts(vector: str) -> tuple[str, str]:
-    return from_vector(vector, "bias2"), from_vector(vector, "variance")
-
-
-def _vectors(records: Records) -> dict[str, np.ndarray]:
-    """The error vectors that have a bias and a variance, each with the rows that hold it."""
-    found = {}
-    for name, column in records.columns.items():
-        if column.ndim == 2 and name.endswith("_error"):
-            present = ~np.isnan(column[:, 0])
-            if present.sum() > 1 and not np.isnan(column[present, -1]).any():  # vectors of two lengths do not mix
-                found[name] = present
-    return found
-
-
-def estimates(records: Records, test_train_ratio: float = 0.0) -> dict[str, Estimate]:
-    """Every measure of a cell, over the fits that succeeded and to which it applies."""
-    records, out = records.succeeded, {}
-    for name, column in records.columns.items():
-        if column.ndim == 1 and name not in (*TEXT, "rep") and (present := ~np.isnan(column)).any():
-            out[name] = mean_of(column[present], test_train_ratio if measure_named(name).se == "mean" else 0.0)
-    for name, present in _vectors(records).items():
-        column = records[name]
-        out |= zip(_parts(name), decompose(column if present.all() else column[present]), strict=True)
-    return out
-
-
-def _source(records: Records, measure: str) -> str | None:
-    """The column that a measure comes from."""
-    if measure in records and records[measure].ndim == 1 and measure not in (*TEXT, "rep"):
-        return measure
-    return next((name for name in _vectors(records) if measure in _parts(name)), None)
-
-
-def reps_with(records: Records, measure: str) -> np.ndarray:
-    source = _source(records, measure)
-    if source is None:
-        return records["rep"][:0]
-    return records["rep"][~np.isnan(records[source if source == measure else from_vector(source, "mean")])]
-
-
-def terms(records: Records, measure: str, reps: np.ndarray | None = None) -> np.ndarray:
-    """A value for each of these replications, whose mean is the measure over them; for bias², the jackknife's."""
-    reps = reps_with(records, measure) if reps is None else reps
-    source = _source(records, measure)
-    if source is None or (source != measure and len(reps) < 3):
-        return np.full(len(reps), math.nan)
-    column, R = records[source][records["rep"].searchsorted(reps)], len(reps)
-    if source == measure:
-        return column
-    errors = column.astype(float)
-    total, lengths = errors.sum(axis=0), _dots(errors, errors)
-    if measure == from_vector(source, "variance"):
-        return _dots(errors - total / R, errors - total / R) * (R / (R - 1))
-    shared = np.einsum("ij,j->i", errors, total) - lengths  # each error's products with all the others
-    return shared.sum() / (R - 1) - (shared.sum() - 2 * shared) / (R - 2)
-
-
-def margin(estimate: Estimate) -> float:
-    """Half the width of a 95% interval."""
-    from scipy.special import stdtrit
-
-    return float(stdtrit(estimate.count - 1, 0.975)) * estimate.se if estimate.count > 1 else math.nan

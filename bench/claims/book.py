@@ -111,6 +111,9 @@ class BookPlan:
     def sweeps(self) -> dict[str, Plan]:
         return {planned.id: planned.plan for planned in self.claims}
 
+    def with_sweeps(self, sweeps: Mapping[str, Plan]) -> BookPlan:
+        return replace(self, claims=tuple(replace(planned, plan=sweeps[planned.id]) for planned in self.claims))
+
     @property
     def settings(self) -> tuple[Setting, ...]:
         return tuple(setting for planned in self.claims for setting in planned.plan.settings)

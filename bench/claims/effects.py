@@ -57,15 +57,15 @@ def _with_shown_keys(plan: Plan, show: Show) -> Plan:
 def _effect(finding: judge.Finding, estimate: Estimate, rows: _Rows) -> Effect:
     side, other, check = finding.side, finding.other, finding.check
     against, other_row = (other.measure, rows[id(other.setting), id(other.cell)]) if other else ("", None)
-    row, (mean, se, count) = rows[id(side.setting), id(side.cell)], estimate
-    return Effect(side.measure, row, mean, se, count, against, other_row, check.test == "ratio", bool(check.log))
+    row, numbers = rows[id(side.setting), id(side.cell)], (estimate.mean, estimate.se, estimate.count)
+    return Effect(
+        side.measure, row, *numbers, against, other_row, check.test == "ratio", bool(check.log), estimate.mark
+    )
 
 
 def _finding(role: Role, finding: judge.Finding, rows: _Rows) -> Finding:
-    effect, given = (
-        _effect(finding, finding.effect, rows),
-        finding.given_mle and _effect(finding, finding.given_mle, rows),
-    )
+    effect = _effect(finding, finding.effect, rows)
+    given = _effect(finding, finding.given_mle, rows) if finding.given_mle else None
     check = finding.check
     return Finding(
         role, check.says, effect, judge.allowed(check), finding.verdict, given, finding.withheld, check.group
@@ -93,5 +93,5 @@ def _contrast(rule: Sequence[judge.Finding], plan: Plan, rows: _Rows, store: Sto
         first, second = _counterpart(side.cell, setting), _counterpart(other.cell, setting)
         if first and second:
             here = [replace(side, setting=setting, cell=first), replace(other, setting=setting, cell=second)]
-            estimate, _, _ = judge.effect_of(check, here, judge.succeeded(here, store))
+            estimate, _, _ = judge.effect_of(check, here, judge.read_sides(here, store))
             yield _effect(replace(finding, side=here[0], other=here[1]), estimate, rows)

@@ -1,7 +1,8 @@
 """Verdicts, computed from stored replications.
 
 An effect is supported when it clears its threshold by four standard errors, contradicted when it misses it by as
-many, and inconclusive otherwise. A rate is judged by its Wilson bounds at the same z.
+many, and inconclusive otherwise. A rate is judged by its Wilson bounds at the same z. A marked effect decides nothing,
+except that a heavy tail leaves the bound on its other side standing.
 """
 
 from __future__ import annotations
@@ -12,10 +13,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from shrinklab.bench.analysis.cell_results import CellResults, read_cell
+from shrinklab.bench.analysis.estimates import mark_of
+from shrinklab.bench.analysis.marks import FEWEST_UNITS, HEAVY_NOISE, MOST_FAILED, NO_MLE
 from shrinklab.bench.analysis.pairs import Pairs
-from shrinklab.bench.analysis.statistics import Estimate, is_rate, mean_of, terms, wilson
+from shrinklab.bench.analysis.statistics import Estimate, Terms, is_rate, wilson
 from shrinklab.bench.planning.plan import Plan
-from shrinklab.bench.store.records import Records
 from shrinklab.bench.store.store import Store
 from shrinklab.reports.model.document import Verdict
 
@@ -23,8 +26,6 @@ from .claim import Check, Claim
 from .selection import Side, comparisons
 
 Z = 4.0
-FEWEST_REPS = 10
-MOST_FAILURES = 0.01
 
 _STRONGEST_FIRST: tuple[Verdict, ...] = ("supported", "inconclusive", "contradicted")
 
@@ -85,59 +86,63 @@ def judge(claim: Claim, plan: Plan, store: Store) -> Judgement:
 
 def _finding(check: Check, side: Side, other: Side | None, store: Store) -> Finding:
     sides = [side] if other is None else [side, other]
-    records = succeeded(sides, store)
-    effect, low, high = effect_of(check, sides, records)
+    cells = read_sides(sides, store)
+    effect, low, high = effect_of(check, sides, cells)
     given = None
-    if other is not None and any("no_mle" in each["status"] for each in records):
-        given, _, _ = effect_of(check, sides, [each.take(each["status"] == "ok") for each in records])
+    if other is not None and any(cell.share("no_mle") for cell in cells):
+        given, _, _ = effect_of(check, sides, [cell.with_mle() for cell in cells])
     centre = 1.0 if check.test == "ratio" else 0.0
-    if any(len(kept) < (1 - MOST_FAILURES) * each.setting.reps for each, kept in zip(sides, records, strict=True)):
-        withheld = f"more than {MOST_FAILURES:.0%} of the fits failed or are missing"
-    elif effect.count < FEWEST_REPS:
-        withheld = f"fewer than {FEWEST_REPS} replications have this measure"
+    # A missing MLE is judged by the effect where it exists.
+    verdict = _verdict(check, *((low, high) if effect.mark == NO_MLE and given else effect.trusted_part(low, high)))
+    if any(_lacks_results(cell, one.measure) for one, cell in zip(sides, cells, strict=True)):
+        withheld = f"more than {MOST_FAILED:.0%} of the fits failed or are missing"
+    elif effect.units < FEWEST_UNITS:
+        withheld = f"fewer than {FEWEST_UNITS} independent replications have this measure"
     elif not math.isfinite(effect.mean + effect.se):
         withheld = "the effect or its standard error is not a finite number"
     elif given and (given.mean - centre) * (effect.mean - centre) < 0:
         withheld = "its sign changes where the MLE exists"
+    elif verdict != _verdict(check, low, high):
+        withheld = effect.mark
     else:
-        return Finding(check, side, other, effect, _verdict(check, low, high), given)
+        return Finding(check, side, other, effect, verdict, given)
     return Finding(check, side, other, effect, "inconclusive", given, withheld)
 
 
-def succeeded(sides: Iterable[Side], store: Store) -> list[Records]:
-    return [store.read(side.cell.key, side.setting.reps).succeeded for side in sides]
+def _lacks_results(cell: CellResults, measure: str) -> bool:
+    lost = cell.lost.get(cell.sources.get(measure, measure), 0)
+    return len(cell.succeeded) - lost < (1 - MOST_FAILED) * cell.setting.reps
 
 
-def effect_of(check: Check, sides: list[Side], records: list[Records]) -> tuple[Estimate, float, float]:
+def read_sides(sides: Iterable[Side], store: Store) -> list[CellResults]:
+    return [read_cell(store, side.setting, side.cell) for side in sides]
+
+
+def effect_of(check: Check, sides: list[Side], cells: list[CellResults]) -> tuple[Estimate, float, float]:
     """The estimate, and its bounds at Z."""
-    setting = sides[0].setting
-    if is_paired := len(sides) == 2 and sides[1].setting is setting:
-        pairs = Pairs.of(setting, records[0], records[1], sides[0].measure, sides[1].measure)
-        values = [pairs.first, pairs.second]
+    if len(sides) == 2:
+        pairs = Pairs.of(cells[0], cells[1], sides[0].measure, sides[1].measure)
+        terms = [pairs.first, pairs.second]
     else:
-        values = [terms(each, side.measure) for side, each in zip(sides, records, strict=True)]
+        terms = [cells[0].terms(sides[0].measure)]
     if check.log:
         with np.errstate(divide="ignore", invalid="ignore"):
-            values = [np.log(each) for each in values]
-    means = [mean_of(each, side.setting.test_train_ratio) for side, each in zip(sides, values, strict=True)]
-    if is_paired:
-        pairs = replace(pairs, first=values[0], second=values[1])
-        effect = pairs.ratio() if check.test == "ratio" else pairs.difference()
-    elif len(sides) == 2:
-        effect = _independent(check, *means)
-    elif (effect := means[0]).count and is_rate(values[0]):
-        return effect, *wilson(effect.mean, effect.count, Z)
-    rounding = 1e-12 * max(float(np.abs(each).max(initial=0)) for each in values) if check.test != "ratio" else 1e-12
-    return effect, effect.mean - Z * effect.se - rounding, effect.mean + Z * effect.se + rounding
+            terms = [replace(each, values=np.log(each.values), is_discrete=False) for each in terms]
+    if len(sides) == 2:
+        effect = Pairs(*terms).ratio() if check.test == "ratio" else Pairs(*terms).difference()
+    else:
+        effect = terms[0].estimate()
+    marks = (mark_of(cell, side.measure) for side, cell in zip(sides, cells, strict=True))
+    effect = effect.marked(next((mark for mark in marks if mark and not (check.log and mark == HEAVY_NOISE)), ""))
+    if len(sides) == 1 and effect.count and is_rate(terms[0].values):
+        return effect, *wilson(effect.mean, _effective_count(terms[0], effect), Z)
+    size = 1.0 if check.test == "ratio" else max(float(np.abs(each.values).max(initial=0)) for each in terms)
+    return effect, effect.mean - Z * effect.se - 1e-12 * size, effect.mean + Z * effect.se + 1e-12 * size
 
 
-def _independent(check: Check, first: Estimate, second: Estimate) -> Estimate:
-    """Different settings have different draws."""
-    count = min(first.count, second.count)
-    if check.test != "ratio":
-        return Estimate(first.mean - second.mean, math.hypot(first.se, second.se), count)
-    ratio = first.mean / second.mean if second.mean else math.nan
-    return Estimate(ratio, math.hypot(first.se, ratio * second.se) / abs(second.mean or math.nan), count)
+def _effective_count(rate: Terms, effect: Estimate) -> float:
+    """How many independent replications would tell as much. A group that shares its points counts as one."""
+    return 1 / (1 / effect.units + rate.test_train_ratio)
 
 
 def allowed(check: Check) -> tuple[float, float]:

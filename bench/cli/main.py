@@ -61,11 +61,13 @@ COMMANDS = {
         [_NAME, _OUT, *_LAYOUT, _flag("--list", action="store_true", help="list the stored plans instead")],
     ),
     "compare": (
-        "Paired differences against a reference method.",
+        "Paired differences against a reference method or setting.",
         [
             _NAME,
             _OUT,
-            _flag("--reference", metavar="METHOD", help="such as lasso or lasso/cv (default: each design's best)"),
+            _flag(
+                "--reference", metavar="WHICH", help="such as lasso/cv or design.n=100 (default: each setting's best)"
+            ),
             _MEASURES,
             _DIGITS,
         ],

@@ -30,7 +30,7 @@ def run_and_print(plan: workflow.AnyPlan, resources: Resources, options: Namespa
 
 
 def print_report(report: workflow.Report, options: Namespace, said: Sequence[str] = ()) -> int:
-    """Returns 1 if every fit of some cell failed, or a document did. `said` are notes that need no repeating."""
+    """Returns 1 if a cell, a measure or a document failed throughout. `said` are notes that need no repeating."""
     results = report.results
     if isinstance(results, SweepResults):
         print_table(sweep_table(results, report.layout))
@@ -64,8 +64,8 @@ def _print_failures(sweeps: Sequence[SweepResults], options: Namespace) -> int:
     failures = [(results, failure) for results in sweeps for failure in results.failures]
     for results, failure in failures[:_FAILURES_SHOWN]:
         cell = describe(results.summary.loc[failure.row].dropna().to_dict(), results.swept)
-        say(f"\n{failure.count} of {results.asked[failure.row]} fits failed for {cell}. The first: {failure.message}")
+        say(f"\nFor {cell}, {failure.what}. The first: {failure.message}")
         say(f"  {failure.replay}{folder_flags(options, 'out', 'conf')}")
     if len(failures) > _FAILURES_SHOWN:
-        say(f"\nFits failed in {len(failures) - _FAILURES_SHOWN} more cells, which the report lists.")
-    return int(any(failure.count == results.asked[failure.row] for results, failure in failures))
+        say(f"\nThere are {len(failures) - _FAILURES_SHOWN} more failures, which the report lists.")
+    return int(any(failure.count == failure.tried for _, failure in failures))

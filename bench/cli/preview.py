@@ -11,7 +11,7 @@ from shrinklab.bench.execution.pool import RunOptions
 from shrinklab.bench.planning.building import Resources
 from shrinklab.bench.planning.plan import Plan, shown
 from shrinklab.bench.store.store import Store
-from shrinklab.bench.workflow import AnyPlan
+from shrinklab.bench.workflow import AnyPlan, with_variants
 from shrinklab.reports.model.document import Cell, Table
 from shrinklab.reports.render.terminal import print_table
 
@@ -20,6 +20,7 @@ _LOGGING_SECONDS = 0.02
 
 def preview(plan: AnyPlan, resources: Resources, options: RunOptions) -> None:
     store = Store(options.out, say)
+    plan, _ = with_variants(plan, resources, store)
     if plan.sweeps:
         _preview_sweeps(plan.sweeps.values(), resources, options, store)
     if not isinstance(plan, Plan) and plan.documents:

@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 
 from shrinklab.bench import workflow
-from shrinklab.bench.analysis.comparison import selector
+from shrinklab.bench.analysis.cell_results import read_cell
+from shrinklab.bench.analysis.references import selector
 from shrinklab.bench.common.console import say
 from shrinklab.bench.common.errors import InputError
 from shrinklab.bench.common.files import write_atomically
@@ -20,10 +21,11 @@ from shrinklab.bench.measures import in_order
 from shrinklab.bench.planning.building import build_design
 from shrinklab.bench.planning.interpolation import resolved, secrets
 from shrinklab.bench.planning.library import Library
-from shrinklab.bench.planning.plan import Cell, Keys, Plan, Setting, describe, matches
+from shrinklab.bench.planning.plan import STREAMS, Cell, Keys, Plan, Setting, describe, matches
 from shrinklab.bench.planning.plugins import gather, serve
 from shrinklab.bench.planning.specs import blaming, targets_in
-from shrinklab.bench.replication.replication import PreparedSetting, Replication
+from shrinklab.bench.replication.prepared import PreparedSetting
+from shrinklab.bench.replication.replication import Replication
 from shrinklab.bench.store.records import SUCCEEDED, Records
 from shrinklab.bench.store.store import Store
 from shrinklab.reports.render.spreadsheet import frame_csv
@@ -42,9 +44,14 @@ def main(options: Namespace) -> int:
     plan, setting, cell = _pick(
         store, names[0] if names else None, [w for w in options.words if "=" in w], options.cell
     )
-    records = store.read(cell.key, setting.reps)
-    failed = records["rep"][~records.has_status(SUCCEEDED)]
-    rep = options.rep if options.rep is not None else int(failed[0]) if len(failed) else 0
+    if setting.streams != STREAMS:
+        raise InputError(
+            f"'{plan.name}' was run by an earlier release, which drew other data. Run it again to replay its fits."
+        )
+    results = read_cell(store, setting, cell)
+    records = results.records
+    failed = [*records["rep"][~records.has_status(SUCCEEDED)], *(one.rep for one in results.failed_measures.values())]
+    rep = options.rep if options.rep is not None else int(failed[0]) if failed else 0
     if not 0 <= rep < setting.reps:
         raise InputError(f"--rep {rep} is not valid: it should be from 0 to {setting.reps - 1}.")
 
@@ -58,7 +65,10 @@ def main(options: Namespace) -> int:
     try:
         if options.save:
             _save(Path(options.save), replication.data, setting.features)
-        scores = replication.measure(cell)
+        scores = replication.score(cell)
+        for part in setting.measures:
+            scores |= replication.added_measure(cell, part)
+        scores.pop("group_size", None)
     except InputError:
         raise
     except (Exception, KeyboardInterrupt, SystemExit) as error:

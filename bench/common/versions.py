@@ -9,12 +9,13 @@ from pathlib import Path
 from shrinklab import estimators, simulations
 
 BENCH = Path(__file__).parent.parent
+_SOURCES = (".py", ".html", ".css")
 
 
 def source_digest(*places: Path) -> str:
-    """Of these files, and of all that is in these folders."""
-    files = [path for place in places for path in (place, *sorted(place.rglob("*"))) if path.is_file()]
-    sources = (path.read_bytes() for path in files if "__pycache__" not in path.parts)
+    """Of these files, and of the code and templates in these folders."""
+    files = [path for place in places for path in (place, *sorted(place.rglob("*")))]
+    sources = (path.read_bytes() for path in files if path.suffix in _SOURCES and not path.name.startswith("."))
     return hashlib.sha256(b"\0".join(sources)).hexdigest()[:16]
 
 

@@ -12,14 +12,19 @@ from functools import cache
 from shrinklab.bench.common.errors import RunError
 from shrinklab.bench.common.secrets import scrubbed
 from shrinklab.bench.planning.plan import Cell, Keys, Setting
-from shrinklab.bench.planning.plugins import Packages, Sources, installed, serve
-from shrinklab.bench.replication.replication import PreparedSetting, Replication
+from shrinklab.bench.planning.plugins import Packages, Sources, forget, installed, serve
+from shrinklab.bench.replication.prepared import PreparedSetting
+from shrinklab.bench.replication.replication import Replication
 from shrinklab.bench.store.records import Records
+from shrinklab.bench.store.variants import Inputs
 from shrinklab.estimators.core.errors import FitError
 from shrinklab.simulations.design import Scores
 
+from .watch import Watch
+
 Rows = dict[str, Scores]
-"""One replication's results, by key."""
+"""One replication's results, by key; and under `_INPUTS`, what users' code has read so far."""
+_INPUTS = "inputs"
 
 _MESSAGE_LENGTH = 1000
 
@@ -37,6 +42,8 @@ class Job:
     packages: Packages
     secrets: frozenset[str]
     timeout: float | None
+    run: str
+    """The same for all the jobs of a run, and for no other's."""
 
 
 @dataclass(frozen=True)
@@ -57,23 +64,33 @@ class Block:
     done: int
     results: Mapping[str, Records]
     seconds_each: float
+    inputs: Inputs
+    """What users' code has read."""
 
 
 def units(setting: Setting) -> dict[str, Cell]:
     """Each key that a setting has in the store, and a cell that computes it. An estimator's keys are together."""
     by_estimator: dict[str, dict[str, Cell]] = defaultdict(dict)
     for cell in setting.cells:
-        by_estimator[cell.estimator.digest] |= {key: cell for key in (cell.key, cell.curve) if key}
+        by_estimator[cell.estimator.digest] |= {key: cell for key in (cell.key, *cell.measure_keys, cell.curve) if key}
     return {key: cell for cells in by_estimator.values() for key, cell in cells.items()}
 
 
 _prepared: dict[str, PreparedSetting] = {}
 _package = cache(installed)
+_watch = Watch()
+_served = {"run": ""}
 
 
 def prepared_for(job: Job) -> PreparedSetting:
     """A worker keeps its last few settings: some designs take a while to set up."""
+    if job.run != _served["run"]:  # a cluster's worker outlives a run, and a module may hold what it once read
+        _served["run"] = job.run
+        _prepared.clear()
+        forget()
+        _watch.follow(job.sources, job.packages)
     serve(job.sources)
+    _watch.begin()
     if job.token not in _prepared:
         if other := [name for name, ours in job.packages.items() if _package(name) != ours]:
             raise RunError(f"A worker lacks {other[0]}, or has another version of it than this machine.")
@@ -101,7 +118,7 @@ def replicate(
             if not rows:  # drawing the data is no part of the first fit's time
                 _ = replication.data
                 starting(key)
-            row = {"status": "ok"} | (replication.measure(cell) if key == cell.key else replication.curve(cell))
+            row = {"status": "ok"} | _compute(replication, task.job.setting, cell, key)
         except FitError as error:
             row = failure(error.status, str(error))
         except (Exception, SystemExit) as error:
@@ -110,14 +127,23 @@ def replicate(
         if "message" in row:
             row["message"] = scrubbed(row["message"], task.job.secrets)[:_MESSAGE_LENGTH]
         rows[key] = row
-    return rows
+    return rows | {_INPUTS: _watch.inputs}
+
+
+def _compute(replication: Replication, setting: Setting, cell: Cell, key: str) -> Scores:
+    if key in cell.measure_keys:
+        return replication.added_measure(cell, setting.measures[cell.measure_keys.index(key)])
+    return replication.score(cell) if key == cell.key else replication.curve(cell)
 
 
 def collect(task: Task, replications: Iterator[Rows]) -> Block:
     """Gather a task's replications, in order, until its time is up."""
     gathered: dict[str, list[Scores]] = defaultdict(list)
+    inputs: Inputs = {}
     times = [time.perf_counter()]
     for rep, rows in zip(task.reps, replications, strict=False):
+        for owner, seen in rows.pop(_INPUTS, {}).items():
+            inputs.setdefault(owner, {}).update(seen)
         for key, row in rows.items():
             gathered[key].append(row | {"rep": rep})
         times.append(time.perf_counter())
@@ -126,4 +152,4 @@ def collect(task: Task, replications: Iterator[Rows]) -> Block:
     done = len(times) - 1
     # The first replication may have paid for imports and compilation.
     seconds_each = (times[-1] - times[1]) / (done - 1) if done > 1 else times[1] - times[0]
-    return Block(done, {key: Records.of(rows) for key, rows in gathered.items()}, seconds_each)
+    return Block(done, {key: Records.of(rows) for key, rows in gathered.items()}, seconds_each, inputs)

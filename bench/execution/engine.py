@@ -16,9 +16,10 @@ import numpy as np
 from shrinklab.bench.common.errors import RunError
 from shrinklab.bench.planning.building import Resources
 from shrinklab.bench.planning.plan import Setting
-from shrinklab.bench.replication.replication import curve_reps
+from shrinklab.bench.replication.prepared import curve_reps
 from shrinklab.bench.store.records import SUCCEEDED, TRANSIENT, Records
 from shrinklab.bench.store.store import Store
+from shrinklab.bench.store.variants import Inputs, Variants
 
 from .block import Block, Job, Task, collect, failure, replicate, units
 from .guard import guarded
@@ -44,7 +45,17 @@ def job_for(setting: Setting, resources: Resources) -> Job:
     values = {part.digest: resources.values[part.digest] for part in parts}
     design = cloudpickle.dumps(resources.designs[setting.design.digest])
     token, secrets = uuid.uuid4().hex, frozenset(resources.secrets)
-    return Job(token, setting, design, values, resources.sources, resources.packages, secrets, resources.timeout)
+    return Job(
+        token,
+        setting,
+        design,
+        values,
+        resources.sources,
+        resources.packages,
+        secrets,
+        resources.timeout,
+        resources.token,
+    )
 
 
 class Work:
@@ -58,10 +69,10 @@ class Work:
         self.has_succeeded: set[str] = set()
         self.losses: Counter[tuple[str, str]] = Counter()
         self.cell_keys = Counter(cell.key for cell in setting.cells)
-        wanted = np.zeros(setting.reps, bool)
+        wanted, curves = np.zeros(setting.reps, bool), {cell.curve for cell in setting.cells}
         for key in units(setting):
             records = store.read(key, setting.reps)
-            lacking = np.arange(setting.reps) < (setting.reps if key in self.cell_keys else curve_reps(setting))
+            lacking = np.arange(setting.reps) < (curve_reps(setting) if key in curves else setting.reps)
             lacking[records["rep"][~records.has_status(TRANSIENT)]] = False
             if records.has_status(SUCCEEDED).any():
                 self.has_succeeded.add(key)
@@ -93,9 +104,18 @@ class Engine:
     """`advance` hears of fits found `stored`, `computed` or added to the `total`; `busy`, of each block sent."""
 
     def __init__(
-        self, store: Store, resources: Resources, pool: Pool, advance: Callable[..., None], busy: Callable[[], None]
+        self,
+        store: Store,
+        variants: Variants,
+        resources: Resources,
+        pool: Pool,
+        advance: Callable[..., None],
+        busy: Callable[[], None],
     ) -> None:
         self._store, self._resources, self._pool, self._advance, self._busy = store, resources, pool, advance, busy
+        self._variants = variants
+        self.repeated_fits = 0
+        """Fits that were in the store, and were made again for an added measure."""
         self._open: list[Work] = []
         self._running: dict[Future, tuple[Work, np.ndarray]] = {}
         # On a cluster a lost worker may never be replaced, so users' code gets no chance to kill one.
@@ -161,6 +181,8 @@ class Engine:
             self._restarts, work.seconds_each = 0, block.seconds_each
             if block.done < len(reps):
                 work.waiting.appendleft(reps[block.done :])
+            self._variants.record(_unnamed(block.inputs, work.setting))
+            self.repeated_fits += _repeated_fits(block, work.setting)
             for key, records in block.results.items():
                 self._keep(work, key, records)
                 self._give_up_if_hopeless(work, key, records)
@@ -185,3 +207,17 @@ class Engine:
             if work.losses[key, status] >= limit and work.lacking[key].any():
                 row = failure(status, f"Not tried, because the first {limit} fits were all lost.")
                 self._keep(work, key, Records.of([row | {"rep": rep} for rep in np.flatnonzero(work.lacking[key])]))
+
+
+def _unnamed(inputs: Inputs, setting: Setting) -> Inputs:
+    """Without the files that keys name, which are part of their own cells' keys and of no others."""
+    parts = [*setting.measures, *(part for cell in setting.cells for part in setting.parts(cell).values())]
+    named = {name for part in parts for name in part.inputs} if inputs else set()
+    return {owner: {name: seen[name] for name in seen.keys() - named} for owner, seen in inputs.items()}
+
+
+def _repeated_fits(block: Block, setting: Setting) -> int:
+    def reps(*keys: str) -> set[int]:
+        return {rep for key in keys if key in block.results for rep in block.results[key]["rep"].tolist()}
+
+    return sum(len(reps(*cell.measure_keys) - reps(cell.key)) for cell in setting.cells if cell.measure_keys)

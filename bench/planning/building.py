@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import inspect
+import uuid
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
 from shrinklab.estimators.core.method import Method
 from shrinklab.simulations.design import Design
-from shrinklab.simulations.designs.from_function import FunctionDesign
+from shrinklab.simulations.designs.function.design import FunctionDesign
 
 from .plan import Keys
 from .plugins import Packages, Sources, locate
@@ -25,6 +26,7 @@ class Resources:
     packages: Packages = field(default_factory=dict)
     secrets: set[str] = field(default_factory=set)
     timeout: float | None = None
+    token: str = field(default_factory=lambda: uuid.uuid4().hex)
     documents: dict[str, Callable[[], object]] = field(default_factory=dict)
     """What computes each of a book's documents, by its key."""
 

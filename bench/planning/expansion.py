@@ -137,7 +137,7 @@ class Expansion:
                 with blaming(f"design={spec.name}", secrets(keys)):
                     design = build_design(part.target, values)
                 check_memory(spec.name, design.n, design.p, reps)
-                if part.target.startswith("shrinklab."):  # what a table holds matters, and not where it is kept
+                if part.is_built_in:  # what a table holds matters, and not where it is kept
                     part = replace(part, digest=digest(dict(design.identity), design.features))
                 self.resources.designs[part.digest] = design
                 self.resources.secrets.update(secrets(keys))
@@ -155,6 +155,7 @@ class Expansion:
                         label=label,
                         test_train_ratio=design.test_train_ratio,
                         features=tuple(design.features),
+                        heavy_tails=design.heavy_tails,
                     )
                     yield setting, design
 
@@ -184,9 +185,8 @@ class Expansion:
     def _cells(self, setting: Setting, design: Design, layers: Layers, label: str) -> Iterator[Cell]:
         context = {"design": setting.design.keys}
         shared = digest(computing_code(), setting.design.digest, setting.seed)
-        measured = digest(shared, [(part.name, part.digest) for part in setting.measures])
         rules = [(spec, keys) for spec in self.chosen("criterion", layers) for keys in spec.variants(layers)]
-        curves = self.study.setting("curves") and design.knows_truth
+        curves = self.study.setting("curves") and design.knows_truth and not design.truth_varies
         for spec in self.chosen("estimator", layers):
             for keys in spec.variants(layers):
                 estimator = self._estimator(spec, keys, context)
@@ -198,10 +198,11 @@ class Expansion:
                     continue
                 for rule, criterion in self._criteria(spec, estimator, setting, design, parts):
                     if self._reaches(spec, estimator, setting, rule, criterion):
-                        key = digest(measured, estimator.part.digest, criterion and criterion.digest)
+                        key = digest(shared, estimator.part.digest, criterion and criterion.digest)
                         whole_path = rule is not None and (estimator.axis == "lam" or rule.code is not criteria.fixed)
                         curve = digest(shared, estimator.part.digest) if curves and whole_path else None
-                        yield Cell(estimator.part, criterion, key, label, estimator.axis, curve)
+                        added = tuple(digest(key, part.name, part.digest) for part in setting.measures)
+                        yield Cell(estimator.part, criterion, key, label, estimator.axis, curve, added)
 
     def _criteria(
         self,
@@ -225,7 +226,13 @@ class Expansion:
             elif not criteria.suits(rule.code, estimator.task, estimator.axis, design.knows_truth) or (  # type: ignore[arg-type]
                 rule.code is criteria.validation and not design.can_redraw
             ):
-                self._leave(rule, f"design={setting.design.name}", "it needs a simulated design")
+                self._leave(
+                    rule,
+                    f"design={setting.design.name}",
+                    "it needs a simulated design with one truth"
+                    if design.truth_varies
+                    else "it needs a simulated design",
+                )
             else:
                 yield rule, part
 

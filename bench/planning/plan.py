@@ -14,6 +14,8 @@ Keys = dict[str, Any]
 """Config keys, and their values as YAML gives them."""
 NONE = "none"
 """The criterion of an estimator that has nothing to tune."""
+STREAMS = 2
+"""The version of bench/replication/streams.py. In version 1 each design had streams of its own."""
 
 
 def digest(*things: object) -> str:
@@ -31,6 +33,12 @@ class Part:
     """A value that comes from the environment stays in its `${oc.env:…}` form, so that no secret is stored."""
     digest: str
     """Of all that decides what it computes: target, values, and a plug-in's code and files."""
+    inputs: dict[str, str] = field(default_factory=dict)
+    """A fingerprint of each of those modules, packages and files, by name."""
+
+    @property
+    def is_built_in(self) -> bool:
+        return self.target.startswith("shrinklab.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +51,8 @@ class Cell:
     axis: str = NONE
     curve: str | None = None
     """Where the results along its estimator's path are."""
+    measure_keys: tuple[str, ...] = ()
+    """Where those of each of the setting's added measures are."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +70,10 @@ class Setting:
     test_train_ratio: float = 0.0
     """Test rows over training rows, where the replications are splits of one table."""
     features: tuple[str, ...] = ()
+    heavy_tails: bool = False
+    """Whether the noise's square has no usable variance."""
+    streams: int = STREAMS
+    """The version of the random streams that it was drawn from."""
 
     def keys(self, cell: Cell) -> Keys:
         """Everything a cell was configured with, under the names users type."""
@@ -124,6 +138,9 @@ class Plan:
     def sweeps(self) -> dict[str, Plan]:
         """As a book's plan has them, by claim. This one serves no claim."""
         return {"": self}
+
+    def with_sweeps(self, sweeps: Mapping[str, Plan]) -> Plan:
+        return sweeps[""]
 
     @property
     def fields(self) -> tuple[str, ...]:

@@ -140,10 +140,24 @@ def installed(top: str) -> str | None:
     spec = importlib.util.find_spec(top)
     if spec is None:
         return None
-    places = [Path(place) for place in spec.submodule_search_locations or [spec.origin or ""]]
-    released = [*site.getsitepackages(), site.getusersitepackages()]
-    if all(any(place.is_relative_to(folder) for folder in released) for place in places):
+    if not editable_places(top):
         with contextlib.suppress(Exception):
             return str(importlib.import_module(top).__version__)
-    files = [file for place in places for file in (sorted(place.rglob("*.py")) if place.is_dir() else [place])]
+    files = [file for place in _places(spec) for file in (sorted(place.rglob("*.py")) if place.is_dir() else [place])]
     return digest([file.read_bytes().hex() for file in files if file.is_file()])
+
+
+def _places(spec: ModuleSpec) -> list[Path]:
+    return [Path(place) for place in spec.submodule_search_locations or [spec.origin or ""]]
+
+
+def editable_places(top: str) -> list[Path]:
+    """Where an importable package is, unless that is among the released ones."""
+    spec, released = importlib.util.find_spec(top), [*site.getsitepackages(), site.getusersitepackages()]
+    return [place for place in (_places(spec) if spec else []) if not any(map(place.is_relative_to, released))]
+
+
+def fingerprints(sources: Sources, packages: Packages) -> dict[str, str]:
+    """By the names under which a run says that they changed."""
+    modules = {f"module {name}": digest(source.code.hex()) for name, source in sources.items()}
+    return modules | {f"package {name}": str(version) for name, version in packages.items()}

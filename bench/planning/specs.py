@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import copy
-import hashlib
 import inspect
 import itertools
 import math
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from enum import Enum
 from pathlib import Path
 from typing import Any
 
@@ -20,14 +20,15 @@ from shrinklab.estimators.core.options import REQUIRED, Option, options_of
 from shrinklab.simulations.design import Design
 
 from .building import build_estimator
+from .inputs import named_files
 from .interpolation import is_private, resolved, secrets, texts, variables
 from .library import Library
 from .overrides import Approximate, Axis
 from .plan import Keys, Part, digest
-from .plugins import Packages, Sources, gather, locate, serve
+from .plugins import Packages, Sources, fingerprints, gather, locate, serve
 from .reading import plain, typed
 
-_MOST_FILES = 100_000
+_LOCATORS = tuple(f"hydra.utils.get_{what}" for what in ("method", "static_method", "class", "object"))
 _ABOUT = ("_target_", "label", "help")
 Layers = Sequence[Mapping[str, Axis]]
 
@@ -46,6 +47,8 @@ def blaming(culprit: str, hidden: set[str] | None = None) -> Iterator[None]:
 def targets_in(value: object) -> Iterator[str]:
     if isinstance(value, dict) and "_target_" in value:
         yield str(value["_target_"])
+        if value["_target_"] in _LOCATORS:
+            yield from texts([value.get("path"), value.get("_args_")])
     if isinstance(value, dict | list):
         for inner in value.values() if isinstance(value, dict) else value:
             yield from targets_in(inner)
@@ -65,7 +68,7 @@ class PartSpec:
         self._layers = [{key: value for key, value in layer.items() if key not in _ABOUT} for layer in layers]
         self.sources: Sources = {}
         self.packages: Packages = {}
-        self._code: dict[tuple[str, ...], str] = {}
+        self._code: dict[tuple[str, ...], dict[str, str]] = {}
         with blaming(f"{path}: cannot load {self.target}"):
             self._load([self.target, *targets_in(self._layers)])
             self.code = locate(self.target)
@@ -81,7 +84,8 @@ class PartSpec:
         if self.is_sklearn:
             self._add_nested_parameters()
 
-    def _load(self, targets: Sequence[str]) -> str:
+    def _load(self, targets: Sequence[str]) -> dict[str, str]:
+        """Import the targets. Returns a fingerprint of each module and package that they need."""
         names = tuple(sorted(set(targets)))
         if names not in self._code:
             serve(gather(names, self._roots)[0])
@@ -90,7 +94,7 @@ class PartSpec:
                 locate(name)
             self._roots += [Path(added).resolve() for added in sys.path if added not in before]  # a plug-in's own doing
             sources, packages = gather(names, self._roots)
-            self._code[names] = digest({name: source.code.hex() for name, source in sources.items()}, packages)
+            self._code[names] = fingerprints(sources, packages)
             self.sources, self.packages = self.sources | sources, self.packages | packages
             serve(sources)
         return self._code[names]
@@ -198,20 +202,22 @@ class PartSpec:
                     about = f" ({option.help})" if option.help else ""
                     raise ValueError(f"{self.group}={self.name} needs a value for {self.group}.{key}{about}.")
             code = self._load([self.target, *targets_in(values)])
-        public = {key: keys[key] if is_private(keys[key], keys, context) else value for key, value in values.items()}
-        files = [] if self.target.startswith("shrinklab.") else _file_digests(values)
-        return Part(self.name, self.label, self.target, public, digest(self.target, values, code, files)), values
+        public = {
+            key: keys[key] if is_private(keys[key], keys, context) else _as_yaml(value) for key, value in values.items()
+        }
+        hidden = secrets([dict(keys), dict(context)])
+        files = {} if self.target.startswith("shrinklab.") else named_files(values)
+        inputs = code | {scrubbed(name, hidden): content for name, content in files.items()}
+        part_digest = digest(self.target, _as_yaml(values), code, list(files.values()))
+        return Part(self.name, self.label, self.target, public, part_digest, inputs), values
 
 
-def _file_digests(values: object) -> list[str]:
-    """Of the files that a plug-in's keys name: a file's content, or a folder's listing."""
-    digests = []
-    for text in texts(values):
-        with suppress(OSError, ValueError, RuntimeError):
-            if (path := Path(text).expanduser()).is_file():
-                with path.open("rb") as file:
-                    digests.append(hashlib.file_digest(file, "sha256").hexdigest())
-            elif path.is_dir() and not Path.cwd().is_relative_to(path.resolve()):
-                inside = sorted(itertools.islice((each for each in path.rglob("*") if each.is_file()), _MOST_FILES))
-                digests.append(digest([(str(each), each.stat().st_size, each.stat().st_mtime_ns) for each in inside]))
-    return digests
+def _as_yaml(value: object) -> object:
+    """A checked value in the types that a plan can store: a path or a member of an Enum becomes what was typed."""
+    if isinstance(value, Mapping):
+        return {key: _as_yaml(inner) for key, inner in value.items()}
+    if isinstance(value, list | tuple | set | frozenset):
+        return [_as_yaml(inner) for inner in (value if isinstance(value, Sequence) else sorted(value, key=repr))]
+    if isinstance(value, Enum):
+        return _as_yaml(value.value)
+    return value if isinstance(value, int | float | str | None) else str(value)

@@ -18,7 +18,7 @@ from .limits import check_memory
 from .plan import Plan, Precision, Setting, matches, shown
 from .study import PARTS, Study, last, read_study
 
-FIRST_CHECKPOINT = 50
+FIRST_CHECKPOINT = 200
 """An SE from fewer replications is too unsteady to stop on."""
 
 

@@ -68,7 +68,7 @@ def inflation(trial: Trial) -> float | None:
 
 def pooled_variance(trial: Trial) -> dict[str, float] | None:
     """The mean diagonal of the pooled covariance, with LDA's divisor n − K and with n. It depends on the data alone."""
-    if not trial.population.classes:
+    if not trial.classes:
         return None
     X, (n, p) = trial.X, trial.X.shape
     classes = [X[trial.y == label] for label in np.unique(trial.y)]
@@ -82,4 +82,4 @@ def risk_below(
     trial: Trial, *, level: Annotated[float, Field(gt=0, description="the risk to compare with")] = 1.0
 ) -> float:
     """Whether the risk is below a level. At the median risk, half of the fits are."""
-    return float(np.square(trial.population.errors(trial.fit)).sum() < level)
+    return float(np.square(trial.scorer.errors(trial.fit)).sum() < level)

@@ -27,7 +27,7 @@ def steps(
 ) -> float | None:
     """The steps, or variables, that a search takes to close the gap in RSS between the empty model and least squares.
 
-    A path that ends short of that is a failed fit: leaving it out would hide the slowest cases.
+    On a path that ends short of that the measure fails, and so is marked: leaving it out would hide the slowest cases.
     """
     path, tuning = _path(trial), trial.tuning
     if path is None or tuning is None or tuning.axis == "lam":

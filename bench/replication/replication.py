@@ -3,210 +3,208 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
-from functools import cached_property, partial
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
+from functools import cache, cached_property, partial
 from time import perf_counter
 from typing import Any
 
 import numpy as np
-from numpy.random import PCG64, Generator, SeedSequence
 
 from shrinklab.bench.measures import BUILT_IN, from_vector
-from shrinklab.bench.planning.building import build_estimator
-from shrinklab.bench.planning.plan import Cell, Keys, Part, Setting, digest
-from shrinklab.bench.planning.plugins import locate
+from shrinklab.bench.planning.plan import Cell, Part
 from shrinklab.estimators.core.errors import FitError
 from shrinklab.estimators.core.method import Method
-from shrinklab.estimators.core.paths import ClassPath, LinearPath
-from shrinklab.estimators.core.tuning import Choice, Problem, Tuning
-from shrinklab.simulations.design import Data, Design, Population, Scores
-from shrinklab.simulations.designs.seeding import seeded_globals
+from shrinklab.estimators.core.paths import ClassPath, LinearPath, Path
+from shrinklab.estimators.core.tuning import Problem, Splits, Tuning
+from shrinklab.simulations.design import Data, Scorer, Scores
 
-from .clock import TimedTuning, load_count
+from .clock import load_count
+from .prepared import PreparedSetting
 from .sklearn_fit import fit_sklearn
+from .streams import GROUP_SIZE, Purpose
 from .trial import Trial
 
-FIXED, DATA, FOLDS, VALIDATION, TEST, METHOD, PILOT, GLOBALS, SHARED = range(9)
-"""The random streams. Each replication has its own of each, but for FIXED and PILOT."""
-
-CURVE_POINTS = 16
-_RESERVED = {*BUILT_IN, "rep", "status", "message", "design", "estimator", "criterion", "reps", "n_failed", "seed"}
-
-
-def curve_reps(setting: Setting) -> int:
-    """The first 200 replications draw the curves, or fewer where each is a very long vector."""
-    return min(setting.reps, 200, max(20, 250_000 // setting.shape[1]))
+_RESERVED = {
+    *BUILT_IN,
+    *("rep", "status", "message", "group_size", "selected", "coef", "prediction"),
+    *("design", "estimator", "criterion", "reps", "n_failed", "seed", "marks"),
+}
 
 
-@dataclass
-class PreparedSetting:
-    """A setting, set up to be replicated. `values` has the values of each part, by its digest."""
+def is_timed(rep: int) -> bool:
+    """In these replications no fit shares any work with another, so that each takes the time it would take alone."""
+    return rep < 4 or rep % 10 == 0
 
-    setting: Setting
-    design: Design
-    values: Mapping[str, Keys]
 
-    def __post_init__(self) -> None:
-        self._name = int(digest(dict(self.design.identity)), 16) | 1 << 96
-        self._built: dict[str, Any] = {}
-        self._grids: dict[str, np.ndarray] = {}
+class _SeededTuning(Tuning):
+    """What criteria share is computed inside `seeding()`, so that it does not matter which of them asks first."""
 
-    def stream(self, purpose: int, rep: int = 0) -> Generator:
-        return Generator(PCG64(SeedSequence(self.setting.seed, spawn_key=(self._name, purpose, rep))))
+    def __init__(self, problem: Problem, method: Method, seeding: Callable[[], AbstractContextManager[None]]) -> None:
+        super().__init__(problem, method)
+        self._seeding = seeding
+        self._path: Path | None = None
+        self.path_was_used = False
 
-    def seeding(self, parts: Iterable[Part | None], purpose: int, rep: int = 0) -> AbstractContextManager[None]:
-        """Seeds the global generators, if any of the parts is a user's and so might draw from them."""
-        built_in = all(part is None or part.target.startswith("shrinklab.") for part in parts)
-        return nullcontext() if built_in else seeded_globals(self.stream(purpose, rep))
+    @property
+    def path(self) -> Path:
+        if self._path is None:
+            with self._seeding():
+                self._path = self.path_at(None)
+        self.path_was_used = True
+        return self._path
 
-    @cached_property
-    def population(self) -> Population:
-        return self.design.population(self.stream(FIXED))
-
-    def estimator(self, part: Part) -> Any:
-        if part.digest not in self._built:
-            self._built[part.digest] = build_estimator(part.target, self.values[part.digest])
-        return self._built[part.digest]
-
-    def function(self, part: Part) -> Callable[..., Any]:
-        """A criterion or a measure, with its keys filled in."""
-        if part.digest not in self._built:
-            self._built[part.digest] = partial(locate(part.target), **self.values[part.digest])
-        return self._built[part.digest]
-
-    def curve_grid(self, part: Part) -> np.ndarray:
-        """One coarse grid for all replications: that of a data set drawn for the purpose, thinned."""
-        if part.digest not in self._grids:
-            pilot = self.population.draw(self.stream(PILOT))
-            grid = Tuning(Problem(pilot.X, pilot.y, self.population.classes), self.estimator(part)).path.grid
-            steps = np.linspace(0, 1, CURVE_POINTS)
-            by_size = self.estimator(part).axis == "size"  # small models differ most
-            places = np.maximum(len(grid) ** steps - 1, np.arange(CURVE_POINTS)) if by_size else steps * (len(grid) - 1)
-            self._grids[part.digest] = np.asarray(grid)[
-                np.unique(np.minimum(np.rint(places), len(grid) - 1).astype(int))
-            ]
-        return self._grids[part.digest]
+    def fold_losses(self, folds: int | Splits) -> tuple[np.ndarray, np.ndarray]:
+        _ = self.path
+        with self._seeding():
+            return super().fold_losses(folds)
 
 
 class Replication:
     def __init__(self, prepared: PreparedSetting, rep: int) -> None:
         self._prepared, self._rep = prepared, rep
-        self._tunings: dict[str, TimedTuning] = {}
-
-    def _stream(self, purpose: int) -> Generator:
-        return self._prepared.stream(purpose, self._rep)
+        self._tunings: dict[str, _SeededTuning] = {}
+        self._fitted: dict[str, tuple[Trial, Scores]] = {}
 
     @cached_property
     def data(self) -> Data:
-        return self._prepared.population.draw(self._stream(DATA))
+        return self._prepared.draw(Purpose.DATA, self._rep)
 
     @cached_property
-    def _problem(self) -> Problem:
-        prepared, rep, population = self._prepared, self._rep, self._prepared.population
-        second: list[Data] = []
+    def _scorer(self) -> Scorer:
+        prepared = self._prepared
+        test = partial(prepared.stream, Purpose.TEST, self._rep)
+        return prepared.population.scorer(self.data, test, prepared.points(self._rep))
 
-        # These refer to the prepared and not to self, so that a finished replication's arrays are freed at once.
-        def validation() -> tuple[np.ndarray, np.ndarray]:
-            if not second:
-                second.append(population.draw(prepared.stream(VALIDATION, rep)))
-            return second[0].X, second[0].y
+    def _new_problem(self) -> Problem:
+        # The functions do not refer to self, so that a finished replication's arrays are freed at once.
+        data, scorer, second = self.data, self._scorer, self._second_sample
 
         def true_risk(fits: Any) -> np.ndarray:
-            return np.square(population.errors(fits)).sum(axis=-1)
+            return np.square(scorer.errors(fits)).sum(axis=-1)
 
-        shuffler = partial(prepared.stream, FOLDS, rep)
-        return Problem(self.data.X, self.data.y, population.classes, shuffler, population.sigma, validation, true_risk)
+        return Problem(
+            data.X,
+            data.y,
+            self._prepared.population.classes,
+            shuffler=partial(self._prepared.stream, Purpose.FOLDS, self._rep),
+            sigma=scorer.sigma,
+            validation=lambda: (second().X, second().y),
+            true_risk=true_risk,
+            groups=data.groups,
+        )
 
     @cached_property
-    def _scorer(self) -> Callable[[Any], Scores]:
-        return self._prepared.population.scorer(self.data, partial(self._prepared.stream, TEST, self._rep))
+    def _second_sample(self) -> Callable[[], Data]:
+        return cache(partial(self._prepared.draw, Purpose.VALIDATION, self._rep))
 
-    def _tuned(self, part: Part) -> TimedTuning:
-        """Cells come grouped by estimator, so only the latest path is kept."""
-        if part.digest not in self._tunings:
-            seeding = partial(self._prepared.seeding, [part], SHARED, self._rep)
-            self._tunings = {part.digest: TimedTuning(self._problem, self._prepared.estimator(part), seeding)}
+    @cached_property
+    def _shared_problem(self) -> Problem:
+        return self._new_problem()
+
+    def _tuning(self, part: Part, alone: bool = False) -> _SeededTuning:
+        """Cells come grouped by estimator, so only the latest path is kept. A user's method shares nothing."""
+        if alone or part.digest not in self._tunings:
+            problem = self._shared_problem if part.is_built_in and not alone else self._new_problem()
+            seeding = partial(self._prepared.seeding, [part], Purpose.SHARED, self._rep)
+            self._tunings = {part.digest: _SeededTuning(problem, self._prepared.estimator(part), seeding)}
         return self._tunings[part.digest]
 
-    def measure(self, cell: Cell) -> Scores:
-        """Fit a cell's method and score it."""
-        built, parts = self._prepared.estimator(cell.estimator), [cell.estimator, cell.criterion]
-        with self._prepared.seeding([*parts, *self._prepared.setting.measures], GLOBALS, self._rep):
-            return self._measure_path(cell) if isinstance(built, Method) else self._measure_sklearn(built)
+    def _fit(self, cell: Cell) -> tuple[Trial, Scores]:
+        """A cell's fit, with its time and any warning. The latest is kept for its added measures."""
+        if cell.key not in self._fitted:
+            built, _ = self._prepared.estimator(cell.estimator), self._scorer
+            with self._prepared.seeding([cell.estimator, cell.criterion], Purpose.GLOBALS, self._rep):
+                self._fitted = {
+                    cell.key: self._fit_path(cell) if isinstance(built, Method) else self._fit_sklearn(built)
+                }
+        return self._fitted[cell.key]
 
-    def _measure_path(self, cell: Cell) -> Scores:
-        prepared, data = self._prepared, self.data
+    def _fit_path(self, cell: Cell) -> tuple[Trial, Scores]:
+        criterion, timed = self._prepared.function(cell.criterion) if cell.criterion else None, is_timed(self._rep)
         before, start = load_count(), perf_counter()
-        tuning = self._tuned(cell.estimator)
-        tuning.charges.clear()
-        choice = tuning.choose(prepared.function(cell.criterion) if cell.criterion else None)
+        tuning = self._tuning(cell.estimator, alone=timed)
+        tuning.path_was_used = False
+        choice = tuning.choose(criterion)
         fit = choice.path.fit(choice.point)
-        seconds = perf_counter() - start + sum(tuning.charges.values())
-        scores = {"seconds": seconds} if load_count() == before else {}
-        scores |= self._scores(Trial(data, prepared.population, fit, tuning, choice))
-        return scores | self._about_the_path(tuning, choice, "exact_recovery" in scores)
+        seconds = perf_counter() - start
+        trial = Trial(self.data, self._prepared.population.classes, self._scorer, fit, tuning, choice)
+        return trial, {"seconds": seconds} if timed and load_count() == before else {}
 
-    def _measure_sklearn(self, template: object) -> Scores:
-        population = self._prepared.population
+    def _fit_sklearn(self, template: object) -> tuple[Trial, Scores]:
+        classes, rng = self._prepared.population.classes, self._prepared.stream(Purpose.METHOD, self._rep)
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
-            fit, seconds = fit_sklearn(template, self.data, population.classes, self._stream(METHOD))
-            scores = self._scores(Trial(self.data, population, fit, None, None))
+            fit, seconds = fit_sklearn(template, self.data, classes, rng)
         message = {"message": f"{caught[0].category.__name__}: {caught[0].message}"} if caught else {}
-        return scores | {"seconds": seconds} | message
+        return Trial(self.data, classes, self._scorer, fit, None, None), {"seconds": seconds, **message}
 
-    def _scores(self, trial: Trial) -> Scores:
-        scores = self._scorer(trial.fit)
+    def score(self, cell: Cell) -> Scores:
+        """Fit a cell's method, and take the built-in measures."""
+        trial, about = self._fit(cell)
+        with self._prepared.seeding([cell.estimator], Purpose.TEST, self._rep):
+            scores = self._scorer(trial.fit) if trial.tuning else _quietly(self._scorer, trial.fit)
         if trial.choice and trial.choice.path.status(trial.choice.point) == "no_mle":
             scores.pop("coef_error", None)  # coefficients are measured given that they exist
         if self._prepared.setting.features and "size" in scores and trial.coef is not None:
             scores["selected"] = (trial.coef != 0).astype(np.float32)
-        for part in self._prepared.setting.measures:
-            try:
-                scores |= _named(part.name, self._prepared.function(part)(trial))
-            except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
-                raise FitError(f"measure={part.name} raised {type(error).__name__}: {error}") from error
-        for name in [
-            name for name, value in scores.items() if name.endswith("_error") and isinstance(value, np.ndarray)
-        ]:
-            vector = scores[name].astype(float, copy=False)
+        if "prediction_error" in scores and self._scorer.uses_points(trial.fit):
+            scores["group_size"] = GROUP_SIZE
+        return about | self._with_squares(scores) | _about_the_path(trial, "exact_recovery" in scores)
+
+    def added_measure(self, cell: Cell, part: Part) -> Scores:
+        """One added measure of a cell's fit."""
+        trial, _ = self._fit(cell)
+        points = self._prepared.points(self._rep)
+        uses = points.uses
+        with self._prepared.seeding([part], Purpose.MEASURE, self._rep):
+            scores = self._with_squares(_named(part.name, self._prepared.function(part)(trial)))
+        return scores | ({"group_size": GROUP_SIZE} if points.uses > uses else {})
+
+    def _with_squares(self, scores: Scores) -> Scores:
+        """Each error vector's squared length. Errors from different truths have no bias, so they are not kept."""
+        for name in [name for name, value in scores.items() if name.endswith("_error") and np.ndim(value)]:
+            vector = (scores.pop(name) if self._prepared.design.truth_varies else scores[name]).astype(
+                float, copy=False
+            )
             scores[from_vector(name, "mean")] = squared = vector @ vector
             if squared != squared:
                 raise FitError("The fit is NaN.")
         return scores
 
-    def _about_the_path(self, tuning: TimedTuning, choice: Choice, selects: bool) -> Scores:
-        path, status = choice.path, choice.path.status(choice.point)
-        scores: Scores = {"status": status}
-        if tuning.axis == "lam":
-            scores["lam"] = tuning.penalty(choice)
-        if choice.capped is not None:
-            scores["capped"] = float(choice.capped)
-        if isinstance(path, ClassPath) and (lacks_mle := path.lacks_mle(choice.point)) is not None:
-            scores["no_mle"] = float(lacks_mle)
-        beta = self._prepared.population.beta
-        if (
-            selects
-            and beta is not None
-            and tuning.axis != "none"
-            and (tuning.axis == "lam" or "path" in tuning.charges)
-        ):
-            path = tuning.path
-            if isinstance(path, LinearPath) and path.sample.expansion is None:
-                scores["path_recovery"] = float(path.reaches(beta != 0))
-        return scores
-
     def curve(self, cell: Cell) -> Scores:
         """The prediction errors along the estimator's path, end to end."""
-        with self._prepared.seeding([cell.estimator], PILOT):
-            grid = self._prepared.curve_grid(cell.estimator)
-        with self._prepared.seeding([cell.estimator], SHARED, self._rep):
-            path = self._tuned(cell.estimator).path_at(grid)
+        grid = self._prepared.curve_grid(cell.estimator)
+        with self._prepared.seeding([cell.estimator], Purpose.SHARED, self._rep):
+            path = self._tuning(cell.estimator).path_at(grid)
         each = len(path) // len(grid)
-        errors = self._prepared.population.errors(path.fit(slice(each - 1, None, each)))
-        return {"grid": grid.astype(float), "errors": errors.astype(np.float32).ravel()}
+        fits = path.fit(slice(each - 1, None, each))
+        grouping = {"group_size": GROUP_SIZE} if self._scorer.uses_points(fits) else {}
+        return {"grid": grid.astype(float), "errors": self._scorer.errors(fits).astype(np.float32).ravel(), **grouping}
+
+
+def _quietly(scorer: Scorer, fit: object) -> Scores:
+    """A scikit-learn model may warn at every prediction."""
+    with warnings.catch_warnings(action="ignore"):
+        return scorer(fit)
+
+
+def _about_the_path(trial: Trial, selects: bool) -> Scores:
+    tuning, choice = trial.tuning, trial.choice
+    if not isinstance(tuning, _SeededTuning) or choice is None:
+        return {}
+    path, was_searched = choice.path, tuning.axis == "lam" or (tuning.axis != "none" and tuning.path_was_used)
+    flags = {"capped": choice.capped, "path_end": tuning.ends_short(choice)}
+    if isinstance(path, ClassPath):
+        flags["no_mle"] = path.lacks_mle(choice.point)
+    if selects and trial.beta is not None and was_searched:
+        whole = tuning.path
+        if isinstance(whole, LinearPath) and whole.sample.expansion is None:
+            flags["path_recovery"] = whole.reaches(trial.beta != 0)
+    scores: Scores = {name: float(flag) for name, flag in flags.items() if flag is not None}
+    if tuning.axis == "lam":
+        scores["lam"] = tuning.penalty(choice)
+    return scores | {"status": path.status(choice.point)}
 
 
 def _named(name: str, value: object) -> Scores:
@@ -214,8 +212,10 @@ def _named(name: str, value: object) -> Scores:
     scores: Scores = {}
     for key, answer in (value if isinstance(value, Mapping) else {name: value}).items():
         if answer is not None:
-            array = np.asarray(answer, float)
-            if key in _RESERVED or key in ("coef", "prediction") or str(key).endswith("_se"):
+            array = np.array(answer, float)
+            if key in _RESERVED or str(key).endswith("_se"):
                 raise ValueError(f"A measure cannot be called '{key}', which has a meaning already. Rename it.")
+            if np.isnan(array).any():
+                raise ValueError(f"{key} is NaN. Return None where a measure does not apply.")
             scores[f"{key}_error" if array.ndim else str(key)] = array.ravel() if array.ndim else float(array)
     return scores

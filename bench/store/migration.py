@@ -37,6 +37,7 @@ def migrated(stored: Keys) -> Keys:
 def _sweep_from_1(plan: Keys) -> None:
     for setting in plan["settings"]:
         setting["test_train_ratio"] = setting.pop("overlap")
+        setting["streams"] = 1
         methods = [cell[group] for cell in setting["cells"] for group in ("estimator", "criterion")]
         for part in filter(None, [setting["design"], *setting["measures"], *methods]):
             module, _, name = part["target"].removeprefix("shrinklab.").rpartition(".")

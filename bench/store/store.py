@@ -91,6 +91,9 @@ class Store:
                 parts = map(self._part, sorted(self._folder(key).glob("*.parquet")))
                 return Records.joined([part for part in parts if part is not None]).first(reps)
 
+    def has(self, key: str) -> bool:
+        return self._folder(key).is_dir()
+
     def _part(self, path: Path) -> Records | None:
         if path in self._remembered:
             return self._remembered[path]

@@ -10,12 +10,14 @@ from typing import Self
 
 import yaml
 
+from shrinklab.bench.analysis.marks import marks_text
 from shrinklab.bench.analysis.summary import CellSummary
 from shrinklab.bench.common.console import Progress, say
 from shrinklab.bench.measures import in_order, measure_named
 from shrinklab.bench.planning.plan import NONE, Plan, digest, shown
 from shrinklab.reports.model.colours import method_colour
 from shrinklab.reports.model.measure import main_measures
+from shrinklab.reports.model.text import MARKED
 
 from .records import CellRecord, View
 from .tracker import Tracker
@@ -79,7 +81,15 @@ class RunLogger:
 
 def _content(plan: Plan, summary: CellSummary) -> str:
     curve_reps = summary.curve.reps if summary.curve else 0
-    return digest(summary.cell.key, summary.numbers, summary.setting.reps, summary.cell.curve, curve_reps, plan.swept)
+    numbers = summary.numbers, summary.marks, summary.setting.reps
+    return digest(summary.cell.key, numbers, summary.cell.curve, curve_reps, plan.swept)
+
+
+def _curve_marks(summary: CellSummary) -> dict[str, str]:
+    """By the steps of the curve's series that they concern."""
+    marks = summary.curve.marks if summary.curve else []
+    steps = {reason: [str(step) for step, mark in enumerate(marks) if mark == reason] for reason in marks if reason}
+    return {"path_risk" + ("" if len(at) == len(marks) else f"[{','.join(at)}]"): why for why, at in steps.items()}
 
 
 def _record(plan: Plan, summary: CellSummary, extra: dict[str, str], identity: str, content: str) -> CellRecord:
@@ -90,21 +100,25 @@ def _record(plan: Plan, summary: CellSummary, extra: dict[str, str], identity: s
     details = [f"{key.rpartition('.')[2]}={shown(value)}" for key, value in swept.items() if key != "method"]
     succeeded = summary.reps - summary.n_failed
     shortfall = {"partial": f"{succeeded} of {setting.reps} replications"} if succeeded < setting.reps else {}
+    marks = summary.marks | _curve_marks(summary)
+    main = main_measures(map(measure_named, in_order(summary.estimates)))
+    method += (" (partial)" if shortfall else "") + (f" {MARKED}" if marks.keys() & set(main) else "")
+    doubts = shortfall | ({"marks": marks_text(marks)} if marks else {})
     config = {
         group: {"name": one.name, "_target_": one.target, **one.keys} for group, one in setting.parts(cell).items()
     }
     series = {}
-    if curve := summary.curve:
+    if (curve := summary.curve) and curve.points:
         series[f"path_{cell.axis}"] = curve.grid
         series |= {f"path_{name}": [point[name].mean for point in curve.points] for name in curve.points[0]}
     return CellRecord(
         identity=identity,
         digest=content,
-        name=" ".join([f"{method} (partial)" if shortfall else method, keys["design"], *details, *extra.values()]),
+        name=" ".join([method, keys["design"], *details, *extra.values()]),
         colour=method_colour(cell.estimator.name),
         params={key: shown(value) for key, value in keys.items()} | {"reps": str(setting.reps), **extra},
         metrics={key: value for key, value in swept.items() if type(value) in (int, float)} | summary.numbers,
-        tags={f"version.{name}": version for name, version in plan.versions.items()} | {"cell": cell.key, **shortfall},
+        tags={f"version.{name}": version for name, version in plan.versions.items()} | {"cell": cell.key, **doubts},
         config=yaml.safe_dump(
             config | {"seed": setting.seed, "reps": setting.reps}, allow_unicode=True, sort_keys=False
         ),

@@ -19,7 +19,8 @@ class CellRecord:
     metrics: Mapping[str, float]
     """As in summary.csv: `reps`, `n_failed`, each measure and its `_se`, and the numeric swept keys."""
     tags: Mapping[str, str]
-    """Library versions, the store's key, and `partial` on a summary over fewer replications than were asked for."""
+    """Library versions, the store's key, `partial` on a summary over fewer replications than were asked for, and
+    `marks` on one with numbers that cannot be trusted."""
     config: str
     """The resolved config, as YAML."""
     curve: Mapping[str, Sequence[float]] = field(default_factory=dict)

@@ -72,7 +72,7 @@ def _columns(view: View, measures: list[str], logged: Set[str]) -> list[str]:
     metrics = [*(key for measure in measures for key in (measure, f"{measure}_se")), "reps", "n_failed"]
     return [
         *(_column("params", key) for key in view.params),
-        *([_column("tags", "partial")] if "partial" in logged else []),
+        *(_column("tags", key) for key in ("partial", "marks") if key in logged),
         *(_column("metrics", key) for key in dict.fromkeys(metrics) if key in logged),
     ]
 

@@ -44,6 +44,7 @@ class Problem:
     true_risk: Callable[[Fit], Array] | None = None
     _samples: dict[tuple[bool, bool], Sample] = field(default_factory=dict)
     _folds: dict[tuple[Sample, int], list[Fold]] = field(default_factory=dict)
+    groups: np.ndarray | None = None
 
     def sample(self, standardize: bool = True, fit_intercept: bool = True) -> Sample:
         """The data as a Sample, made once for each way of scaling."""
@@ -214,6 +215,9 @@ class Tuning:
         """Apply a criterion, which may answer with just an index into the path. With none, take the last point."""
         chosen = criterion(self, **options) if criterion else len(self.path) - 1
         return chosen if isinstance(chosen, Choice) else Choice(self.path, range(len(self.path))[chosen])
+
+    def ends_short(self, choice: Choice) -> bool | None:
+        return None
 
     def penalty(self, choice: Choice) -> float | None:
         """The λ of a choice, if it has one."""

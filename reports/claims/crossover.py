@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from shrinklab.reports.figures import common
 from shrinklab.reports.figures.trends import key_scale, linked_fields
 from shrinklab.reports.model.colours import shade
-from shrinklab.reports.model.document import GREY, INK, Axis, Figure, Line, Panel, Points, Reference, Series
+from shrinklab.reports.model.document import GREY, INK, Annotation, Axis, Figure, Line, Panel, Points, Reference, Series
 from shrinklab.reports.model.summary import Rows, Summary, is_setting
-from shrinklab.reports.model.text import sentences
+from shrinklab.reports.model.text import MARKED, marked_note, sentences
 
 from .results import Effect
 
@@ -36,7 +36,8 @@ def contrast_figure(summary: Summary, contrast: Sequence[Effect], keys: Sequence
     caption = sentences(
         f"Each point is a paired {'ratio' if first.ratio else 'difference'} on the same data, with ±2 SE.",
         "It has the colour of the method that this interval favours.",
-        common.partial_note(summary, rows),
+        common.marks_note(summary, rows),
+        marked_note(effect.mark for effect in effects.values()),
         common.truncation_note(shown, len(rows), "settings"),
     )
     return Figure("paired", f"{label}: {names[0]} against {names[1]}", panels, caption)
@@ -55,12 +56,12 @@ class _Markers:
         self._styles = {
             1: Points((), (), label=f"{word}: {names[0]}", colour=colours[0], size=5.5),
             -1: Points((), (), label=f"{word}: {names[1]}", colour=colours[1], size=5.5, marker="s"),
-            0: Points((), (), label="Too close to tell", colour=GREY, size=5.5, hollow=True),
+            0: Points((), (), label="Cannot be told", colour=GREY, size=5.5, hollow=True),
         }
 
     def _winner(self, row: int) -> int:
         lead = self._sign * (self.effects[row].value - self.even)
-        return 0 if abs(lead) <= 2 * self.effects[row].se else 1 if lead > 0 else -1
+        return 0 if self.effects[row].mark or abs(lead) <= 2 * self.effects[row].se else 1 if lead > 0 else -1
 
     def points(self, places: dict[int, float], horizontal: bool) -> list[Series]:
         series: list[Series] = [Reference("x" if horizontal else "y", self.even, colour=INK, dash="solid")]
@@ -69,6 +70,10 @@ class _Markers:
                 place = tuple(places[row] for row in rows)
                 value, se = (tuple(getattr(self.effects[row], part) for row in rows) for part in ("value", "se"))
                 series.append(common.place_estimates(style, place, value, se, horizontal))
+        for row, at in places.items():
+            if (effect := self.effects[row]).mark:
+                x, y = (effect.value, at) if horizontal else (at, effect.value)
+                series.append(Annotation(x, y, MARKED, side="above"))
         return series
 
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from shrinklab.reports.model.document import Cell, Estimate, Table, Verdict
 from shrinklab.reports.model.rounding import estimate_parts, justified_digits, number_text
 from shrinklab.reports.model.summary import Summary, is_setting
-from shrinklab.reports.model.text import counted, sentences
+from shrinklab.reports.model.text import MARKED, counted, sentences
 
 from .results import Agreement, Effect, Finding, Role, Simulation
 
@@ -33,10 +33,10 @@ def effect_name(summary: Summary, effect: Effect) -> str:
     return " · ".join(filter(None, (what, summary.name(row, sorted(fields, key=is_setting)))))
 
 
-def _estimate(value: float, se: float | None, partial: bool = False) -> Estimate:
+def _estimate(value: float, se: float | None, partial: bool = False, mark: str = "") -> Estimate:
     if se is None or se <= 1e-12 * abs(value):
-        return Estimate(value, None if se is None else 0.0, partial=partial)
-    return Estimate(value, se, justified_digits([value], [se])[0], partial=partial)
+        return Estimate(value, None if se is None else 0.0, partial=partial, mark=mark)
+    return Estimate(value, se, justified_digits([value], [se])[0], partial=partial, mark=mark)
 
 
 def _quoted(value: float, se: float | None) -> str:
@@ -59,9 +59,9 @@ def findings_table(name: str, summary: Summary, findings: Sequence[Finding]) -> 
         if finding.role == "control" and len(controls) > 1:
             part += f" {list(controls).index(finding.group) + 1}"
         partial = any(summary.partial[row] for row in (effect.row, effect.other_row) if row is not None)
-        effects: list[Cell] = [_estimate(effect.value, effect.se, partial)]
+        effects: list[Cell] = [_estimate(effect.value, effect.se, partial, effect.mark)]
         if given:
-            effects.append(_estimate(mle.value, mle.se) if mle else None)
+            effects.append(_estimate(mle.value, mle.se, mark=mle.mark) if mle else None)
         result = "withheld" if finding.withheld else RESULTS[finding.verdict]
         keys = (part, finding.says or None, effect_name(summary, effect))
         rows.append((*keys, *effects, effect.count, _needed(*finding.allowed), result))
@@ -111,7 +111,10 @@ def highlights(evidence: Simulation | Agreement | None, role: Role) -> tuple[tup
     quotes = []
     for finding in findings[:_QUOTED]:
         needed = "" if finding.verdict == "supported" else f" · needed {_needed(*finding.allowed)}"
-        quotes.append((effect_name(summary, finding.effect) + needed, _quoted(finding.effect.value, finding.effect.se)))
+        effect = finding.effect
+        doubt = f" · {MARKED} {effect.mark}" if effect.mark else ""
+        value = _quoted(effect.value, effect.se) + (MARKED if effect.mark else "")
+        quotes.append((effect_name(summary, effect) + needed + doubt, value))
     return tuple(quotes)
 
 

@@ -26,6 +26,8 @@ class Effect:
     other_row: int | None = None
     ratio: bool = False
     log: bool = False
+    mark: str = ""
+    """Why it cannot be trusted."""
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,7 @@ def methods_figure(summary: Summary, rows: Rows, measure: str, most_panels: int)
     if len(rows) < 2:
         return None
     axis = common.measure_axis(summary, measure, _grouping(summary, rows)[0])
-    panels, notes = _side_by_side(summary, rows, contents, most_panels)
+    panels, notes = _side_by_side(summary, rows, [measure], contents, most_panels)
     return Figure(f"{measure}-by-method", summary.label(measure), panels, sentences("Whiskers are ±2 SE.", notes))
 
 
@@ -58,7 +58,7 @@ def bias_variance_figure(summary: Summary) -> Figure | None:
     rows = summary.rows_with("bias2", summary.rows_with("variance", summary.rows))
     if not rows:
         return None
-    panels, notes = _side_by_side(summary, rows, contents, MOST_PANELS)
+    panels, notes = _side_by_side(summary, rows, ["risk", "bias2", "variance"], contents, MOST_PANELS)
     caption = sentences("The two add up to the risk, and whiskers are ±2 SE of that sum.", notes)
     return Figure("bias-variance", "Bias² and variance of each method", panels, caption)
 
@@ -80,10 +80,10 @@ def selection_figure(summary: Summary) -> Figure | None:
         frequency, se = tuple(top["frequency"].tolist()), tuple(top["frequency_se"].tolist())
         bars = Bars(tuple(range(len(top))), frequency, se=se, colour=summary.colour(row), horizontal=True)
         x, y = Axis("Share of fits", limits=(0, 1.02)), Axis(categories=tuple(map(str, top["feature"])))
-        panels.append(Panel((bars,), x, y, summary.marked_name(row, fields)))
+        panels.append(Panel((bars,), x, y, summary.marked_name(row, fields, ["size"])))
     caption = sentences(
         "Whiskers are ±2 SE.",
-        common.partial_note(summary, shown),
+        common.marks_note(summary, shown, ["size"]),
         f"Shows {len(shown)} of {len(rows):,} cells." if len(shown) < len(rows) else "",
         f"Shows the {_MOST_BARS} most selected of {most:,} features." if most > _MOST_BARS else "",
         "Every frequency is in selection.csv.",
@@ -103,7 +103,11 @@ def _grouping(summary: Summary, rows: Rows) -> tuple[list[list[int]], list[str],
 
 
 def _side_by_side(
-    summary: Summary, rows: Rows, contents: Callable[[Rows], tuple[Sequence[Series], Axis]], most_panels: int
+    summary: Summary,
+    rows: Rows,
+    measures: Sequence[str],
+    contents: Callable[[Rows], tuple[Sequence[Series], Axis]],
+    most_panels: int,
 ) -> tuple[tuple[Panel, ...], str]:
     """The panels, and what the caption must say about them."""
     groups, outer, inner = _grouping(summary, rows)
@@ -111,10 +115,10 @@ def _side_by_side(
     panels = []
     for group in shown:
         series, axis = contents(group)
-        names = tuple(summary.marked_name(row, inner) for row in group)
+        names = tuple(summary.marked_name(row, inner, measures) for row in group)
         panels.append(Panel(tuple(series), axis, Axis(categories=names), summary.name(group[0], outer)))
     notes = sentences(
-        common.partial_note(summary, (row for group in shown for row in group)),
+        common.marks_note(summary, (row for group in shown for row in group), measures),
         common.truncation_note(len(shown), len(groups), "panels"),
         common.truncation_note(_MOST_BARS, max(map(len, groups)), "cells in a panel"),
     )

@@ -7,7 +7,7 @@ from typing import TypeVar, get_args
 from shrinklab.reports.model.colours import shade
 from shrinklab.reports.model.document import Axis, Dash, Floats, Points
 from shrinklab.reports.model.summary import Rows, Summary
-from shrinklab.reports.model.text import PARTIAL_NOTE
+from shrinklab.reports.model.text import PARTIAL_NOTE, marked_note, sentences
 
 MOST_PANELS = 9
 _MARKERS = "os^vDPX<>"
@@ -56,9 +56,11 @@ def truncation_note(shown: int, total: int, what: str) -> str:
     return f"Shows {shown} of {total:,} {what}; the tables have them all." if shown < total else ""
 
 
-def partial_note(summary: Summary, rows: Iterable[int]) -> str:
-    """For a caption; empty if none of the rows is partial."""
-    return PARTIAL_NOTE if any(summary.partial[row] for row in rows) else ""
+def marks_note(summary: Summary, rows: Iterable[int], measures: Sequence[str] = ()) -> str:
+    """For a caption: the meaning of each symbol that these rows have."""
+    rows = list(rows)
+    partial = PARTIAL_NOTE if any(summary.partial[row] for row in rows) else ""
+    return sentences(partial, marked_note(summary.mark(row, measures) for row in rows))
 
 
 def measure_axis(summary: Summary, measure: str, panels: Iterable[Rows]) -> Axis:

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Mapping, Sequence
 
-from shrinklab.reports.model.document import GREY, Axis, Dash, Figure, Floats, Line, Panel
+from shrinklab.reports.model.document import GREY, Annotation, Axis, Dash, Figure, Floats, Line, Panel
 from shrinklab.reports.model.labels import key_label
 from shrinklab.reports.model.results import Curve
 from shrinklab.reports.model.summary import Summary
-from shrinklab.reports.model.text import counted, lowered, sentences
+from shrinklab.reports.model.text import MARKED, counted, lowered, marked_note, sentences
 
 from . import common
 from .trends import key_scale, linked_fields
@@ -31,7 +31,8 @@ def curves_figure(summary: Summary) -> Figure | None:
     caption = sentences(
         f"Bands are ±2 SE, over {'up to ' if len(reps) > 1 else ''}{counted(max(reps), 'replication')}.",
         f"A linear axis stops at {_HEADROOM} times the least risk." if cut_off else "",
-        common.partial_note(summary, (curve.row for curve in shown)),
+        common.marks_note(summary, (curve.row for curve in shown)),
+        marked_note(mark for curve in shown for mark in curve.marks),
         f"Shows {len(shown)} of {len(curves):,} paths." if len(shown) < len(curves) else "",
     )
     return Figure("paths", "Bias², variance and risk along each path", panels, caption)
@@ -58,8 +59,9 @@ def tradeoff_figure(summary: Summary, key: str) -> Figure | None:
             column[measure] = tuple(summary.mean[measure][row] for row in group)
             column[f"{measure}_se"] = tuple(summary.se[measure][row] for row in group)
         lines = _lines(summary, column, summary.colour(group[0]), marker="o")
-        panels.append(Panel(lines, x_axis, y_axis, summary.name(group[0], named)))
-    notes = common.partial_note(summary, rows), common.truncation_note(len(shown), len(groups), "panels")
+        symbols = _symbols(column, [summary.symbols(row, _DASHES) for row in group])
+        panels.append(Panel((*lines, *symbols), x_axis, y_axis, summary.name(group[0], named)))
+    notes = common.marks_note(summary, rows, list(_DASHES)), common.truncation_note(len(shown), len(groups), "panels")
     caption = sentences("Bands are ±2 SE.", *notes)
     return Figure("tradeoff", f"Bias², variance and risk against {lowered(key_label(key))}", tuple(panels), caption)
 
@@ -72,6 +74,12 @@ def _lines(summary: Summary, column: Mapping[str, Floats], colour: str, marker: 
         lines.append(Line(x, y, se, colour=colour, dash=dash, marker=marker, width=width))
         lines.append(Line((), (), label=summary.label(measure), colour=GREY, dash=dash, width=width))
     return tuple(lines)
+
+
+def _symbols(column: Mapping[str, Floats], symbols: Sequence[str], top: float = math.inf) -> list[Annotation]:
+    """Above the points of the risk that are in view."""
+    points = zip(column["value"], column["risk"], symbols, strict=False)
+    return [Annotation(x, y, symbol, side="above") for x, y, symbol in points if symbol and y < top]
 
 
 def _risk_axis(risks: Sequence[float]) -> Axis:
@@ -89,4 +97,7 @@ def _path_panel(summary: Summary, curve: Curve, title: str) -> Panel:
     few_steps = curve.axis in ("size", "steps") and len(column["value"]) <= 6
     x = common.labelled_axis(key_label(curve.axis), log=curve.axis == "lam", ticks=column["value"] if few_steps else ())
     y = _risk_axis([risk for risk in column["risk"] if not math.isnan(risk)])
-    return Panel(_lines(summary, column, summary.colour(curve.row)), x, y, title)
+    lines, top = _lines(summary, column, summary.colour(curve.row)), y.limits[1] or math.inf
+    if curve.marks and all(curve.marks):
+        return Panel(lines, x, y, title + MARKED)
+    return Panel((*lines, *_symbols(column, [MARKED if mark else "" for mark in curve.marks], top)), x, y, title)

@@ -8,7 +8,7 @@ from shrinklab.reports.model.document import Annotation, Axis, Figure, Line, Pan
 from shrinklab.reports.model.labels import key_label
 from shrinklab.reports.model.rounding import distinct_texts
 from shrinklab.reports.model.summary import Rows, Summary, is_setting
-from shrinklab.reports.model.text import PARTIAL, lowered, sentences
+from shrinklab.reports.model.text import lowered, sentences
 
 from . import common
 from .common import MOST_PANELS
@@ -62,9 +62,10 @@ def trend_figure(summary: Summary, rows: Rows, measure: str, key: str, most_pane
                 series.append(Line(x, y, se=y_se, label=name, colour=style.colour, dash=style.dash, marker=marker))
             for row in line:
                 if values[row] is None:
-                    label = summary.marked_name(row, line_fields)
+                    label = summary.marked_name(row, line_fields, [measure])
                     series.append(Reference("y", mean[row], label=label, colour=style.colour, dash=style.dash))
-        series += [Annotation(x, mean[row], PARTIAL, side="above") for row, x in places.items() if summary.partial[row]]
+        symbols = {row: summary.symbols(row, [measure]) for row in places}
+        series += [Annotation(x, mean[row], symbols[row], side="above") for row, x in places.items() if symbols[row]]
         series += common.published_points(summary, measure, places, horizontal=False)
         return Panel(tuple(series), x_axis, y_axis, summary.name(lines[0][0], panel_fields))
 
@@ -75,7 +76,7 @@ def trend_figure(summary: Summary, rows: Rows, measure: str, key: str, most_pane
         *(f"{key_label(field)} changes along the axis too." for field in moving[1:]),
         "A level line is a method without this key." if None in key_values else "",
         "Infinite values of the key are in the tables only." if math.inf in key_values else "",
-        common.partial_note(summary, drawn),
+        common.marks_note(summary, drawn, [measure]),
         common.truncation_note(len(shown), len(groups), "panels"),
         common.truncation_note(2 * _MOST_LINES, max(map(len, shown)), "methods"),
     )

@@ -27,9 +27,11 @@ class Estimate:
     digits: int | None = None
     """Decimal places; by default, three significant figures."""
     tied: bool = False
-    """The best of its setting, or not told apart from the best."""
+    """Whether it may be the best of its setting."""
     partial: bool = False
     """From fewer replications than were asked for."""
+    mark: str = ""
+    """Why it cannot be trusted."""
 
 
 @dataclass(frozen=True)

@@ -21,13 +21,14 @@ class Measure:
     tasks: tuple[Task, ...] = ("regression", "classes")
     scoring: tuple[Scoring, ...] = ()
     """The designs that always yield it: those with a known truth, or with held-out rows. None, if it is added."""
-    se: Literal["mean", "independent", "bias2", "variance"] = "mean"
-    """How its SE is made. That of a mean allows for splits of a table that share rows, unless the replications are
-    independent even then. The last two are parts of the squared length of `vector`."""
+    se: Literal["mean", "count", "error_rate", "time", "bias2", "variance"] = "mean"
+    """How its SE is made. A count, like a share, has one even if it never varied. That of an error rate on a table is
+    at least the binomial one. Times are independent even where splits share rows. The last two are parts of the
+    squared length of `vector`."""
     vector: str = ""
     """The error vector that it comes from."""
     is_share: bool = False
-    """Whether it is drawn on the whole scale from 0 to 1."""
+    """Whether it lies from 0 to 1, and is drawn on that whole scale."""
     rank: Mapping[str, int] = field(default_factory=dict)
     """Its place in the main table of a `regression`, `classes` or `mixed` sweep, if it has one."""
 

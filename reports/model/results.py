@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from .measure import Measure
+from .text import counted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -26,18 +27,27 @@ class Curve:
     reps: int
     table: pd.DataFrame
     """Columns `value`, `bias2`, `variance`, `risk`, and an `_se` for the last three."""
+    marks: tuple[str, ...] = ()
+    """For each point, why it cannot be trusted, or nothing."""
 
 
 @dataclass(frozen=True)
 class Failure:
-    """The failed fits of one cell."""
+    """The failed fits of one cell, or the fits on which an added measure failed."""
 
     row: int
     count: int
+    tried: int
     message: str
     """Of the first failure."""
     replay: str
     """The command that rebuilds it."""
+    measure: str = ""
+
+    @property
+    def what(self) -> str:
+        share = f"{self.count:,} of {counted(self.tried, 'fit')}"
+        return f"the measure {self.measure} failed on {share}" if self.measure else f"{share} failed"
 
 
 @dataclass(frozen=True)
@@ -58,9 +68,9 @@ class SweepResults:
     command: str
     """Reruns the sweep."""
     summary: pd.DataFrame
-    """A row per cell, indexed from 0: `design`, `estimator`, `criterion`, the swept keys, `reps`, `n_failed`, then
-    each measure and its `_se`. A key or measure that does not apply to a cell is missing there. `reps` counts the
-    stored replications, failed ones included."""
+    """A row per cell, indexed from 0: `design`, `estimator`, `criterion`, the swept keys, `reps`, `n_failed`, each
+    measure and its `_se`, then `marks`. A key or measure that does not apply to a cell is missing there. `reps` counts
+    the stored replications, failed ones included."""
     swept: tuple[str, ...]
     """The swept keys as typed. `design.*`, `case` and `seed` tell settings apart; `estimator.*`, `criterion.*` and
     `method` (a name the study gave) tell methods apart. Values are numbers, booleans or text."""
@@ -68,10 +78,12 @@ class SweepResults:
     asked: tuple[int, ...]
     """Replications asked for, by row. A row is partial when `reps - n_failed` is less."""
     tied: pd.DataFrame
-    """Indexed like the summary, with a column for each measure that has a better direction: true for the best method
-    of its setting, and for those that paired differences cannot tell from it. False where a setting has one method."""
+    """Indexed like the summary, with a column for each measure that has a better direction: true for the methods
+    that may be the best of their setting. False where a setting has one method."""
     catalogue: Mapping[str, Measure]
     """The records of the measures that are not a user's own."""
+    marks: Mapping[tuple[int, str], str] = field(default_factory=dict)
+    """By row and measure, why a number cannot be trusted."""
     labels: Mapping[str, str] = field(default_factory=dict)
     """Readable names of options, as in `{"estimator=swap_subset": "Swap subset (approximate)"}`."""
     title: str = ""
@@ -81,7 +93,7 @@ class SweepResults:
     failures: tuple[Failure, ...] = ()
     published: tuple[Published, ...] = ()
     selection: pd.DataFrame | None = None
-    """For designs with named columns: `row`, `feature`, `frequency`, `frequency_se`."""
+    """For designs with named columns: `row`, `feature`, `frequency`, `frequency_se`, `marks`."""
     versions: Mapping[str, str] = field(default_factory=dict)
 
 

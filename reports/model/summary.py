@@ -13,7 +13,7 @@ from .document import Estimate
 from .measure import Measure, main_measures
 from .results import GROUPS, SweepResults
 from .rounding import distinct_texts, justified_digits
-from .text import PARTIAL, plain
+from .text import MARKED, PARTIAL, plain
 
 _NAMES = (*GROUPS, "case", "method")
 
@@ -139,9 +139,16 @@ class Summary:
         texts = {field: self.text[field][row] for field in fields if self.text[field][row]}
         return ", ".join(text if key in _NAMES else f"{labels.key_symbol(key)} = {text}" for key, text in texts.items())
 
-    def marked_name(self, row: int, fields: Iterable[str]) -> str:
-        """The name, with the partial mark if the cell lacks replications."""
-        return self.name(row, fields) + (PARTIAL if self.partial[row] else "")
+    def mark(self, row: int, measures: Iterable[str]) -> str:
+        """Why the first of these measures that cannot be trusted cannot be; or nothing."""
+        return next(filter(None, (self.results.marks.get((row, measure)) for measure in measures)), "")
+
+    def symbols(self, row: int, measures: Iterable[str] = ()) -> str:
+        """One if the cell lacks replications, and one if any of the measures cannot be trusted."""
+        return (PARTIAL if self.partial[row] else "") + (MARKED if self.mark(row, measures) else "")
+
+    def marked_name(self, row: int, fields: Iterable[str], measures: Iterable[str] = ()) -> str:
+        return self.name(row, fields) + self.symbols(row, measures)
 
     def colour(self, row: int) -> str:
         return method_colour(str(self.raw["estimator"][row]))
@@ -204,7 +211,9 @@ class Summary:
         places = justified_digits(means, ses) if digits is None else [digits] * len(rows)
         tied = {row for row in rows if measure in self.tied and self.tied[measure][row] and self.fits[row]}
         return {
-            row: Estimate(mean, None if math.isnan(se) else se, place, tied=row in tied, partial=self.partial[row])
+            row: Estimate(
+                mean, None if math.isnan(se) else se, place, row in tied, self.partial[row], self.mark(row, [measure])
+            )
             for row, mean, se, place in zip(rows, means, ses, places, strict=True)
         }
 

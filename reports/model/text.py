@@ -1,10 +1,11 @@
 """Small steps on text that every renderer shares."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 PARTIAL = "†"
 PARTIAL_NOTE = f"{PARTIAL} From fewer replications than were asked for."
+MARKED = "‡"
 
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]+")
 
@@ -37,6 +38,12 @@ def lowered(label: str) -> str:
 def listed(items: Sequence[str]) -> str:
     """As in "a, b and c"."""
     return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def marked_note(reasons: Iterable[str]) -> str:
+    """What the mark means on numbers that have these reasons for it; empty if none has."""
+    distinct = [reason for reason in dict.fromkeys(reasons) if reason]
+    return f"{MARKED} Not to be trusted: {'; or '.join(distinct)}." if distinct else ""
 
 
 def counted(count: int, noun: str) -> str:

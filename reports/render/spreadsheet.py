@@ -31,9 +31,9 @@ def table_csv(table: Table) -> str:
     for index, heading in enumerate(table_parts.flat_headings(table)):
         cells = [row[index] for row in table.rows]
         columns.append([heading, *map(_value, cells)])
-        for field, name in (("se", "SE"), ("tied", "tied with best"), ("partial", "partial")):
+        for field, name in (("se", "SE"), ("tied", "tied with best"), ("partial", "partial"), ("mark", "mark")):
             values = [getattr(cell, field, None) for cell in cells]
-            if any(value is not None and value is not False for value in values):
+            if any(value is not None and value is not False and value != "" for value in values):
                 columns.append([f"{heading} {name}", *values])
     return _csv(zip(*columns, strict=True))
 

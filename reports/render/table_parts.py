@@ -5,7 +5,7 @@ from itertools import groupby
 
 from shrinklab.reports.model.document import Badge, Cell, Estimate, Link, Table
 from shrinklab.reports.model.rounding import MISSING, estimate_parts, number_text
-from shrinklab.reports.model.text import PARTIAL, PARTIAL_NOTE, plain, sentences
+from shrinklab.reports.model.text import MARKED, PARTIAL, PARTIAL_NOTE, marked_note, plain, sentences
 
 _SUPPORTED = {"conditional": "supported in part", "misstated": "supported as corrected"}
 
@@ -19,11 +19,11 @@ def badge_parts(badge: Badge) -> tuple[str, str]:
 
 
 def cell_parts(cell: Cell) -> tuple[str, str]:
-    """A cell's text, and what follows it: an estimate's standard error and partial mark."""
+    """A cell's text, and what follows it: an estimate's standard error and marks."""
     match cell:
         case Estimate():
             mean, se = estimate_parts(cell)
-            return mean, se + PARTIAL if cell.partial else se
+            return mean, se + (PARTIAL if cell.partial else "") + (MARKED if cell.mark else "")
         case str():
             return plain(cell), ""
         case None:
@@ -80,11 +80,12 @@ def row_runs(table: Table, rows: Sequence[Row]) -> list[tuple[str, list[Row]]]:
 def notes(table: Table, tie_mark: str = "Bold:") -> str:
     """The caption, then the meaning of each mark that the table uses."""
     estimates = [cell for row in table.rows for cell in row if isinstance(cell, Estimate)]
-    tied = f"{tie_mark} the best of its setting, or too close to it for paired differences to tell."
+    tied = f"{tie_mark} may be the best of its setting, at 95% over all its methods."
     return sentences(
         plain(table.caption),
         tied if any(cell.tied for cell in estimates) else "",
         PARTIAL_NOTE if any(cell.partial for cell in estimates) else "",
+        marked_note(cell.mark for cell in estimates),
     )
 
 

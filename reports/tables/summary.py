@@ -9,7 +9,7 @@ from shrinklab.reports.model.layout import DEFAULT_LAYOUT, check_layout
 from shrinklab.reports.model.results import Layout, SweepResults
 from shrinklab.reports.model.rounding import justified_digits
 from shrinklab.reports.model.summary import Rows, Summary, is_setting
-from shrinklab.reports.model.text import PARTIAL, counted, sentences
+from shrinklab.reports.model.text import MARKED, PARTIAL, counted, sentences
 
 _MOST_COLUMNS = 12
 
@@ -165,9 +165,11 @@ def published_table(summary: Summary, digits: int | None) -> Table:
     for entry in summary.results.published:
         mean, se = (side.get(entry.measure, {entry.row: math.nan})[entry.row] for side in (summary.mean, summary.se))
         places = justified_digits([mean], [se])[0] if digits is None and not math.isnan(mean) else digits
-        ours = Estimate(mean, se, places, partial=summary.partial[entry.row])
+        ours = Estimate(
+            mean, se, places, partial=summary.partial[entry.row], mark=summary.mark(entry.row, [entry.measure])
+        )
         theirs = Estimate(entry.value, entry.se, places)
-        gap = Estimate(mean - entry.value, math.hypot(se, entry.se or 0), places, partial=ours.partial)
+        gap = replace(ours, value=mean - entry.value, se=math.hypot(se, entry.se or 0))
         lines.append((entry.row, (summary.label(entry.measure), ours, theirs, gap, entry.source)))
     columns = ("Measure", "Ours", "Published", "Difference", "Source")
     table = cell_table(summary, "published", "Ours beside the published values", columns, lines)
@@ -175,5 +177,14 @@ def published_table(summary: Summary, digits: int | None) -> Table:
 
 
 def failures_table(summary: Summary) -> Table:
-    lines = [(failure.row, (failure.count, failure.message, failure.replay)) for failure in summary.results.failures]
-    return cell_table(summary, "failures", "Every cell with a failed fit", ("Failed", "First message", "Replay"), lines)
+    lines = [(failure.row, (failure.what, failure.message, failure.replay)) for failure in summary.results.failures]
+    return cell_table(summary, "failures", "Every cell with a failure", ("Failed", "First message", "Replay"), lines)
+
+
+def marks_table(summary: Summary) -> Table:
+    """Each cell's numbers that cannot be trusted, by reason."""
+    found: dict[tuple[int, str], list[str]] = {}
+    for (row, measure), reason in summary.results.marks.items():
+        found.setdefault((row, reason), []).append(summary.label(measure))
+    lines = [(row, (reason, ", ".join(labels))) for (row, reason), labels in found.items()]
+    return cell_table(summary, "marks", f"Numbers marked {MARKED}", ("Why", "Measures"), lines)

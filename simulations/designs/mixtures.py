@@ -43,7 +43,8 @@ class Labelled(Design):
         return np.array(self.prior if isinstance(self.prior, list) else [1 - self.prior, self.prior])
 
     def labels(self, rng: Generator, n: int) -> np.ndarray:
-        """Draw n class codes."""
+        """Draw n class codes, from a stream of their own."""
+        [rng] = rng.spawn(1)
         where = rng.permutation((np.arange(n) + 0.5) / n) if self.balanced else rng.random(n)
         return np.cumsum(self.priors[:-1]).searchsorted(where)
 
@@ -70,7 +71,7 @@ class GaussianClasses(Labelled):
         return np.linspace(1, self.ratio, self.classes)
 
     def population(self, rng: Generator) -> Population:
-        return Mixture(self, rng)
+        return Mixture(self)
 
 
 @keys
@@ -111,14 +112,13 @@ class Outliers(GaussianClasses):
 
     def population(self, rng: Generator) -> Population:
         """The clean classes, with a `draw` that contaminates them."""
-        return _Contaminated(self, rng)
+        return _Contaminated(self)
 
 
 class Mixture(ClassTruth):
     """In white coordinates the classes differ only in the first, so densities depend on it and on the rest's length."""
 
-    def __init__(self, design: GaussianClasses, rng: Generator) -> None:
-        super().__init__(rng)
+    def __init__(self, design: GaussianClasses) -> None:
         self._design, self._nu, self._variances = design, design.tail, design.variances
         self.classes, self._priors, self._scale = design.classes, design.priors, Autoregressive(design.rho)
         self._centres = design.delta * (np.arange(self.classes) - (self.classes - 1) / 2)
@@ -130,7 +130,7 @@ class Mixture(ClassTruth):
     def _white(self, rng: Generator, y: np.ndarray) -> Array:
         white = rng.standard_normal((len(y), self._design.p))
         if self._nu is not None:
-            white *= np.sqrt(self._nu / rng.chisquare(self._nu, len(y)))[:, None]
+            white *= np.sqrt(self._nu / rng.spawn(1)[0].chisquare(self._nu, len(y)))[:, None]
         if not self._equal:
             white *= np.sqrt(self._variances)[y, None]
         white[:, 0] += self._centres[y]
@@ -220,7 +220,8 @@ class _Contaminated(Mixture):
         """A clean draw, with a share of its rows made outliers."""
         design = self._design
         y = design.labels(rng, design.n)
-        white, rows = self._white(rng, y), rng.permutation(design.n)[: round(design.share * design.n)]
+        white, [rng] = self._white(rng, y), rng.spawn(1)
+        rows = rng.permutation(design.n)[: round(design.share * design.n)]
         noise = rng.standard_normal((len(rows), design.p))
         if design.kind == "flipped":
             y[rows] = (y[rows] + rng.integers(1, self.classes, len(rows))) % self.classes

@@ -1,14 +1,14 @@
 """Regression designs: y = xᵀβ + noise, with Gaussian rows of a known covariance."""
 
-from functools import cached_property
+from collections.abc import Callable
 from typing import Annotated
 
 import numpy as np
 from numpy.random import Generator
 from pydantic import Field
 
-from shrinklab.simulations.design import Array, Columns, Correlation, Data, Population, Rows, keys
-from shrinklab.simulations.scoring.regression import FixedRows, RegressionTruth
+from shrinklab.simulations.design import Array, Columns, Correlation, Data, Population, Rows, Scorer, SharedPoints, keys
+from shrinklab.simulations.scoring.regression import FixedRows, Points, RegressionScorer
 
 from .covariance import Blocks, Covariance, Decoy, Spherical, autoregressive
 from .signals import Moderate, Noise
@@ -39,7 +39,7 @@ class Linear(Noise):
 
     def population(self, rng: Generator) -> Population:
         """Fresh rows for each replication or, with `fixed_x`, one X for all."""
-        random = _RandomRows(self, rng)
+        random = _RandomRows(self)
         if not self.fixed_x:
             return random
         X = self.rows(rng, self.covariance)
@@ -48,12 +48,9 @@ class Linear(Noise):
         return fixed
 
 
-class _RandomRows(RegressionTruth):
-    beta: Array
-    sigma: float
-
-    def __init__(self, design: Linear, rng: Generator) -> None:
-        self._design, self._rng, self._covariance = design, rng, design.covariance
+class _RandomRows(Population):
+    def __init__(self, design: Linear) -> None:
+        self._design, self._covariance = design, design.covariance
         self.beta, self.products = design.coefficients(), ((0, 1),) if design.interaction else ()
         self.signal_variance = float(np.sum(self._covariance.root(self.beta) ** 2)) + design.interaction**2
         self.sigma = design.noise_sd(self.signal_variance)
@@ -73,13 +70,22 @@ class _RandomRows(RegressionTruth):
             parts.append(np.full_like(parts[0], -self._design.interaction))
         return np.concatenate(parts, axis=-1)
 
-    @cached_property
-    def points(self) -> tuple[Array, Array]:
+    def points(self, rng: Generator) -> Points:
         """With the population's mean and covariance exactly, where there are rows enough, as a linear fit is judged."""
         p = len(self.beta)
-        white = _orthogonal(self._rng, _POINTS, p) if p < _POINTS else self._rng.standard_normal((_POINTS, p))
-        X = self._covariance.colour(white)
-        return X, self.signal(X)
+        X = self._covariance.colour(_orthogonal(rng, _POINTS, p) if p < _POINTS else rng.standard_normal((_POINTS, p)))
+        return Points(X, self.signal(X))
+
+    def scorer(self, data: Data, stream: Callable[[], Generator], points: SharedPoints) -> Scorer:
+        return RegressionScorer(
+            beta=self.beta,
+            sigma=self.sigma,
+            signal_variance=self.signal_variance,
+            points=lambda: points.get(self.points),
+            shared=True,
+            exact_errors=self.linear_errors,
+            products=self.products,
+        )
 
 
 def _orthogonal(rng: Generator, n: int, p: int) -> Array:

@@ -85,12 +85,18 @@ class Noise(Coefficients):
         if self.snr is not None and (silent or self.strength == 0 or self.norm2 == 0):
             raise ValueError("design.snr means nothing when every coefficient is zero. Give design.sigma instead.")
 
+    @property
+    def heavy_tails(self) -> bool:
+        """The square of t noise has no variance up to ν = 4, and one that takes too long to show up to 5."""
+        return self.noise == "t" and self.nu <= 5 and self.sigma != 0
+
     def noise_sd(self, signal_variance: float) -> float:
         """`sigma`, or the SD that gives `snr`."""
         return float(np.sqrt(signal_variance / self.snr)) if self.snr else float(self.sigma or 0)
 
     def unit_noise(self, rng: Generator, n: int) -> Array:
-        """n draws of noise with mean 0 and variance 1."""
+        """n draws of noise with mean 0 and variance 1, from a stream of their own."""
+        [rng] = rng.spawn(1)
         if self.noise == "t":
             return rng.standard_t(self.nu, n) * np.sqrt(1 - 2 / self.nu)
         return rng.laplace(0, 0.5**0.5, n) if self.noise == "laplace" else rng.standard_normal(n)

@@ -28,20 +28,21 @@ class Separable(Labelled):
     margin: Annotated[float, Field(gt=0, le=10, description="the width of the empty band")] = 0.5
 
     def population(self, rng: Generator) -> Population:
-        return _Separated(self, rng)
+        return _Separated(self)
 
 
 class _Separated(ClassTruth):
     bayes_error = 0.0
 
-    def __init__(self, design: Separable, rng: Generator) -> None:
-        super().__init__(rng)
+    def __init__(self, design: Separable) -> None:
         self._design, self._cutoff = design, (design.delta - design.margin) / 2
         self._kept = float(scipy.special.ndtr(self._cutoff))
 
     def _draw(self, rng: Generator, n: int) -> Data:
         y, X = self._design.labels(rng, n), rng.standard_normal((n, self._design.p))
-        X[:, 0] = (2 * y - 1) * (self._design.delta / 2 - scipy.special.ndtri((1 - rng.random(n)) * self._kept))
+        X[:, 0] = (2 * y - 1) * (
+            self._design.delta / 2 - scipy.special.ndtri((1 - rng.spawn(1)[0].random(n)) * self._kept)
+        )
         return Data(X, y)
 
     def draw(self, rng: Generator) -> Data:
@@ -87,16 +88,15 @@ class BinaryFeatures(Labelled):
         super().__post_init__()
 
     def population(self, rng: Generator) -> Population:
-        return _Bernoulli(self, rng)
+        return _Bernoulli(self)
 
 
 class _Bernoulli(ClassTruth):
-    def __init__(self, design: BinaryFeatures, rng: Generator) -> None:
-        super().__init__(rng)
+    def __init__(self, design: BinaryFeatures) -> None:
         given = np.atleast_1d(design.rates0), np.atleast_1d(design.rates1)
         self._design, self._rates = design, np.array([np.pad(r, (0, design.p - len(r)), "edge") for r in given])
         self._logits = np.log(self._rates / (1 - self._rates))
-        self.beta, self._bayes_rng = self._logits[1] - self._logits[0], rng.spawn(1)[0]
+        self.beta = self._logits[1] - self._logits[0]
 
     def _draw(self, rng: Generator, n: int) -> Data:
         y = self._design.labels(rng, n)
@@ -122,14 +122,6 @@ class _Bernoulli(ClassTruth):
         """Every combination of the features, weighted by its probability, if they are few enough."""
         return self._combinations if self._design.p <= _ENUMERATED else super().test_set(rng)
 
-    @cached_property
-    def bayes_error(self) -> float:
-        """Exact if the combinations can be listed, else from 400,000 draws."""
-        if self._design.p <= _ENUMERATED:
-            _, truth, weights = self._combinations
-            return float(truth.min(axis=0) @ weights)
-        return float(np.mean([self.points(self._bayes_rng, 2000)[1].min(axis=0) for _ in range(200)]))
-
 
 @keys
 class LogisticModel(Coefficients):
@@ -142,7 +134,7 @@ class LogisticModel(Coefficients):
     rho: Correlation = 0.0
 
     def population(self, rng: Generator) -> Population:
-        return _Logistic(self, rng)
+        return _Logistic(self)
 
 
 class _Logistic(ClassTruth):
@@ -150,8 +142,7 @@ class _Logistic(ClassTruth):
 
     beta: Array
 
-    def __init__(self, design: LogisticModel, rng: Generator) -> None:
-        super().__init__(rng)
+    def __init__(self, design: LogisticModel) -> None:
         self._design, self._covariance, self.beta = design, autoregressive(design.rho), design.coefficients()
         white = self._covariance.root(self.beta)
         gamma = math.sqrt(white @ white)
@@ -168,7 +159,7 @@ class _Logistic(ClassTruth):
 
     def draw(self, rng: Generator) -> Data:
         X, truth = self.points(rng, self._design.n)
-        return Data(X, (rng.random(len(X)) < truth[1]).astype(np.int64))
+        return Data(X, (rng.spawn(1)[0].random(len(X)) < truth[1]).astype(np.int64))
 
     @cached_property
     def bayes_error(self) -> float:

@@ -2,12 +2,12 @@
 
 from abc import abstractmethod
 from collections.abc import Callable
-from functools import cache, cached_property
+from functools import cached_property
 
 import numpy as np
 from numpy.random import Generator
 
-from shrinklab.simulations.design import Array, ClassFit, Data, Population, Scores
+from shrinklab.simulations.design import Array, ClassFit, Data, Population, Scorer, Scores, SharedPoints
 
 EVALUATION_POINTS = 256
 TEST_POINTS = 2000
@@ -42,14 +42,12 @@ class ClassTruth(Population):
     """`beta` is set where the log-odds are linear: the slopes for two classes, else centred slopes for each class."""
 
     classes = 2
-
-    def __init__(self, rng: Generator) -> None:
-        self._rng = rng
+    beta: Array | None = None
 
     @property
-    @abstractmethod
-    def bayes_error(self) -> float:
-        """The error rate of the best possible rule."""
+    def bayes_error(self) -> float | None:
+        """The error rate of the best possible rule; None if it must be taken on each replication's test rows."""
+        return None
 
     @abstractmethod
     def points(self, rng: Generator, count: int) -> tuple[Array, Array]:
@@ -68,36 +66,50 @@ class ClassTruth(Population):
         """The expected log loss of the log-odds intercept + xᵀslopes, if there is a formula."""
         return None
 
-    @cached_property
-    def _evaluation(self) -> tuple[Array, Array]:
-        return self.points(self._rng, EVALUATION_POINTS)
+    def scorer(self, data: Data, stream: Callable[[], Generator], points: SharedPoints) -> Scorer:
+        return ClassScorer(self, stream, points)
+
+
+class ClassScorer(Scorer):
+    """Scores a classifier's predictions and, where the truth is linear, its coefficients."""
+
+    def __init__(
+        self, truth: ClassTruth, stream: Callable[[], Generator], points: SharedPoints, shared: bool = True
+    ) -> None:
+        self._truth, self._stream, self._points, self._shared = truth, stream, points, shared
+        self.classes, self.beta = truth.classes, truth.beta
+
+    def __call__(self, fit: ClassFit) -> Scores:
+        return self._predictions(fit) | self._coefficients(fit)
 
     def errors(self, fit: ClassFit) -> Array:
         """For two classes, the error in one probability; for more, in all of them, with half the weight."""
-        X, truth = self._evaluation
+        X, truth = self._points.get(lambda rng: self._truth.points(rng, EVALUATION_POINTS))
         gaps = normalised(fit.scores(X)) - truth
         if self.classes == 2:
             return gaps[..., 1, :] / np.sqrt(len(X))
         return gaps.reshape(*gaps.shape[:-2], -1) / np.sqrt(2 * len(X))
 
-    def scorer(self, data: Data, stream: Callable[[], Generator]) -> Callable[[ClassFit], Scores]:
-        """Scores a classifier's predictions and, where the truth is linear, its coefficients."""
-        test_set = cache(lambda: self.test_set(stream))
-        return lambda fit: self._predictions(fit, test_set) | self._coefficients(fit)
+    def uses_points(self, fit: ClassFit) -> bool:
+        return self._shared
 
-    def _predictions(self, fit: ClassFit, test_set: Callable[[], tuple[Array, Array, Array]]) -> Scores:
-        error = loss = None
+    @cached_property
+    def _test_set(self) -> tuple[Array, Array, Array]:
+        return self._truth.test_set(self._stream)
+
+    def _predictions(self, fit: ClassFit) -> Scores:
+        error, loss, bayes = None, None, self._truth.bayes_error
         if self.classes == 2 and fit.slopes is not None:
             rule = float(fit.intercept[1] - fit.intercept[0]), fit.slopes[1] - fit.slopes[0]
-            error, loss = self.linear_error(*rule), self.linear_log_loss(*rule)
-        if error is None or (loss is None and fit.calibrated):
-            X, truth, weights = test_set()
-            scores = fit.scores(X)
+            error, loss = self._truth.linear_error(*rule), self._truth.linear_log_loss(*rule)
+        if error is None or bayes is None or (loss is None and fit.calibrated):
+            X, truth, weights = self._test_set
+            scores, likeliest = fit.scores(X), truth.max(axis=0)
+            bayes = float((1 - likeliest) @ weights) if bayes is None else bayes
             if error is None:  # only the excess is sampled, and no label is: far less noise than counting mistakes
-                excess = truth.max(axis=0) - truth[decisions(fit, X, scores), np.arange(len(X))]
-                error = self.bayes_error + excess @ weights
+                error = bayes + (likeliest - truth[decisions(fit, X, scores), np.arange(len(X))]) @ weights
             loss = (truth * log_losses(scores)).sum(axis=0) @ weights
-        out: Scores = {"accuracy": 1 - error, "bayes_error": self.bayes_error, "excess_error": error - self.bayes_error}
+        out: Scores = {"accuracy": 1 - error, "bayes_error": bayes, "excess_error": error - bayes}
         if fit.calibrated:
             out |= {"log_loss": loss, "prediction_error": self.errors(fit).astype(np.float32)}
         return out

@@ -9,7 +9,8 @@ from shrinklab.bench.analysis.pairs import Pairs
 from shrinklab.bench.analysis.statistics import decompose, estimates, mean_of, terms, wilson
 from shrinklab.bench.planning.library import Library
 from shrinklab.bench.planning.sweep import plan_sweep
-from shrinklab.bench.replication.replication import DATA, PreparedSetting
+from shrinklab.bench.replication.prepared import PreparedSetting
+from shrinklab.bench.replication.replication import DATA
 from shrinklab.bench.store.records import Records
 
 

@@ -1,0 +1,71 @@
+"""Every measure of a cell, with its standard error and any mark."""
+
+import math
+from dataclasses import replace
+
+from shrinklab.bench.measures import from_vector, measure_named
+
+from . import marks
+from .cell_results import CellResults
+from .decomposition import decompose
+from .statistics import Estimate
+
+_DIAGNOSTICS = ("no_mle", "path_end", "bayes_error", "seconds")
+"""These say why other measures are marked, or do not depend on the fit."""
+_OLD_REGRESSION_POINTS = 2000
+
+
+def estimates(results: CellResults) -> dict[str, Estimate]:
+    """Over the fits that succeeded and to which each measure applies."""
+    found = {name: _mean(results, name) for name, source in results.sources.items() if source == name}
+    for vector in dict.fromkeys(source for name, source in results.sources.items() if source != name):
+        names = [from_vector(vector, part) for part in ("bias2", "variance")]
+        reps, errors = results.column(names[0])
+        found |= zip(names, decompose(errors, reps, results.group_sizes.get(vector, 1)), strict=True)
+    return {name: estimate.marked(mark_of(results, name)) for name, estimate in found.items()}
+
+
+def _mean(results: CellResults, name: str) -> Estimate:
+    estimate, kind, setting = results.terms(name).estimate(), measure_named(name).se, results.setting
+    if kind == "time":  # it says how steady the machine was, and is not for inference
+        return replace(estimate, mark="", tail=0)
+    if kind == "error_rate" and setting.test_train_ratio:  # however well the splits agree, there are only these rows
+        rows = setting.shape[0] * (1 + setting.test_train_ratio)
+        rate = (estimate.mean * rows + 2) / (rows + 4)
+        return replace(estimate, se=max(estimate.se, math.sqrt(rate * (1 - rate) / rows)))
+    return estimate
+
+
+def mark_of(results: CellResults, name: str) -> str:
+    """Why a measure of a cell cannot be trusted, whatever its values; or nothing."""
+    stored, good, source = len(results.records), len(results.succeeded), results.sources.get(name, name)
+    vector = source if source != name else measure_named(name).vector
+    if stored - good > marks.MOST_FAILED * stored:
+        return marks.FAILED_FITS
+    if stored - good + results.lost.get(source, 0) > marks.MOST_FAILED * stored and results.failed_measures:
+        return marks.FAILED_MEASURE
+    if name in _DIAGNOSTICS:
+        return ""
+    if results.share("path_end") > marks.MOST_AT_PATH_END:
+        return marks.PATH_END
+    if _rests_on_missing_mle(results, name):
+        return marks.NO_MLE
+    if results.setting.heavy_tails and results.cell.estimator.is_built_in and (vector or name == "test_mse"):
+        return marks.HEAVY_NOISE
+    if results.setting.streams == 1 and vector == "prediction_error" and _had_fixed_points(results):
+        return marks.OLD_POINTS
+    return ""
+
+
+def _rests_on_missing_mle(results: CellResults, name: str) -> bool:
+    """Coefficient measures leave such fits out. A log loss is unbounded, so that one of them is too many."""
+    if not (share := results.share("no_mle")) or name.startswith("pooled_variance"):
+        return False
+    counted = results.column(name)[0]
+    stand_ins = results.succeeded["rep"][results.succeeded["no_mle"] == 1]
+    return (name == "log_loss" or share > marks.MOST_WITHOUT_MLE) and not set(stand_ins).isdisjoint(counted)
+
+
+def _had_fixed_points(results: CellResults) -> bool:
+    width = results.records["prediction_error"].shape[1] if "prediction_error" in results.records else 0
+    return results.setting.task == "classes" or width == _OLD_REGRESSION_POINTS

@@ -1,0 +1,25 @@
+"""The reasons for which a number cannot be trusted. Such a number is marked wherever it is shown, and wins nothing."""
+
+from collections.abc import Mapping
+
+FEWEST_UNITS = 10
+MOST_FAILED = 0.01
+MOST_WITHOUT_MLE = 0.01
+MOST_AT_PATH_END = 0.05
+
+FEW_REPLICATIONS = f"fewer than {FEWEST_UNITS} independent replications"
+HEAVY_TAIL = "a few draws carry the mean"
+HEAVY_NOISE = "the noise has tails too heavy for an SE of squared errors"
+FAILED_FITS = f"more than {MOST_FAILED:.0%} of the fits failed"
+FAILED_MEASURE = f"the measure failed on more than {MOST_FAILED:.0%} of the fits"
+PATH_END = f"more than {MOST_AT_PATH_END:.0%} of the choices lie at the end of a path that was cut short"
+NO_MLE = "some fits stand in for an MLE that does not exist"
+OLD_POINTS = "an earlier release left the evaluation points' noise out of the SE"
+
+
+def marks_text(marks: Mapping[str, str]) -> str:
+    """The marks of a cell's measures on one line, as in "risk, variance: a few draws carry the mean"."""
+    by_reason: dict[str, list[str]] = {}
+    for measure, reason in marks.items():
+        by_reason.setdefault(reason, []).append(measure)
+    return "; ".join(f"{', '.join(measures)}: {reason}" for reason, measures in by_reason.items())
