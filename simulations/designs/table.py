@@ -17,6 +17,8 @@ from shrinklab.simulations.scoring.held_out import HeldOut
 from shrinklab.simulations.scoring.regression import FixedRows
 
 from .signals import Beta, Noise
+from .table_splits import Copies, Splitter
+from .table_totals import Totals
 
 if TYPE_CHECKING:
     from .table_columns import Table
@@ -26,7 +28,7 @@ Names = Annotated[
     list[Name] | None, BeforeValidator(lambda names: names if isinstance(names, list | None) else [names])
 ]
 
-_READING = ("sep", "decimal", "thousands", "skip_rows", "encoding", "drop", "text", "task")
+_READING = ("sep", "decimal", "thousands", "skip_rows", "encoding", "header", "task", "group", "totals")
 _SIMULATING = ("beta", "s", "strength", "norm2", "sigma", "snr", "noise", "nu")
 
 
@@ -41,6 +43,11 @@ class OwnTable(Noise):
     task: Annotated[Literal["auto", "regression", "classes"], Field(description="auto, regression or classes")] = "auto"
     drop: Annotated[Names, Field(description="columns to leave out")] = None
     text: Annotated[Names, Field(description="columns that hold labels, whatever they look like")] = None
+    keep: Annotated[Names, Field(description="columns that are features, though they look like identifiers")] = None
+    group: Annotated[Name | None, Field(description="a column whose rows stay on one side of every split")] = None
+    copies: Annotated[Copies, Field(description="rows with equal features: auto, together or apart")] = "auto"
+    totals: Annotated[Totals, Field(description="rows that look like totals: auto, drop or keep")] = "auto"
+    header: Annotated[bool | None, Field(description="if false, the columns are named 1, 2, …")] = None
     sep: Annotated[str | None, Field(description="the separator; found from the header if unset")] = None
     decimal: Annotated[str, Field(description="the decimal mark")] = "."
     thousands: Annotated[str | None, Field(description="the thousands mark")] = None
@@ -51,7 +58,7 @@ class OwnTable(Noise):
         if self.beta is not None and self.task == "classes":
             raise ValueError("design.beta simulates a numeric y, so design.task cannot be classes. Leave one out.")
         table, simulated = self._table, self.beta is not None
-        n = len(table.y) if simulated else len(table.y) - sum(held for _, held in self._strata)
+        n = len(table.y) if simulated else self._splitter.n
         self._set(task="classes" if table.classes and not simulated else "regression")
         self._set(n=n, p=len(table.features), features=table.features, notes=table.notes)
         self._set(knows_truth=simulated, can_redraw=simulated)
@@ -61,9 +68,11 @@ class OwnTable(Noise):
             self._set(notes=(*about_x, "With design.beta set, the target is replaced by a simulated numeric response."))
         elif any(getattr(self, key) != getattr(Noise, key) for key in _SIMULATING[1:]):
             raise ValueError(f"design.{', design.'.join(_SIMULATING[1:])} describe a simulated y. Set design.beta too.")
-        if n < 3 or not (simulated or n < len(table.y)):
+        if not simulated and table.groups is not None and not table.groups.any():
+            raise ValueError("All the rows are in one group, which cannot be split. Check design.group.")
+        if n < 3:
             raise ValueError(f"{len(table.y)} rows are too few to split with design.test_size={self.test_size}.")
-        self._set(test_train_ratio=len(table.y) / n - 1)
+        self._set(test_train_ratio=0.0 if simulated else self._splitter.test_train_ratio)
 
     def _set(self, **attributes: object) -> None:
         """Record what the file decides, although the design is frozen."""
@@ -74,16 +83,15 @@ class OwnTable(Noise):
     def _table(self) -> Table:
         path = Path(self.path).expanduser()
         reading = {key: getattr(self, key) for key in _READING}
-        reading |= {"drop": tuple(self.drop or ()), "text": tuple(self.text or ())}
+        reading |= {key: tuple(getattr(self, key) or ()) for key in ("drop", "text", "keep")}
+        reading["copies"] = self.copies if self.beta is None else "apart"  # a simulated y has fresh noise in each row
         stamp = path.stat() if path.is_file() else None
         return _read(path, self.target, stamp and (stamp.st_ino, stamp.st_ctime_ns, stamp.st_size), **reading)
 
     @cached_property
-    def _strata(self) -> list[tuple[np.ndarray, int]]:
-        """The rows of each class (or all rows), and how many of them are held out. A class keeps a row to train on."""
-        y = self._table.y
-        groups = [np.flatnonzero(y == k) for k in range(len(self._table.classes))] or [np.arange(len(y))]
-        return [(rows, min(max(round(self.test_size * len(rows)), 1), len(rows) - 1)) for rows in groups]
+    def _splitter(self) -> Splitter:
+        table = self._table
+        return Splitter(table.y if table.classes else np.zeros(len(table.y), int), table.groups, self.test_size)
 
     @cached_property
     def identity(self) -> Mapping[str, object]:
@@ -91,12 +99,15 @@ class OwnTable(Noise):
         table = self._table
         values = hashlib.sha256((table.X + 0.0).tobytes() + (table.y + 0).tobytes()).hexdigest()
         used = ("test_size", "task") if self.beta is None else _SIMULATING
-        return {"values": values, "p": self.p} | {key: getattr(self, key) for key in used}
+        identity = {"values": values, "p": self.p} | {key: getattr(self, key) for key in used}
+        if self.beta is None and table.groups is not None:
+            identity["groups"] = hashlib.sha256(table.groups.tobytes()).hexdigest()
+        return identity
 
     def population(self, rng: Generator) -> Population:
         """Random splits of the rows or, with `beta`, simulated responses on all of them."""
         if self.beta is None:
-            return _Splits(self._table, self._strata)
+            return _Splits(self._table, self._splitter)
         X, beta = self._table.X, self.coefficients()
         if isinstance(self.beta, str):  # a pattern is in SDs of each column; a list is in the columns' own units
             varies = X.min(axis=0) < X.max(axis=0)
@@ -114,13 +125,11 @@ def _read(path: Path, target: str, stamp: object, **reading: Any) -> Table:
 
 
 class _Splits(HeldOut):
-    def __init__(self, table: Table, strata: list[tuple[np.ndarray, int]]) -> None:
-        self._table, self._strata, self.classes = table, strata, len(table.classes)
+    def __init__(self, table: Table, splitter: Splitter) -> None:
+        self._table, self._splitter, self.classes = table, splitter, len(table.classes)
 
     def draw(self, rng: Generator) -> Data:
         """A random split, stratified for classes."""
-        X, y = self._table.X, self._table.y
-        test = np.zeros(len(y), bool)
-        for rows, held in self._strata:
-            test[rng.choice(rows, held, replace=False)] = True
-        return Data(X[~test], y[~test], held_out=(X[test], y[test]))
+        X, y, groups = self._table.X, self._table.y, self._table.groups
+        test = self._splitter.test_rows(rng)
+        return Data(X[~test], y[~test], held_out=(X[test], y[test]), groups=None if groups is None else groups[~test])

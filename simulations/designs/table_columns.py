@@ -4,12 +4,16 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+
+from .table_identifiers import judge_column, restates
+from .table_splits import Copies, find_copies, joined, patterns
+from .table_totals import Totals, find_totals
 
 Task = Literal["auto", "regression", "classes"]
 
@@ -27,27 +31,53 @@ DATE_LIKE = re.compile(
 
 @dataclass(frozen=True)
 class Table:
-    """A data set. `y` holds codes into `classes`, or the values if there are none; `notes` are for the user."""
+    """A data set. `y` holds codes into `classes`, or the values if there are none; `notes` are for the user.
+
+    Rows that share a number in `groups` stay on one side of a split. It is None if every row stands alone.
+    """
 
     X: np.ndarray
     y: np.ndarray
     features: tuple[str, ...]
     classes: tuple[str, ...]
     notes: tuple[str, ...]
+    groups: np.ndarray | None = None
+
+
+@dataclass(frozen=True)
+class Roles:
+    """What the user says of a table's columns and rows, by the `design.` keys of the same names."""
+
+    target: str
+    group: str | None
+    text: Sequence[str]
+    keep: Sequence[str]
+    task: Task
+    totals: Totals
+    copies: Copies
 
 
 @dataclass(frozen=True)
 class RawTable:
-    """A file's columns as stored, with each row's line number. `sep` is None for Parquet, which numbers its rows."""
+    """A file's columns as stored, with each row's line number. `sep` is None for Parquet, which numbers its rows.
+
+    `categories` names the columns stored as categorical. `labelled` has the lines with a word such as "total" or
+    "mean", and whether it is unlikely to be data.
+    """
 
     names: list[str]
     columns: list[pa.ChunkedArray]
     lines: np.ndarray
     sep: str | None
     notes: list[str]
+    categories: Sequence[str] = ()
+    labelled: dict[int, bool] = field(default_factory=dict)
 
     def place(self, row: int | np.integer) -> str:
         return f"{'line' if self.sep else 'row'} {self.lines[row]}"
+
+    def places(self, rows: np.ndarray) -> str:
+        return listed([self.place(row) for row in np.flatnonzero(rows)], 6)
 
 
 @dataclass(frozen=True)
@@ -85,7 +115,7 @@ class Notation:
         fits: dict[float, str] = {}
         for decimal, group in others:
             value = Notation(decimal, group).parse(pa.array([cell]))[0]
-            keys = [f"\"design.decimal='{decimal}'\""] * (decimal != self.decimal)
+            keys = [f"\"design.decimal='{decimal}'\""] if decimal != self.decimal else []
             keys += ["\"design.thousands='{}'\"".format(group.replace("'", r"\'"))] if group else []
             if keys and not np.isnan(value):
                 fits.setdefault(value, f"{' '.join(keys)} if it means {value:.15g}")
@@ -127,22 +157,34 @@ def check_matrix(rows: int, columns: int, advice: str) -> None:
     check_size(8 * rows * columns, f"a matrix of {rows:,} rows and {columns:,} columns takes", advice)
 
 
-def make_table(cells: RawTable, target: str, notation: Notation, text: Sequence[str], task: Task) -> Table:
-    """Type the columns, drop incomplete rows and expand labels to indicators."""
+def make_table(cells: RawTable, notation: Notation, roles: Roles) -> Table:
+    """Type the columns, leave out what is not data, expand labels to indicators and group the rows."""
     notes = cells.notes
-    columns = [
-        _typed(cells, name, column, notation, name in text)
-        for name, column in zip(cells.names, cells.columns, strict=True)
-    ]
-    rows = _complete_rows(cells, columns)
-    outcome = columns.pop(cells.names.index(target)).on(rows)
-    y, classes = _outcome(outcome, task, target in text, notes)
-    X, features = _expand([column.on(rows) for column in columns], len(rows), text, notes)
-    return Table(X, y, features, classes, tuple(notes))
+    columns = {
+        name: _column(cells, name, stored, notation, roles)
+        for name, stored in zip(cells.names, cells.columns, strict=True)
+    }
+    data = ~_total_rows(cells, list(columns.values()), roles.totals)
+    for name in _identifiers(columns, np.flatnonzero(data), roles, notes):
+        del columns[name]
+    rows = _complete_rows(cells, list(columns.values()), data)
+    y, classes = _outcome(columns.pop(roles.target).on(rows), roles.task, roles.target in roles.text, notes)
+    named = columns.pop(roles.group).on(rows).values if roles.group else None
+    inputs = [column.on(rows) for column in columns.values()]
+    X, features = _expand(inputs, len(rows), roles.text, notes)
+    _check_leaks(inputs, y, roles)
+    copies = find_copies([column.values for column in inputs], y, roles.copies)
+    if copies is not None:
+        notes.append(
+            f"{len(y) - copies.max() - 1:,} row(s) repeat another row's features, and stay with it in every split "
+            "and fold. If they are independent observations, set design.copies=apart."
+        )
+    return Table(X, y, features, classes, tuple(notes), joined(named, copies))
 
 
 def listed(items: Sequence[str], most: int = 12) -> str:
-    return ", ".join(item[:60] for item in items[:most]) + (f" and {len(items) - most} more" * (len(items) > most))
+    shown = ", ".join(item[:60] for item in items[:most])
+    return f"{shown} and {len(items) - most} more" if len(items) > most else shown
 
 
 def setting(key: str, name: str) -> str:
@@ -160,6 +202,13 @@ def is_blank(column: pa.Array) -> np.ndarray:
 
 def all_match(cells: pa.Array, pattern: str) -> bool:
     return all(pc.all(pc.match_substring_regex(part, f"^({pattern})$")).as_py() for part in (cells[:100], cells))
+
+
+def _column(cells: RawTable, name: str, stored: pa.Array, notation: Notation, roles: Roles) -> Column:
+    if name == roles.group and name not in roles.text:
+        return _one_spelling(cells, _labels(name, stored.cast(pa.string()), MISSING_LABELS))
+    quantity = name == roles.target and roles.task == "regression"
+    return _typed(cells, name, stored, notation, name in roles.text or (name in cells.categories and not quantity))
 
 
 def _typed(cells: RawTable, name: str, column: pa.Array, notation: Notation, as_text: bool) -> Column:
@@ -240,13 +289,72 @@ def _one_spelling(cells: RawTable, column: Column) -> Column:
     return column
 
 
-def _complete_rows(cells: RawTable, columns: list[Column]) -> np.ndarray:
-    """The rows with no missing value, less a first or last row that is the sum of the others."""
-    keep = np.ones(len(cells.lines), dtype=bool)
+def _total_rows(cells: RawTable, columns: list[Column], totals: Totals) -> np.ndarray:
+    """A mask of the rows that summarise others."""
+    if totals == "keep":
+        return np.zeros(len(cells.lines), dtype=bool)
+    numbers = [column.values for column in columns if column.levels is None]
+    found, doubtful = find_totals(numbers, np.isin(cells.lines, list(cells.labelled)))
+    doubtful |= np.isin(cells.lines, [line for line, plain in cells.labelled.items() if plain]) & ~found
+    if totals == "auto" and doubtful.any():
+        raise ValueError(
+            f"{cells.places(doubtful)} may hold totals or means of other rows. "
+            "Set design.totals=drop to leave such rows out, or design.totals=keep if every row is data."
+        )
+    found |= doubtful
+    if found.any():
+        cells.notes.append(f"Left out {cells.places(found)}: totals or means of other rows. See design.totals.")
+    return found
+
+
+def _identifiers(columns: dict[str, Column], rows: np.ndarray, roles: Roles, notes: list[str]) -> list[str]:
+    """The names of the columns that number the rows."""
+    if not len(rows):
+        return []
+    rows = rows[np.sort(np.unique(patterns([c.values[rows] for c in columns.values()]), return_index=True)[1])]
+    target = columns[roles.target]
+    y = target.values[rows]
+    classes = target.levels is not None or roles.task == "classes"
+    found = []
+    for name, column in columns.items():
+        if column.levels is not None or name == roles.target or name in roles.keep:
+            continue
+        verdict = judge_column(name, column.values[rows], y, classes)
+        keep = f"{setting('keep', name)} keeps it as a feature"
+        if verdict == "subjects":
+            raise ValueError(
+                f"column {name!r} looks like an identifier that several rows share. Set design.group to it, so that "
+                f"they stay on one side of every split; {setting('drop', name)} omits it, and {keep}."
+            )
+        only_feature = set(columns) <= {roles.target, roles.group, name, *found}
+        if verdict == "doubtful" or (verdict == "identifier" and only_feature):
+            raise ValueError(f"column {name!r} may just number the rows. {setting('drop', name)} omits it, and {keep}.")
+        if verdict == "identifier":
+            notes.append(f"Left out column {name!r}, which numbers the rows; {keep}.")
+            found.append(name)
+    return found
+
+
+def _check_leaks(columns: list[Column], y: np.ndarray, roles: Roles) -> None:
+    """Refuse a feature that is the target under another name."""
+    if len(y) < 20:
+        return
+    for column in columns:
+        if column.name not in roles.keep and restates(column.values, y, column.levels is not None):
+            raise ValueError(
+                f"column {column.name!r} is the target {roles.target!r} in other units or labels. "
+                f"{setting('drop', column.name)} omits it, and {setting('keep', column.name)} keeps it as a feature."
+            )
+
+
+def _complete_rows(cells: RawTable, columns: list[Column], data: np.ndarray) -> np.ndarray:
+    """The rows in the mask `data` that have no missing value."""
+    keep = data.copy()
     counts: Counter[str] = Counter()
     advice = ""
-    for column, stored in zip(columns, cells.columns, strict=True):
-        missing = np.isnan(column.values)
+    for column in columns:
+        stored = cells.columns[cells.names.index(column.name)]
+        missing = np.isnan(column.values) & data
         if missing.any():
             keep &= ~missing
             counts[column.name] = int(missing.sum())
@@ -257,15 +365,8 @@ def _complete_rows(cells: RawTable, columns: list[Column]) -> np.ndarray:
     if not keep.any():
         raise ValueError(f"no rows are left: each misses a value, in {where}. Omit columns with design.drop.{advice}")
     if counts:
-        cells.notes.append(f"Dropped {(~keep).sum()} of {len(keep)} rows for missing values in {where}.{advice}")
-    numbers = [column.values for column in columns if column.levels is None]
-    with np.errstate(over="ignore", invalid="ignore"):
-        sums = np.array([np.nansum(values) for values in numbers])
-        for row in (0, -1):
-            own = np.array([values[row] for values in numbers])
-            if keep.sum() > 4 and np.count_nonzero(own) > 1 and np.allclose(own, sums - own, rtol=1e-3, atol=0):
-                keep[row] = False
-                cells.notes.append(f"Left out {cells.place(row)}, which is the sum of the other rows.")
+        dropped = f"Dropped {(data & ~keep).sum()} of {data.sum()} rows"
+        cells.notes.append(f"{dropped} for missing values in {where}.{advice}")
     return np.flatnonzero(keep)
 
 
@@ -313,9 +414,8 @@ def _expand(
         starts.append(len(features))
         features += [name] if levels is None else [f"{name}={level}" for level in levels[1:]]
         if levels is None:
-            if rows > 20 and column.values[0] in (0, 1) and (column.values[1:] == column.values[:-1] + 1).all():
-                notes.append(f"Column {name!r} counts the rows and is used as a feature; {omit} omits it.")
-        elif len(levels) == 1:
+            continue
+        if len(levels) == 1:
             notes.append(f"Left out column {name!r}, whose only label is {levels[0]!r}.")
         else:
             if name not in text:

@@ -1,11 +1,14 @@
 """Read a user's CSV or Parquet file: find its header, rows and cells, which `table_columns` turns into arrays."""
 
+import base64
 import csv
 import difflib
 import io
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import get_args
@@ -17,8 +20,10 @@ import pyarrow.csv
 import pyarrow.parquet
 
 from .table_columns import (
+    MISSING_NUMBERS,
     Notation,
     RawTable,
+    Roles,
     Table,
     Task,
     all_match,
@@ -32,6 +37,8 @@ from .table_columns import (
     setting,
     tidy,
 )
+from .table_splits import Copies
+from .table_totals import LABEL, LONE_LABEL, PLAIN_LABEL, Totals
 
 __all__ = ["Table", "read_table"]
 
@@ -39,7 +46,8 @@ SEPARATORS = ",;\t|"
 TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
 PARQUET_SUFFIXES = (".parquet", ".pq")
 HEAD_ROWS, HEAD_BYTES = 100, 10**6  # how far down a header is looked for
-TOTAL = re.compile(r"((grand )?totals?|sum|mean|average):?", re.IGNORECASE)
+NUMBER = r"[-+−]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?"
+NO_HEADER = "If the file has no header, set design.header=false, which names the columns 1, 2, …"
 
 
 def read_table(
@@ -54,11 +62,18 @@ def read_table(
     drop: Sequence[str] = (),
     text: Sequence[str] = (),
     task: Task = "auto",
+    header: bool | None = None,
+    group: str | None = None,
+    keep: Sequence[str] = (),
+    totals: Totals = "auto",
+    copies: Copies = "auto",
 ) -> Table:
     """Read the file at `path`, with the column `target` as y and the others as X.
 
     `sep` is found from the header unless given, and `skip_rows` counts the lines above the header. The columns in
     `drop` are left out; those in `text` are labels whatever they look like, and only their empty cells are missing.
+    Those in `keep` are features even if they look like identifiers, and `group` labels rows that belong together.
+    Unless `header` says whether there is one, a first row that looks like data is refused.
     Every problem is a ValueError that names its cause and the `design.` key to set.
     """
     try:
@@ -69,9 +84,9 @@ def read_table(
             raise ValueError(f"{'is a folder' if path.is_dir() else 'no such file'}. Set design.path to a file.")
         check_size(path.stat().st_size, "the file is", "Set design.path to a sample of its rows.")
         if path.suffix.lower() in PARQUET_SUFFIXES:
-            cells = _parquet_cells(path, target)
+            cells = _parquet_cells(path, [target, group or target])
         elif path.suffix.lower() in TEXT_SUFFIXES:
-            cells = _csv_cells(_utf8(path, encoding), target, sep, skip_rows)
+            cells = _csv_cells(_utf8(path, encoding), target, sep, skip_rows, header)
         else:
             kinds = ", ".join(TEXT_SUFFIXES + PARQUET_SUFFIXES)
             raise ValueError(f"design.path must end in one of {kinds}. Save the table as CSV or Parquet.")
@@ -80,8 +95,14 @@ def read_table(
         drop = [_resolve(name, cells.names, "design.drop") for name in drop]
         if target in drop:
             raise ValueError(f"design.drop holds the target, {target!r}. Take it out, or change design.target.")
-        cells = _data_columns(_data_rows(cells, drop), target)
-        return make_table(cells, target, notation, text, task)
+        keep = [_resolve(name, cells.names, "design.keep") for name in keep]
+        if group is not None:
+            group = _resolve(group, cells.names, "design.group")
+            if group == target:
+                raise ValueError(f"design.group is the target, {target!r}. Name the column that links the rows.")
+            drop = [name for name in drop if name != group]
+        roles = Roles(target, group, text, keep, task, totals, copies)
+        return make_table(_data_columns(_data_rows(cells, drop, roles), roles), notation, roles)
     except (OSError, pa.ArrowException, csv.Error) as error:
         raise ValueError(f"{path}: cannot be read ({error}). Check design.path.") from error
     except ValueError as error:
@@ -99,15 +120,27 @@ def _resolve(name: str, names: Sequence[str], key: str, advice: str = "") -> str
     raise ValueError(f"{key} names no column: {name!r}.{guess} The columns are {listed(names)}.{advice}")
 
 
-def _parquet_cells(path: Path, target: str) -> RawTable:
+def _parquet_cells(path: Path, wanted: Sequence[str]) -> RawTable:
     with pyarrow.parquet.ParquetFile(path) as file:
         check_matrix(file.metadata.num_rows, file.metadata.num_columns, "Set design.path to a smaller table.")
         table = file.read()
-    stored = (table.schema.pandas_metadata or {}).get("index_columns", [])
-    index = [name for name in table.column_names if name in stored and fold(name) != fold(target)]
+        arrow = (file.metadata.metadata or {}).get(b"ARROW:schema")
+    written = pa.ipc.read_schema(pa.py_buffer(base64.b64decode(arrow))) if arrow else table.schema
+    metadata = table.schema.pandas_metadata or {}
+    stored = metadata.get("index_columns", [])
+    index = [name for name in table.column_names if name in stored and fold(name) not in map(fold, wanted)]
     table = table.drop_columns(index)
     notes = [f"Left out the stored pandas index ({', '.join(index)})."] if index else []
-    return RawTable([tidy(name) for name in table.column_names], table.columns, np.arange(len(table)) + 1, None, notes)
+    # Parquet gives a categorical of numbers back as plain numbers; only the writer's metadata recalls it.
+    marked = {entry.get("field_name") for entry in metadata.get("columns", []) if entry["pandas_type"] == "categorical"}
+    categories = [
+        tidy(field.name)
+        for field in written
+        if (field.name in marked or pa.types.is_dictionary(field.type))
+        and pa.types.is_primitive(getattr(field.type, "value_type", field.type))
+    ]
+    names = [tidy(name) for name in table.column_names]
+    return RawTable(names, table.columns, np.arange(len(table)) + 1, None, notes, categories)
 
 
 def _utf8(path: Path, encoding: str) -> bytes:
@@ -145,7 +178,9 @@ def _open_quote(line: int) -> ValueError:
     return ValueError(f"line {line} opens a quote that is not closed at the end of its cell. Correct the line.")
 
 
-def _find_header(data: bytes, target: str, sep: str | None, skip_rows: int) -> tuple[str, int, list[str]]:
+def _find_header(
+    data: bytes, target: str, sep: str | None, skip_rows: int, header: bool | None
+) -> tuple[str, int, list[str]]:
     """The separator, the header's last line and its names. The header is the first row, and names the target."""
     if skip_rows < 0:
         raise ValueError(f"design.skip_rows={skip_rows} must be 0 or more.")
@@ -161,7 +196,7 @@ def _find_header(data: bytes, target: str, sep: str | None, skip_rows: int) -> t
             for place, (first, last, row) in enumerate(_records(head, mark, skip_rows)):
                 names = [tidy(cell) for cell in row]
                 width = sum(map(bool, names))
-                named = width > 1 and fold(target) in map(fold, names)
+                named = header is not False and width > 1 and fold(target) in map(fold, names)
                 # The widest row wins. The first is allowed one cell, for an unnamed row index or a mistyped target.
                 rank = (named, width + (place == 0 and not (named and names[0])), -first)
                 found.append((rank, mark, place, first, last, names))
@@ -173,20 +208,47 @@ def _find_header(data: bytes, target: str, sep: str | None, skip_rows: int) -> t
             f"line {first} is a single column, {names[0][:60]!r}, and a table needs features beside its target. "
             "If it holds several, set design.sep to what separates them, as in \"design.sep=' '\"."
         )
+    rows: list[list[str]] = []
+    with suppress(ValueError):
+        rows.extend([tidy(cell) for cell in row] for _, _, row in _records(head, mark, skip_rows))
+    if header is False:
+        width = max((j + 1 for row in rows for j, cell in enumerate(row) if cell), default=len(names))
+        return mark, skip_rows, [str(j + 1) for j in range(min(width, len(rows[0])))]
+    if header is None and _looks_like_data(rows[0], rows[1:]):
+        raise ValueError(
+            f"its first row, {mark.join(rows[0])[:60]!r}, looks like data. {NO_HEADER}; "
+            "if these are the columns' names, set design.header=true."
+        )
     if not named:
-        _resolve(target, names, "design.target", f" Line {first} is taken as the header; see design.skip_rows.")
+        advice = f" Line {first} is taken as the header; see design.skip_rows. {NO_HEADER}"
+        _resolve(target, names, "design.target", advice)
     if place:
         raise ValueError(f"the header is on line {first}, below other text. Set design.skip_rows={first - 1}.")
     return mark, last, names
 
 
-def _csv_cells(data: bytes, target: str, sep: str | None, skip_rows: int) -> RawTable:
-    sep, header_end, names = _find_header(data, target, sep, skip_rows)
+def _looks_like_data(first: list[str], below: list[list[str]]) -> bool:
+    """Whether a row has numbers wherever the rows below it do or, among labels alone, mostly recurs in them."""
+    below = [row for row in below if len(row) == len(first) and row != first]
+    numbers, labels = [], []
+    for cell, *others in zip(first, *below, strict=True):
+        filled = [other for other in others if other.lower() not in MISSING_NUMBERS]
+        if filled and cell.lower() not in MISSING_NUMBERS:
+            if all(re.fullmatch(NUMBER, other) for other in filled):
+                numbers.append(bool(re.fullmatch(NUMBER, cell)))
+            else:
+                labels.append(cell in filled)
+    return all(numbers) if numbers else sum(labels) > len(labels) / 2
+
+
+def _csv_cells(data: bytes, target: str, sep: str | None, skip_rows: int, header: bool | None) -> RawTable:
+    sep, header_end, names = _find_header(data, target, sep, skip_rows, header)
     start = _length(data, header_end)
     body = data[start:]
     # R's write.table quotes the header, and starts each row with a quoted name for which the header has no cell.
     _, _, row = next(_records(io.BytesIO(body), sep, header_end), (0, 0, []))
-    if data.startswith(b'"\n"', start - 2) and len(row) == len(names) + 1 and row[-1].strip() and names[0]:
+    row_names = header is not False and data.startswith(b'"\n"', start - 2)
+    if row_names and len(row) == len(names) + 1 and row[-1].strip() and names[0]:
         names = ["", *names]
     columns, lines = _split_regular(body, sep, len(names)) or _split_any(body, sep, names, header_end)
     return RawTable(names[: len(columns)], columns, lines + header_end, sep, [])
@@ -233,52 +295,86 @@ def _split_any(body: bytes, sep: str, names: list[str], skipped: int) -> tuple[l
     return [pc.list_element(table, j) for j in range(width)], np.array(lines, dtype=np.int64)
 
 
-def _plain(name: str, column: pa.ChunkedArray) -> pa.Array:
+def _plain(name: str, column: pa.ChunkedArray, as_text: bool = False) -> pa.Array:
     """A stored column as float64 with NaN for missing, or as trimmed text with '' for missing."""
     kind = column.type.value_type if pa.types.is_dictionary(column.type) else column.type
     try:
-        if pa.types.is_integer(kind) or pa.types.is_float64(kind):
+        if not as_text and (pa.types.is_integer(kind) or pa.types.is_float64(kind)):
             return column.cast(pa.float64(), safe=False).fill_null(np.nan)
         # Narrow floats and decimals go through their digits, to get the value that a CSV of them gives.
         column = column.cast(pa.large_string())
     except pa.ArrowException:
         raise ValueError(f"column {name!r} holds {kind}, not numbers or text. Set {setting('drop', name)}.") from None
-    if pa.types.is_floating(kind) or pa.types.is_decimal(kind):
+    if not as_text and (pa.types.is_floating(kind) or pa.types.is_decimal(kind)):
         return column.cast(pa.float64()).fill_null(np.nan)
     return pc.utf8_trim_whitespace(column.fill_null(""))
 
 
-def _data_rows(cells: RawTable, drop: Sequence[str]) -> RawTable:
-    """The columns not in `drop`, without blank rows, repeats of the header, and a last row labelled as a total."""
+def _summary_labels(cells: RawTable, rows: np.ndarray) -> tuple[dict[int, bool], np.ndarray]:
+    """`RawTable.labelled`, from dropped columns too, and a mask of the rows that a label alone shows to be summaries.
+
+    Such a label stands in a column of numbers, or only at the start of the last row.
+    """
+    labelled: dict[int, bool] = {}
+    sure = np.zeros(len(cells.lines), dtype=bool)
+    for j, stored in enumerate(cells.columns):
+        if getattr(stored.type, "value_type", stored.type) not in (pa.string(), pa.large_string()):
+            continue
+        if pa.types.is_nested(stored.type):
+            continue
+        column = pc.utf8_lower(_plain("", stored).take(rows))
+        worded = np.flatnonzero(pc.match_substring_regex(column, f"^({LABEL})$"))
+        if not len(worded):
+            continue
+        numeric = np.asarray(pc.match_substring_regex(column, f"^({NUMBER})$"))
+        among_numbers = numeric.sum() > len(worded) == (~numeric & ~is_among(column, MISSING_NUMBERS)).sum()
+        words = column.take(worded).to_pylist()
+        counts = Counter(words)
+        for row, word in zip(rows[worded], words, strict=True):
+            lone = counts[word] == 1
+            plain = bool(re.fullmatch(PLAIN_LABEL, word) or (lone and re.fullmatch(LONE_LABEL, word)))
+            line = int(cells.lines[row])
+            labelled[line] = plain or labelled.get(line, False)
+            sure[row] |= j == 0 and (among_numbers or (plain and lone and row == rows[-1] != rows[0]))
+    return labelled, sure
+
+
+def _data_rows(cells: RawTable, drop: Sequence[str], roles: Roles) -> RawTable:
+    """The columns not in `drop`, without blank rows, repeats of the header, and rows plainly labelled as totals."""
     names = [name for name in cells.names if name not in drop]
-    columns = [_plain(*pair) for pair in zip(cells.names, cells.columns, strict=True) if pair[0] not in drop]
+    columns = [
+        _plain(name, column, name == roles.group)
+        for name, column in zip(cells.names, cells.columns, strict=True)
+        if name not in drop
+    ]
+    headed = cells.sep and not all(map(str.isdecimal, names))  # a row 1, 2, 3 may be data
     blank, header = np.ones((2, len(cells.lines)), dtype=bool)
     for name, column in zip(names, columns, strict=True):
         blank &= is_blank(column) if blank.any() else False
-        header &= is_among(column, [name.lower(), f"\ufeff{name.lower()}"]) if cells.sep and header.any() else False
+        header &= is_among(column, [name.lower(), f"\ufeff{name.lower()}"]) if headed and header.any() else False
     rows = np.flatnonzero(~blank & ~header)
     if not len(rows):
         raise ValueError("has a header but no rows. Check design.path and design.skip_rows.")
     notes = list(cells.notes)
     if header.any():
         notes.append(f"Left out {header.sum()} repeat(s) of the header, the first on {cells.place(header.argmax())}.")
-    label = str(cells.columns[0][rows[-1]]).strip()
-    if TOTAL.fullmatch(label) and len(rows) > 1 and is_among(_plain("", cells.columns[0]), [label.lower()]).sum() == 1:
-        notes.append(f"Left out {cells.place(rows[-1])}, a summary row labelled {label!r}.")
-        rows = rows[:-1]
+    labelled, summaries = _summary_labels(cells, rows)
+    if summaries.any() and roles.totals != "keep":
+        notes.append(f"Left out {cells.places(summaries)}, labelled as a summary of other rows. See design.totals.")
+        rows = rows[~summaries[rows]]
     if len(rows) < len(cells.lines):
         columns = [column.take(rows) for column in columns]
-    return RawTable(names, columns, cells.lines[rows], cells.sep, notes)
+    return replace(cells, names=names, columns=columns, lines=cells.lines[rows], notes=notes, labelled=labelled)
 
 
-def _data_columns(cells: RawTable, target: str) -> RawTable:
+def _data_columns(cells: RawTable, roles: Roles) -> RawTable:
     """The cells without empty columns and an unnamed row index."""
     kept: dict[str, pa.Array] = {}
     for name, column in zip(cells.names, cells.columns, strict=True):
         blank = is_blank(column)
-        if blank.all() and name != target:
+        if blank.all() and name not in (roles.target, roles.group):
             cells.notes.extend([f"Left out column {name!r}, which is empty."] if name else [])
-        elif name in ("", "Unnamed: 0") and name != target and not kept and _is_index(column):
+        elif name in ("", "Unnamed: 0") and name not in (roles.target, roles.group) and not kept and _is_index(column):
             cells.notes.append("Left out an unnamed first column, taken as the row index.")
         elif not name:
             row = blank.argmin()
@@ -290,7 +386,7 @@ def _data_columns(cells: RawTable, target: str) -> RawTable:
             raise ValueError(f"two columns are called {name!r}. Rename one, or set {setting('drop', name)} for both.")
         else:
             kept[name] = column
-    return RawTable(list(kept), list(kept.values()), cells.lines, cells.sep, cells.notes)
+    return replace(cells, names=list(kept), columns=list(kept.values()))
 
 
 def _is_index(column: pa.Array) -> bool:

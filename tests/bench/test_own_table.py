@@ -8,6 +8,7 @@ from support import plan, shrinklab, simulate, summary
 
 from shrinklab.bench.analysis.statistics import estimates
 from shrinklab.bench.common.errors import InputError
+from shrinklab.simulations.designs.table import OwnTable
 
 TABLE = ["design=table", "design.path=data.csv", "design.target=price"]
 
@@ -66,6 +67,19 @@ def test_a_text_target_means_classes():
     [(_, records)] = simulate("design.path=data.csv", "design.target=town", "estimator=lda", "reps=20")
     assert estimates(records)["accuracy"].mean == pytest.approx(stats.norm.cdf(1.5), abs=0.06)
     np.testing.assert_allclose(records["accuracy"], 1 - records["test_error"])
+
+
+def test_the_majority_rule_errs_on_the_share_of_the_rest():
+    labels = ["common"] * 180 + [f"rare {letter}" for letter in "abcdefghij"] * 2
+    pd.DataFrame({"x": np.random.default_rng(0).normal(size=200), "price": labels}).to_csv("data.csv", index=False)
+    population = OwnTable(path="data.csv", target="price").population(rng := np.random.default_rng())
+    assert {np.mean(population.draw(rng).held_out[1] != 0) for _ in range(50)} == {0.1}
+
+
+def test_a_class_of_one_row_is_held_out_like_any_other(frame):
+    frame.assign(town=["c", *frame.town[1:]]).to_csv("data.csv", index=False)
+    [(_, records)] = simulate("design.path=data.csv", "design.target=town", "estimator=lda", "reps=40")
+    assert np.isfinite(records["test_error"]).all()
 
 
 def test_splitting_stops_where_the_tables_size_sets_the_precision(tmp_path):

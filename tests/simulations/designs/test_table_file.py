@@ -68,6 +68,7 @@ SAME = {
     "pandas index": (each_line("{i},{}"), {}),
     "pandas index saved twice": ("Unnamed: 0" + each_line("{i},{}"), {}),
     "R row names": ('"size","colour","price"\n' + each_line('"car{i}",{}', ROWS), {}),
+    "total in a column of numbers": (CLEAN.replace("-3", "Subtotal,,21.75\n-3"), {}),
     "repeated header": (CLEAN.replace("-3", HEADER + "-3"), {}),
     "labelled total": (CLEAN + "Total,,1244.25\n", {}),
     "unlabelled total": (CLEAN + "4.85,all,1244.25\n", {}),
@@ -201,7 +202,6 @@ def test_classes(read):
     ("content", "target", "note"),
     [
         ("x;price\n1.234;1\n987;2\n12.500;4\n", "price", "if the point marks thousands"),
-        (column(*range(1, 30)), "price", "counts the rows"),
         (column(*[1, 2, 3] * 5), "x", "design.task=classes"),
         (CLEAN + "Total,,1244.25\n", "price", "Left out line 7"),
     ],
@@ -228,6 +228,39 @@ def test_csv_and_parquet_agree_to_the_bit(read):
     assert text.features == stored.features == ("double", "single", "count", "money", "flag=true", "grade=b", "grade=c")
     assert text.X.tobytes() == stored.X.tobytes() and text.y.tobytes() == stored.y.tobytes()
     assert text.X[:, 0].tolist() == frame["double"].tolist()[:5]
+
+
+@pytest.mark.parametrize("writer", ["pandas", "arrow"])
+def test_a_categorical_of_integers_gives_indicators(read, writer):
+    zone, price = [3, 1, 2, 1, None, 3], [1.5, 2, 4, 8, 9, 3]
+    if writer == "pandas":
+        stored = pa.Table.from_pandas(pd.DataFrame({"zone": pd.Categorical(zone), "price": price}))
+    else:
+        stored = pa.table({"zone": pa.array(zone).dictionary_encode(), "price": price})
+    table = read(stored)
+    assert table.features == ("zone=2", "zone=3") and table.X.tolist() == [[0, 1], [0, 0], [1, 0], [0, 0], [0, 1]]
+    assert read(stored, "zone").classes == ("1", "2", "3")
+    assert read(stored, "zone", task="regression").y.tolist() == [3, 1, 2, 1, 3]
+
+
+@pytest.mark.parametrize("content", [ROWS, "\n" + ROWS, each_line('"{}"', ROWS).replace(",", '";"')])
+def test_a_file_without_a_header(read, content):
+    table = read(content, "3", header=False)
+    assert table.features == ("1", "2=green", "2=red") and table.y.tolist() == [10.25, 11.5, 9, 1200.5, 13]
+    for target in ("3", "price", "10.25", "red", "9"):
+        with pytest.raises(ValueError, match=r"design\.header=false"):
+            read(content, target)
+
+
+def test_a_first_row_of_labels_that_recur_is_data(read):
+    with pytest.raises(ValueError, match=r"looks like data.*design\.header=false"):
+        read("a,x,yes\nb,x,no\na,z,yes\n", "yes")
+
+
+def test_numbers_can_be_names_and_names_can_be_data(read):
+    assert read("400,410,y\n1,2,3\n4,1,5\n2,2,9\n", "y").features == ("400", "410")
+    assert read("400,410,420\n1,2,3\n4,1,5\n2,2,9\n", "420", header=True).features == ("400", "410")
+    assert read("4,1,5\n1,2,3\n2,2,9\n", "3", header=False).y.tolist() == [5, 3, 9]
 
 
 def test_lines_longer_than_any_cell_may_be(read):
