@@ -43,7 +43,7 @@ class OwnTable(Noise):
     task: Annotated[Literal["auto", "regression", "classes"], Field(description="auto, regression or classes")] = "auto"
     drop: Annotated[Names, Field(description="columns to leave out")] = None
     text: Annotated[Names, Field(description="columns that hold labels, whatever they look like")] = None
-    keep: Annotated[Names, Field(description="columns that are features, though they look like identifiers")] = None
+    keep: Annotated[Names, Field(description="columns to use as they are, though they look like identifiers")] = None
     group: Annotated[Name | None, Field(description="a column whose rows stay on one side of every split")] = None
     copies: Annotated[Copies, Field(description="rows with equal features: auto, together or apart")] = "auto"
     totals: Annotated[Totals, Field(description="rows that look like totals: auto, drop or keep")] = "auto"

@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .table_identifiers import judge_column, restates
+from .table_identifiers import judge_column, missing_code, restates
 from .table_splits import Copies, find_copies, joined, patterns
 from .table_totals import Totals, find_totals
 
@@ -168,6 +168,7 @@ def make_table(cells: RawTable, notation: Notation, roles: Roles) -> Table:
     for name in _identifiers(columns, np.flatnonzero(data), roles, notes):
         del columns[name]
     rows = _complete_rows(cells, list(columns.values()), data)
+    _check_codes(cells, list(columns.values()), rows, roles)
     y, classes = _outcome(columns.pop(roles.target).on(rows), roles.task, roles.target in roles.text, notes)
     named = columns.pop(roles.group).on(rows).values if roles.group else None
     inputs = [column.on(rows) for column in columns.values()]
@@ -315,7 +316,7 @@ def _identifiers(columns: dict[str, Column], rows: np.ndarray, roles: Roles, not
     target = columns[roles.target]
     y = target.values[rows]
     classes = target.levels is not None or roles.task == "classes"
-    found = []
+    found: list[str] = []
     for name, column in columns.items():
         if column.levels is not None or name == roles.target or name in roles.keep:
             continue
@@ -333,6 +334,17 @@ def _identifiers(columns: dict[str, Column], rows: np.ndarray, roles: Roles, not
             notes.append(f"Left out column {name!r}, which numbers the rows; {keep}.")
             found.append(name)
     return found
+
+
+def _check_codes(cells: RawTable, columns: list[Column], rows: np.ndarray, roles: Roles) -> None:
+    """Refuse a number that seems to stand for a missing value."""
+    for column in columns:
+        measured = column.levels is None and column.name not in roles.keep
+        if measured and (code := missing_code(column.values[rows])) is not None:
+            raise ValueError(
+                f"{cells.place((column.values == code).argmax())}, column {column.name!r}: {code:.15g} is far from the "
+                f"other values. Empty such cells if they are missing, or set {setting('keep', column.name)}."
+            )
 
 
 def _check_leaks(columns: list[Column], y: np.ndarray, roles: Roles) -> None:

@@ -1,4 +1,4 @@
-"""Tell a column that numbers a table's rows, or restates its target, from one that measures something."""
+"""Tell measurements from row numbers, restatements of the target and codes for missing values."""
 
 import re
 from typing import Literal
@@ -13,6 +13,7 @@ IDENTIFIER = re.compile(r"(.* )?(id|idx|index|key|no|nr|obs|row|rownames?|rowid|
 SURELY_IDENTIFIER = re.compile(r"(.* )?id|idx|index|rowid|subject|patient|participant")
 TIME = re.compile(r"(.* )?(year|yr|quarter|month|week|day|hour|minute|time|age)s?( .*)?")
 FEWEST_ROWS = 10
+MISSING_CODE = re.compile(r"-9+|99+")
 
 
 def judge_column(name: str, values: np.ndarray, y: np.ndarray, classes: bool) -> Verdict:
@@ -62,3 +63,14 @@ def restates(values: np.ndarray, y: np.ndarray, labels: bool) -> bool:
         return kinds <= len(y) / 2 and kinds == len(np.unique(y)) == patterns([values, y]).max() + 1
     with np.errstate(all="ignore"):
         return bool(abs(np.corrcoef(values, y)[0, 1]) > 1 - 1e-12)
+
+
+def missing_code(values: np.ndarray) -> float | None:
+    """A value such as -999 that lies far outside all the others, if there is one."""
+    distinct = np.unique(values)
+    if len(values) < 20 or len(distinct) < 3:
+        return None
+    for code, rest in ((distinct[0], distinct[1:]), (distinct[-1], distinct[:-1])):
+        if MISSING_CODE.fullmatch(f"{code:.15g}") and abs(rest - code).min() > 2 * (rest[-1] - rest[0]):
+            return float(code)
+    return None

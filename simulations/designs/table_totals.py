@@ -170,9 +170,10 @@ class _Runs:
 
 
 def _units(distinct: np.ndarray) -> np.ndarray:
-    """The step to which each value is written: the column's usual one, or its own if that is finer."""
+    """The step to which each value is written: the column's usual one, or its own if that is finer or far coarser."""
     units = np.full(len(distinct), 1e-9)
     for decimals in range(8, -7, -1):
         units[np.round(distinct, decimals) == distinct] = 10.0**-decimals
     usual = np.sort(units)[len(units) // 2]
-    return np.maximum(np.minimum(units, usual), 1e-9 * abs(distinct).max())
+    rounded = (units >= 1000 * usual) & (units <= (distinct[-1] - distinct[0]) / 100)
+    return np.maximum(np.where(rounded, units, np.minimum(units, usual)), 1e-9 * abs(distinct).max())

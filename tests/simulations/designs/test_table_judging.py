@@ -117,3 +117,18 @@ def test_the_target_under_another_name_is_refused(read, frame):
         with pytest.raises(ValueError, match="'k' is the target"):
             read(leaky)
         assert "k" in read(leaky, keep=["k"]).features
+
+
+def test_a_rounded_mean_of_unrounded_rows_is_found():
+    values = np.random.default_rng(0).normal(500, 100, size=(200, 2))
+    values = np.vstack([values, values.mean(axis=0).round(3)])
+    assert np.flatnonzero(find_totals(list(values.T), np.zeros(201, bool))[0]).tolist() == [200]
+
+
+def test_a_code_for_missing_values_is_refused(read, frame):
+    frame.loc[5, "a"] = 99
+    assert len(read(frame).y) == 60
+    frame.loc[5, "a"] = -999
+    with pytest.raises(ValueError, match="line 7, column 'a': -999 is far"):
+        read(frame)
+    assert read(frame, keep=["a"]).X[5, 0] == -999
