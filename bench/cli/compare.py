@@ -5,10 +5,10 @@ from argparse import Namespace
 from shrinklab.bench.analysis.comparison import comparisons
 from shrinklab.bench.common.console import say
 from shrinklab.bench.common.errors import InputError
-from shrinklab.bench.common.files import file_name, write_atomically
+from shrinklab.bench.common.files import distinct_name
 from shrinklab.bench.planning.plan import Plan
 from shrinklab.bench.store.plans import load_plan
-from shrinklab.bench.store.report_folder import folder_of
+from shrinklab.bench.store.report_folder import add_to_report, folder_of
 from shrinklab.bench.store.store import Store
 from shrinklab.reports.render.latex import table_latex
 from shrinklab.reports.render.markdown import table_markdown
@@ -28,13 +28,12 @@ def main(options: Namespace) -> int:
     for comparison in comparisons(store, stored, options.reference, options.measures):
         table = comparison_table(comparison.differences, comparison.results, comparison.measure, options.digits)
         print_table(table, everything=True)
-        stem = f"compare-{file_name(comparison.measure)}"
+        stem = f"compare-{distinct_name(comparison.measure)}"
         texts = {
             "csv": frame_csv(comparison.tidy()),
             "md": table_markdown(table),
             "tex": table_latex(table),
         }
-        for suffix, text in texts.items():
-            write_atomically(folder / f"{stem}.{suffix}", text.encode())
+        add_to_report(store, folder, {f"{stem}.{suffix}": text for suffix, text in texts.items()})
         print(f"\nSaved as {nearby(folder) / stem}.tex, .md and .csv\n")
     return 0

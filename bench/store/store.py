@@ -16,7 +16,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from shrinklab.bench.common.errors import InputError
-from shrinklab.bench.common.files import file_name, write_atomically
+from shrinklab.bench.common.files import distinct_name, file_name, lookalikes, marked_name, write_atomically
 
 from .migration import FORMAT
 from .records import TEXT, Records
@@ -25,6 +25,7 @@ _REMEMBERED_BYTES = 2**27
 _MERGED_BYTES = 2**27  # files this large are left alone
 _MANY_FILES = 64
 _DRAFT_SECONDS = 3600
+_FOLDERS = {"cells", "plans", "names", "documents", "reports", "locks"}
 
 
 def _checksum(content: bytes) -> str:
@@ -58,14 +59,18 @@ class Store:
 
     def create(self) -> None:
         """Make ready for writing. From then on an older release refuses the store, whose new plans it would misread."""
-        if self._read_json(self.root / "format.json").get("version") != FORMAT:
+        strangers = {path.name for path in self.root.glob("[!.]*")} - _FOLDERS
+        written = self._read_json(self.root / "format.json")
+        if strangers and written.keys() != {"version"} and not any(map(self.plan_ids, self.names())):
+            raise InputError(f"{self.root} holds {min(strangers)}, and is not shrinklab's store. Choose another --out.")
+        if written.get("version") != FORMAT:
             write_atomically(self.root / "format.json", json.dumps({"version": FORMAT}).encode())
 
     @contextlib.contextmanager
     def lock(self, name: str, wait: bool = True) -> Iterator[bool]:
         """One command at a time works under a name. Without `wait`, yields whether it is this one."""
         (self.root / "locks").mkdir(parents=True, exist_ok=True)
-        lock = filelock.FileLock(self.root / "locks" / f"{file_name(name)}.lock")
+        lock = filelock.FileLock(self.root / "locks" / f"{distinct_name(name)}.lock")
         try:
             lock.acquire(timeout=0.5 if wait else 0)
         except filelock.Timeout:
@@ -151,12 +156,23 @@ class Store:
         """Store a plan, make it the latest of its name, and return its id."""
         plan_id = _checksum(content)[:12]
         write_atomically(self.root / "plans" / f"{plan_id}.json", content)
-        earlier = [other for other in self.plan_ids(name) if other not in (plan_id, replacing)]
-        write_atomically(self._name_file(name), json.dumps({"name": name, "plans": [*earlier, plan_id]}).encode())
+        (self.root / "locks").mkdir(exist_ok=True)
+        with filelock.FileLock(self.root / "locks" / ".names.lock"):  # two new names may want one stem
+            earlier = [other for other in self.plan_ids(name) if other not in (plan_id, replacing)]
+            write_atomically(self._name_file(name), json.dumps({"name": name, "plans": [*earlier, plan_id]}).encode())
         return plan_id
 
+    def stem(self, name: str) -> str:
+        """What a name's file and its report's folder are called. Of `Pilot` and `pilot`, the later gets a hash."""
+        plain, marked, names = file_name(name), marked_name(name), self.root / "names"
+        for stem in (marked, plain):
+            if self._read_json(names / f"{stem}.json").get("name") == name:
+                return stem
+        taken = any(path.stem != plain or self._read_json(path) for path in lookalikes(names / f"{plain}.json"))
+        return marked if taken or any(p.name != plain for p in lookalikes(self.out / "reports" / plain)) else plain
+
     def _name_file(self, name: str) -> Path:
-        return self.root / "names" / f"{file_name(name)}.json"
+        return self.root / "names" / f"{self.stem(name)}.json"
 
     def plan_ids(self, name: str) -> list[str]:
         """The ids of the plans run under a name, the latest last."""
