@@ -3,6 +3,7 @@
 MLflow has no call that moves artifacts or answers without being imported, so `_relocate` and `live_runs` use SQL.
 """
 
+import shlex
 import sqlite3
 import uuid
 from collections.abc import Callable, Iterator
@@ -15,6 +16,10 @@ from urllib.parse import quote
 from urllib.request import url2pathname
 
 from filelock import FileLock
+
+from shrinklab.bench.common.errors import RunError
+
+from . import schema
 
 if TYPE_CHECKING:
     from sqlalchemy import Engine
@@ -38,6 +43,12 @@ class Database:
         with FileLock(self.bookkeeping / "lock"):
             for draft in self.bookkeeping.glob("draft-*"):
                 draft.unlink()
+            if self.exists() and not self._is_ours():
+                setting = shlex.quote(f"MLFLOW_TRACKING_URI={self.uri}")
+                raise RunError(
+                    f"shrinklab did not make it, so it is left as it is. To log to it, run `export {setting}`; "
+                    "or choose another --out"
+                )
             if self.exists() and not self.is_sound():
                 aside = self._move_aside()
                 warn(f"{self.path} was damaged. It is kept as {aside.name}, and a new one is being filled.")
@@ -45,6 +56,7 @@ class Database:
                 warn(f"{self.path} was deleted. A new one is being filled.")
             if not self.exists():
                 self._create()
+            self._upgrade()
             with _connect(self.path, "rw") as connection:
                 connection.execute("PRAGMA journal_mode = WAL")
                 self._relocate(connection)
@@ -87,6 +99,32 @@ class Database:
         """The folder that an artifact location names, if it is among this database's artifacts."""
         inside = location.startswith(f"{self.artifacts.as_uri()}/")
         return Path(url2pathname(location.removeprefix("file://"))) if inside else None
+
+    def _is_ours(self) -> bool:
+        """We put the default experiment's artifacts in our folder. A file too damaged to say is ours by its stamps."""
+        try:
+            with _connect(self.path, "ro") as connection:
+                if not connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'experiments'").fetchone():
+                    return False
+                default = connection.execute("SELECT artifact_location FROM experiments WHERE experiment_id = 0")
+                return any(str(location).endswith(f"/{ARTIFACTS}/0") for (location,) in default)
+        except sqlite3.OperationalError:
+            raise
+        except (sqlite3.DatabaseError, UnicodeDecodeError):
+            return any(self.bookkeeping.glob("*.json"))
+
+    def _upgrade(self) -> None:
+        """Migrate what an older MLflow made. A migration is not atomic, so it is done on a copy."""
+        with _connect(self.path, "rw") as connection:
+            if connection.execute("SELECT version_num FROM alembic_version").fetchone() == (schema.current_revision(),):
+                return
+            draft = self.bookkeeping / f"draft-{uuid.uuid4().hex}.db"
+            with _connect(draft, "rwc") as copy:
+                connection.backup(copy)
+            schema.upgrade(_uri(draft))
+            with _connect(draft, "rw") as copy:
+                copy.backup(connection)
+            draft.unlink()
 
     def _create(self) -> None:
         from mlflow.store.tracking.sqlalchemy_store import SqlAlchemyStore

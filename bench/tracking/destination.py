@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from shrinklab.bench.common.errors import RunError
-from shrinklab.bench.common.files import file_name
+from shrinklab.bench.common.files import distinct_name, lookalikes, marked_name
 from shrinklab.bench.common.secrets import Mask, public_address
 
 from .database import Database
+from .schema import require_current
 
 if TYPE_CHECKING:
     from mlflow import MlflowClient
@@ -38,6 +39,7 @@ class Destination:
         self.database = Database(out)
         self.is_local = not named
         self.is_server = named.lower().startswith(("http://", "https://"))
+        self.is_database = not named or named.lower().startswith(_SQL_SCHEMES)
         self.uri = named or self.database.uri
         self.address = public_address(named) if named else str(self.database.path)
         """Names the destination in messages and links, without credentials."""
@@ -57,13 +59,17 @@ class Destination:
         with _muted():
             if self.is_local:
                 self.database.prepare(warn)
+            elif self.is_database:
+                require_current(self.uri)
             with self.database.fresh_connections() if self.is_local else nullcontext():
                 yield MlflowClient(self.uri, registry_uri=self.uri)
 
     def artifact_location(self, experiment: str) -> str | None:
         """A server picks its own. For a bare database MLflow would pick ./mlruns."""
-        bare = self.uri.startswith(_SQL_SCHEMES)
-        return (self.database.artifacts / file_name(experiment)).as_uri() if bare else None
+        folder = self.database.artifacts / distinct_name(experiment)
+        if any(other.name != folder.name for other in lookalikes(folder)):  # an earlier release made it
+            folder = folder.with_name(marked_name(experiment))
+        return folder.as_uri() if self.is_database else None
 
     def explain(self, error: BaseException) -> str:
         """Why a call failed, as a clause. Another machine's messages can quote credentials, so they are left out."""

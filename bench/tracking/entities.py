@@ -1,5 +1,6 @@
 """A cell's record as MLflow's tags, params and metrics."""
 
+import json
 import math
 import time
 from collections.abc import Iterator, Mapping, Sequence
@@ -13,13 +14,25 @@ from .text import safe_key, shorten
 
 IDENTITY_TAG = "shrinklab.identity"
 DIGEST_TAG = "shrinklab.digest"
+OURS_TAG = "shrinklab.tags"
 
 
 def run_tags(record: CellRecord, mask: Mask) -> dict[str, str]:
     tags = {safe_key(key): mask(value) for key, value in record.tags.items()}
+    tags[OURS_TAG] = json.dumps(sorted(tags))
     tags |= {IDENTITY_TAG: record.identity, DIGEST_TAG: record.digest, "mlflow.runColor": record.colour}
     return {key: shorten(value, 5000) for key, value in tags.items()} | {
         "mlflow.runName": shorten(mask(record.name), 250)
+    }
+
+
+def users_tags(tags: Mapping[str, str]) -> dict[str, str]:
+    """The description and the tags that the user has given one of our runs."""
+    ours = json.loads(tags.get(OURS_TAG, '["cell", "partial"]'))
+    return {
+        key: value
+        for key, value in tags.items()
+        if key == "mlflow.note.content" or not (key in ours or key.startswith(("mlflow.", "shrinklab.", "version.")))
     }
 
 

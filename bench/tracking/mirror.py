@@ -15,7 +15,7 @@ from shrinklab.bench.common.files import write_atomically
 from shrinklab.bench.common.secrets import Mask
 
 from .destination import Destination, every_page
-from .entities import DIGEST_TAG, IDENTITY_TAG, run_metrics, run_params, run_tags
+from .entities import DIGEST_TAG, IDENTITY_TAG, run_metrics, run_params, run_tags, users_tags
 from .records import CellRecord, View
 from .text import shorten
 from .view import NOTE_TAG, VIEW_TAG, note, saved_view
@@ -30,6 +30,7 @@ class _CellRun(NamedTuple):
     id: str
     digest: str
     location: str
+    users_tags: dict[str, str]
 
 
 class Mirror:
@@ -64,7 +65,7 @@ class Mirror:
         runs = [self._current[identity]] if identity in self._current else self._earlier.pop(identity, [])
         kept = next((run for run in runs if run.digest == tags[DIGEST_TAG]), None)
         if kept is None:
-            kept = self._create(record, tags)
+            kept = self._create(record, (runs[0].users_tags if runs else {}) | tags)
         elif (folder := self._folder(kept)) and not (folder / CONFIG_FILE).exists():
             self._attach_config(kept, record)
         self._delete([run.id for run in runs if run != kept])
@@ -153,4 +154,6 @@ class Mirror:
 
 
 def _cell_run(run: Run) -> _CellRun:
-    return _CellRun(run.info.run_id, run.data.tags.get(DIGEST_TAG, ""), run.info.artifact_uri)
+    return _CellRun(
+        run.info.run_id, run.data.tags.get(DIGEST_TAG, ""), run.info.artifact_uri, users_tags(run.data.tags)
+    )

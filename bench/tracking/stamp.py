@@ -4,7 +4,7 @@ import hashlib
 import json
 import sqlite3
 
-from shrinklab.bench.common.files import file_name, write_atomically
+from shrinklab.bench.common.files import distinct_name, write_atomically
 
 from .database import Database
 
@@ -13,7 +13,7 @@ class Stamp:
     def __init__(self, database: Database, experiment: str) -> None:
         self._database = database
         self._experiment = experiment
-        self._path = database.bookkeeping / f"{file_name(experiment)}.json"
+        self._path = database.bookkeeping / f"{distinct_name(experiment)}.json"
 
     def matches(self, state: str) -> bool:
         try:
