@@ -6,7 +6,7 @@ import numpy as np
 
 from shrinklab.bench.common.console import say
 from shrinklab.bench.execution.engine import Work
-from shrinklab.bench.execution.estimate import seconds_a_fit
+from shrinklab.bench.execution.estimate import count_once, estimate
 from shrinklab.bench.execution.pool import RunOptions
 from shrinklab.bench.planning.building import Resources
 from shrinklab.bench.planning.plan import Plan, shown
@@ -16,6 +16,7 @@ from shrinklab.reports.model.document import Cell, Table
 from shrinklab.reports.render.terminal import print_table
 
 _LOGGING_SECONDS = 0.02
+_STARTING_SECONDS = 2
 
 
 def preview(plan: AnyPlan, resources: Resources, options: RunOptions) -> None:
@@ -48,10 +49,13 @@ def _preview_sweeps(plans: Iterable[Plan], resources: Resources, options: RunOpt
     if not unfinished:
         print("Everything is in the store; there is nothing to compute.")
         return
-    total = sum(work.fits_lacking for work in unfinished)
+    count_once(unfinished)
+    total = sum(int(np.sum(work.lacking.get(key, 0))) for work in unfinished for key in work.cell_keys)
     with options.pool([work.setting for work in unfinished]) as pool:
-        seconds = total * seconds_a_fit(unfinished, resources, pool) / pool.workers
-        print(f"{total:,} fits to compute. Estimated time: {_duration(seconds)} on {pool.workers} workers, by a trial,")
+        duration = estimate(unfinished, resources, pool)
+        time = f"{'at least ' if duration.at_least else ''}{_duration(_STARTING_SECONDS + duration.seconds)}"
+        trial = "a trial that could not finish" if duration.at_least else "a trial"
+        print(f"{total:,} fits to compute. Estimated time: {time} on {pool.workers} workers, by {trial},")
     print(f"and about {_duration(4 + cells * _LOGGING_SECONDS)} for MLflow and the report.")
     if doubles:
         print("That is to the first checkpoint; each doubling towards the target SE takes as long again.")

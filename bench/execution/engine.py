@@ -101,6 +101,7 @@ class Engine:
         # On a cluster a lost worker may never be replaced, so users' code gets no chance to kill one.
         self._guard = resources.timeout is not None or (pool.is_remote and bool(resources.sources))
         self._restarts = 0
+        self._counted: Counter[str] = Counter()
 
     def complete(
         self, settings: Sequence[Setting], more: Callable[[Setting], int | None] = lambda setting: None
@@ -135,8 +136,12 @@ class Engine:
     def _begin(self, index: int, setting: Setting, counted: int = 0) -> None:
         work = Work(index, setting, self._store)
         self._open.append(work)
-        added = (setting.reps - counted) * len(setting.cells)
-        self._advance(stored=max(added - work.fits_lacking, 0), total=added if counted else 0)
+        self._advance(total=0 if counted else -setting.reps * len(setting.cells))
+        for key in work.cell_keys:  # a fit that several cells share is counted once
+            new = range(self._counted[key], setting.reps)
+            self._counted[key] += len(new)
+            lacking = int(work.lacking[key][new.start :].sum()) if key in work.lacking else 0
+            self._advance(stored=len(new) - lacking, total=len(new))
 
     def _submit(self, work: Work, workers: int, last: bool) -> None:
         reps, seconds = work.take(workers, last)
@@ -175,7 +180,7 @@ class Engine:
         self._store.add(key, records)
         new = int(work.lacking[key][records["rep"]].sum())
         work.lacking[key][records["rep"]] = False
-        self._advance(computed=new * work.cell_keys[key])
+        self._advance(computed=new * (key in work.cell_keys))
 
     def _give_up_if_hopeless(self, work: Work, key: str, records: Records) -> None:
         if records.has_status(SUCCEEDED).any():
