@@ -59,8 +59,8 @@ def _command(claim_id: str, overrides: Sequence[str], plan: Plan | None) -> str:
 
     def applies(word: str) -> bool:
         [key] = parse_overrides([word])
-        if plan is None:
-            return key in ("name", "seed", "book")
+        if plan is None or key == "name":  # under the same name, it would replace the report that it came from
+            return key in ("seed", "book")
         return "." not in key or any(f"{name}.".startswith(f"{key}.") for name in known)
 
     return shlex.join(["shrinklab", "reproduce", claim_id, *filter(applies, overrides)])

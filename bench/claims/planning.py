@@ -16,7 +16,7 @@ from shrinklab.bench.planning.building import Resources
 from shrinklab.bench.planning.expansion import Expansion
 from shrinklab.bench.planning.library import Library
 from shrinklab.bench.planning.overrides import Axis, parse_overrides
-from shrinklab.bench.planning.plan import Keys
+from shrinklab.bench.planning.plan import Keys, digest
 from shrinklab.bench.planning.reading import plain
 from shrinklab.bench.planning.study import Study, study_from, with_overrides
 from shrinklab.bench.planning.sweep import expected_measures, plan_study
@@ -27,6 +27,7 @@ from .documents import KINDS, plan_documents
 from .selection import comparisons
 
 Content = TypeVar("Content", Wording, Claim, Book)
+_LONGEST_NAME = 60  # that a folder is given in full
 _NESTED = {"plots": Plot, "show": Show, "rule": Check, "control": Check, "counter": Check, "sections": Section}
 
 
@@ -42,7 +43,7 @@ def plan_book(words: Sequence[str], library: Library, default_book: str) -> tupl
     chosen, wanted = _chosen(named, overrides.pop("book", None), library, default_book)
     default = _read_book(default_book, library)
     book = _read_book(chosen, library) if chosen else Book((), name=default.name)
-    overrides = {"name": Axis([book.name])} | overrides
+    overrides = {"name": Axis([_part_name(book.name, wanted) if named else book.name])} | overrides
     whole = with_overrides(Study(), overrides)
 
     resources, files = Resources(), {name: library.merged("claim", name) for name in wanted}
@@ -67,6 +68,13 @@ def plan_book(words: Sequence[str], library: Library, default_book: str) -> tupl
         versions=versions(),
     )
     return plan, resources
+
+
+def _part_name(book: str, claims: Sequence[str]) -> str:
+    """Some of a book's claims have a report and an experiment of their own, in whatever order they are named."""
+    if len(claims) == 1 and len(name := f"{book}-{claims[0]}") <= _LONGEST_NAME:
+        return name
+    return f"{book[: _LONGEST_NAME - 12]}-part-{digest(book, sorted(claims))[:6]}"
 
 
 def _chosen(named: Sequence[str], given: Axis | None, library: Library, default: str) -> tuple[str, list[str]]:

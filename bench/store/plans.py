@@ -2,8 +2,10 @@
 
 import dataclasses
 import json
+import shlex
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import ClassVar, Generic, Protocol, TypeVar
 
 from pydantic import TypeAdapter
@@ -56,6 +58,12 @@ def load_plan(store: Store, wanted: str | None, types: Iterable[type[PlanType]])
     if (content := store.read_plan(plan_id)) is None:
         if wanted in names:
             raise InputError(f"The stored plan of '{wanted}' is damaged. Run its command again; its results are kept.")
+        if parts := [name for name in names if name.startswith(f"{wanted}-")]:
+            out = "" if store.out == Path("results").absolute() else f" --out {shlex.quote(str(store.out))}"
+            raise InputError(
+                f"Nothing has been run as '{wanted}' itself, only as {', '.join(parts)}. "
+                f"For the latest of those, type `shrinklab report {shlex.quote(parts[-1])}{out}`."
+            )
         raise unknown("name or plan id", wanted, names)
     stored = migrated(json.loads(content))
     plan_type = next((each for each in types if each.kind == stored["kind"]), None)

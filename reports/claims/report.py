@@ -140,7 +140,6 @@ def _methodology(book: BookResults) -> Iterator[Block]:
             f"must be within its tolerance, and each gap of the control should exceed {book.miss:g}."
         )
     yield Paragraph(
-        "The command under a claim reruns that claim alone, and its report then takes the place of this one. Add "
-        "name=NAME to keep both. Stored results are reused either way."
+        "The command under a claim reruns that claim alone, into a report of its own. Stored results are reused."
     )
     yield Command(book.command, "To make this report")

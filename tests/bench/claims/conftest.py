@@ -18,7 +18,7 @@ def reproduced(tmp_path_factory):
         bounded=sides | {"counter": TRUE},
         doubtful=sides | {"counter": FALSE},
     )
-    done = shrinklab(folder, "reproduce", CLAIMS, "reps=120", "seed=3", "criterion.sigma=known")
+    done = shrinklab(folder, "reproduce", CLAIMS, "reps=120", "seed=3", "criterion.sigma=known", "name=chapter")
     assert done.status == 0, done.err
     return SimpleNamespace(folder=folder, out=done.out)
 

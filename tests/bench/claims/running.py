@@ -48,7 +48,10 @@ def shrinklab(folder, *words):
 
 
 def report_folder(folder):
-    return Path(folder) / "results" / "reports" / "chapter"
+    """The chapter's, or else that of the part of it that was run."""
+    return min(
+        (Path(folder) / "results" / "reports").glob("chapter*"), default=Path(folder) / "results/reports/chapter"
+    )
 
 
 def verdicts(folder):

@@ -93,9 +93,9 @@ def test_a_book_of_borrowed_claims_is_its_own(tmp_path):
     }
     write(tmp_path, {f"conf/book/{name}.yaml": text for name, text in books.items()})
     lecture = planned(tmp_path, "a", "ridge-map")
-    assert (lecture.name, lecture.identities["ridge-map"].number) == ("lecture", None)
+    assert (lecture.book.name, lecture.identities["ridge-map"].number) == ("lecture", None)
     assert planned(tmp_path, "ridge-map").identities["ridge-map"].number == 19
-    assert planned(tmp_path, "ridge-map", "book=copy").name == "copy"
+    assert planned(tmp_path, "ridge-map", "book=copy").name == "copy-ridge-map"
 
 
 def test_sections_may_share_a_title(tmp_path):
