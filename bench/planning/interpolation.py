@@ -8,9 +8,9 @@ from typing import cast
 
 from shrinklab.bench.common.errors import InputError
 
-from .plan import Keys
+from .plan import Keys, digest
 
-_FROM_ENVIRONMENT = re.compile(r"\$\{\s*oc\.env\s*:\s*['\"]?(\w+)")
+_FROM_ENVIRONMENT = re.compile(r"\$\{\s*oc\.env\s*:\s*['\"]?([^\s,}'\"]+)")
 _RESOLVERS = {"mul": lambda *factors: math.prod(map(float, factors)), "pow": math.pow, "round": round}
 
 
@@ -40,6 +40,8 @@ def resolved(group: str, keys: Keys, context: Keys) -> Keys:
     """A group's keys with their interpolations filled in, from themselves and from the groups in `context`."""
     if not interpolates(keys):
         return dict(keys)
+    if any("${" in name for name in variables(keys)):  # we could not tell which value to keep secret
+        raise InputError(f"{group}: write out the variable's name in ${{oc.env:…}}; it cannot come from another key.")
     from omegaconf import OmegaConf
     from omegaconf.errors import OmegaConfBaseException
 
@@ -57,3 +59,9 @@ def resolved(group: str, keys: Keys, context: Keys) -> Keys:
 def is_private(value: object, keys: Keys, context: Keys) -> bool:
     """Whether a value reads the environment, or may refer to a key that does."""
     return bool(variables(value) or (interpolates(value) and variables([keys, context])))
+
+
+def fingerprint(values: Keys, public: Keys) -> str:
+    """A short hash of the values that are kept out of `public`, or nothing if none is."""
+    hidden = {key: value for key, value in values.items() if public[key] is not value}
+    return digest(hidden)[:8] if hidden else ""

@@ -31,6 +31,8 @@ class Part:
     """A value that comes from the environment stays in its `${oc.env:…}` form, so that no secret is stored."""
     digest: str
     """Of all that decides what it computes: target, values, and a plug-in's code and files."""
+    environment: str = ""
+    """A short hash of the values that come from the environment, if any do."""
 
 
 @dataclass(frozen=True, slots=True)

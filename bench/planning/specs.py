@@ -20,7 +20,7 @@ from shrinklab.estimators.core.options import REQUIRED, Option, options_of
 from shrinklab.simulations.design import Design
 
 from .building import build_estimator
-from .interpolation import is_private, resolved, secrets, texts, variables
+from .interpolation import fingerprint, is_private, resolved, secrets, texts, variables
 from .library import Library
 from .overrides import Approximate, Axis
 from .plan import Keys, Part, digest
@@ -200,7 +200,10 @@ class PartSpec:
             code = self._load([self.target, *targets_in(values)])
         public = {key: keys[key] if is_private(keys[key], keys, context) else value for key, value in values.items()}
         files = [] if self.target.startswith("shrinklab.") else _file_digests(values)
-        return Part(self.name, self.label, self.target, public, digest(self.target, values, code, files)), values
+        hidden = fingerprint(values, public)
+        return Part(
+            self.name, self.label, self.target, public, digest(self.target, values, code, files), hidden
+        ), values
 
 
 def _file_digests(values: object) -> list[str]:

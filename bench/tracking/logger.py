@@ -30,6 +30,7 @@ class RunLogger:
         self._started = False
         self._digests: list[str] = []
         self._measures: set[str] = set()
+        self._hidden: tuple[str, ...] = ()
 
     def __enter__(self) -> Self:
         return self
@@ -45,8 +46,12 @@ class RunLogger:
         self._send()
 
     def add(self, plan: Plan, summaries: Iterable[CellSummary], claim: str = "") -> None:
-        extra = {"claim": claim} if claim else {}
         for summary in summaries:
+            extra = {"claim": claim} if claim else {}
+            if hidden := [
+                part.environment for part in summary.setting.parts(summary.cell).values() if part.environment
+            ]:
+                extra["environment"], self._hidden = digest(hidden)[:8], ("environment",)
             identity, content = digest(summary.keys, extra), _content(plan, summary)
             self._waiting.append(partial(_record, plan, summary, extra, identity, content))
             self._digests.append(digest(identity, content))
@@ -73,7 +78,7 @@ class RunLogger:
             def show(waiting: int) -> None:
                 progress.advance(computed=progress.total - waiting - progress.computed)
 
-            view = View(tuple(params), main_measures(map(measure_named, in_order(self._measures))))
+            view = View((*params, *self._hidden), main_measures(map(measure_named, in_order(self._measures))))
             self._tracker.finish(view, report, state, show)
 
 
