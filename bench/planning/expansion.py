@@ -7,6 +7,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from shrinklab.bench.common.errors import InputError, unknown
+from shrinklab.bench.common.secrets import scrubbed
 from shrinklab.bench.common.versions import computing_code
 from shrinklab.estimators import criteria
 from shrinklab.estimators.core.errors import FitError, Singular
@@ -56,6 +57,10 @@ class Expansion:
 
     def chosen(self, group: str, layers: Layers) -> list[PartSpec]:
         axis = last(group, layers)
+        if axis is not None and axis.added:
+            without = [*layers[:-1], {key: value for key, value in layers[-1].items() if key != group}]
+            alone = [*without, {group: replace(axis, added=False)}]
+            return list(dict.fromkeys([*self.chosen(group, without), *self.chosen(group, alone)]))
         if axis is None:
             names = self._usual(group, layers)
         elif axis.pattern is not None:
@@ -141,7 +146,7 @@ class Expansion:
                     part = replace(part, digest=digest(dict(design.identity), design.features))
                 self.resources.designs[part.digest] = design
                 self.resources.secrets.update(secrets(keys))
-                self.notes |= dict.fromkeys(design.notes)
+                self.notes |= dict.fromkeys(scrubbed(note, secrets(keys)) for note in design.notes)
                 measures = tuple(self._measure(spec, layers, part) for spec in self.chosen("measure", layers))
                 for seed in seeds:
                     setting = Setting(
@@ -193,7 +198,8 @@ class Expansion:
                 inner = {**context, "estimator": estimator.part.keys}
                 parts = [(rule, self._part(rule, rule_keys, inner)) for rule, rule_keys in rules]
                 if estimator.task not in (design.task, "any"):
-                    if last("estimator", layers):
+                    named = any(not layer["estimator"].added for layer in layers if "estimator" in layer)
+                    if named or spec.name not in _ESTIMATORS:
                         self._leave(spec, f"design={setting.design.name}", f"it is for {_TASKS[estimator.task]}")
                     continue
                 for rule, criterion in self._criteria(spec, estimator, setting, design, parts):
@@ -247,7 +253,8 @@ class Expansion:
             self._leave(spec, f"design={setting.design.name}", "it needs more rows than features")
             return False
         except FitError as error:
-            raise InputError(f"estimator={spec.name} on design={setting.design.name}: {error}") from None
+            reason = scrubbed(str(error), self.resources.secrets)
+            raise InputError(f"estimator={spec.name} on design={setting.design.name}: {reason}") from None
         return True
 
     def _leave(self, spec: PartSpec, other: str, why: str) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -28,6 +28,8 @@ class Axis:
     """Written as a YAML list: one value for a key that takes a list, and a sweep for any other."""
     pattern: Glob | None = None
     """A glob, to be matched against a group's options."""
+    added: bool = False
+    """Written `+key=…`: these come after the values that there are, and not in their place."""
 
 
 class Approximate(float):
@@ -42,7 +44,7 @@ def parse_overrides(arguments: Iterable[str]) -> dict[str, Axis]:
     axes: dict[str, Axis] = {}
     for argument in arguments:
         key, equals, text = argument.partition("=")
-        key = key.strip().lstrip("+")
+        added, key = bool(re.match(r"\s*\+(?!\+)", key)), key.strip().lstrip("+")
         if key.startswith("~"):
             raise InputError(f"'{argument}': a key cannot be deleted. Set it to null instead.")
         if not equals or not key:
@@ -52,7 +54,8 @@ def parse_overrides(arguments: Iterable[str]) -> dict[str, Axis]:
         if not text.strip():
             raise InputError(f"{key} has no value. Write {key}=VALUE, with no space after the equals sign.")
         quoted = re.fullmatch(r"(['\"])(.*)\1", text, re.DOTALL)
-        axes[key] = Axis([quoted[2] if quoted else text]) if key in TEXT_KEYS else parse_values(key, text)
+        axis = Axis([quoted[2] if quoted else text]) if key in TEXT_KEYS else parse_values(key, text)
+        axes[key] = replace(axis, added=added)
     return axes
 
 

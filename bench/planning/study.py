@@ -93,6 +93,8 @@ def run_values(key: str, layers: Sequence[Mapping[str, Axis]], single: bool) -> 
     values = [plain(value) for value in values]
     if key in ("name", "seed", "reps"):  # only from the environment, so that other text with ${…} stays text
         values = [resolved("run", {key: value}, {})[key] if variables(value) else value for value in values]
+    if key == "name" and str(values[0]).strip().startswith("-"):
+        raise InputError("A name cannot begin with a dash, since commands would take it for a flag.")
     try:
         return [option.checked(key, value) for value in values]
     except ValueError as error:
@@ -110,7 +112,8 @@ def read_study(arguments: Sequence[str], library: Library) -> Study:
     else:
         path, layers = library.path("study", name), library.layers("study", name)
     study = study_from([{"name": path.stem}, *layers], path)
-    changed = overrides.keys() - _ROW_KEYS  # a label is no longer true of a row whose keys are overridden
+    # A label is no longer true of a row whose keys are overridden.
+    changed = {key for key, axis in overrides.items() if not axis.added and key not in _ROW_KEYS}
     cases, methods = (
         [Row(row.axes) if changed & row.axes.keys() else row for row in rows] for rows in (study.cases, study.methods)
     )
@@ -119,7 +122,33 @@ def read_study(arguments: Sequence[str], library: Library) -> Study:
 
 def with_overrides(study: Study, overrides: Mapping[str, Axis]) -> Study:
     _check_keys(overrides, [*RUN_KEYS, "study"])
-    return replace(study, overrides=overrides)
+    study = replace(study, overrides=overrides)
+    for key, axis in overrides.items():
+        study = _adding(study, key, axis) if axis.added else study
+    return study
+
+
+def _adding(study: Study, key: str, axis: Axis) -> Study:
+    """`+key=…`. A design or estimator gets rows of its own where rows name theirs; else it joins every row's list."""
+    in_cases, in_methods = (any(key in row.axes for row in rows) for rows in (study.cases, study.methods))
+    is_swept = key == "seed" or ("." in key and key.partition(".")[0] in PARTS)
+    if is_swept and (in_cases or in_methods or last(key, study.base)):
+        raise InputError(f"+{key}: the study sets {key} already. Write {key}=… with all the values that you want.")
+    if key not in PARTS or key == "measure" or not (in_cases or in_methods):
+        return study
+    if key == "criterion" or (in_cases and in_methods):
+        raise InputError(
+            f"+{key}: the study's rows each name their own {key}, so there is no one list to add to. "
+            f"Add a row to its file, or write {key}=… to set it for every row."
+        )
+    rows = list(study.cases if in_cases else study.methods)
+    tied = ("estimator", "criterion") if key == "estimator" else (key,)
+    for row in tuple(rows):
+        others = {name: values for name, values in row.axes.items() if name.partition(".")[0] not in tied}
+        if (new := Row(others | {key: replace(axis, added=False)})) not in rows:
+            rows.append(new)
+    study = replace(study, overrides={name: values for name, values in study.overrides.items() if name != key})
+    return replace(study, cases=rows) if in_cases else replace(study, methods=rows)
 
 
 def study_from(layers: Sequence[Keys], path: Path) -> Study:
