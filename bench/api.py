@@ -16,6 +16,7 @@ from shrinklab.bench.planning import plugins
 from shrinklab.bench.planning.library import Library
 from shrinklab.bench.planning.plan import Plan, column_value
 from shrinklab.bench.planning.sweep import plan_sweep, with_layout
+from shrinklab.bench.planning.words import folder_flags
 from shrinklab.bench.store.plans import load_plan
 from shrinklab.bench.store.store import Store
 from shrinklab.reports.model.results import Layout, SweepResults
@@ -78,7 +79,7 @@ def run(
         plugins.forget()
     assert isinstance(results, SweepResults)
     for failure in results.failures[:5]:
-        say(f"{failure.count} fits failed: {failure.message} See `{failure.replay}`.")
+        say(f"{failure.count} fits failed: {failure.message} See `{failure.replay}{folder_flags(out=out, conf=conf)}`.")
     return results.summary
 
 
@@ -123,7 +124,9 @@ def report(
     store = Store(out, say)
     stored = load_plan(store, name, [Plan])
     layout = Layout(_names(rows), _names(columns), _names(measures), digits)
-    results = workflow.report(store, replace(stored, plan=with_layout(stored.plan, layout))).results
+    results = workflow.report(
+        store, replace(stored, plan=with_layout(stored.plan, layout)), asked=layout.measures
+    ).results
     assert isinstance(results, SweepResults)
     return results.summary
 

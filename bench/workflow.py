@@ -64,17 +64,23 @@ def run(plan: AnyPlan, resources: Resources, options: RunOptions) -> Report:
             pool.close()
             if isinstance(plan, Plan) and plan.precision:
                 stored = save_plan(store, as_finished(plan, settings, store), replacing=stored.id)
-            return replace(_publish(stored, summaries, store, logger, track=True, force=False), failed=failed)
+            asked = plan.layout.measures if isinstance(plan, Plan) else ()
+            return replace(_publish(stored, summaries, store, logger, asked, track=True, force=False), failed=failed)
 
 
-def report(store: Store, stored: Stored[Plan] | Stored[AnyPlan], force: bool = True) -> Report:
-    """Report a plan from the store alone. MLflow is brought up to date too, unless a run is at it."""
+def report(
+    store: Store, stored: Stored[Plan] | Stored[AnyPlan], force: bool = True, asked: tuple[str, ...] = ()
+) -> Report:
+    """Report a plan from the store alone. MLflow is brought up to date too, unless a run is at it.
+
+    Nothing is written unless the results have the measures that were `asked` for.
+    """
     plan = stored.plan
     with store.lock(plan.name, wait=False) as locked, RunLogger(store.out, plan.name) as logger:
         summaries = {claim: summarise_plan(sweep, store) for claim, sweep in plan.sweeps.items()}
         for claim, sweep in plan.sweeps.items():
             logger.add(sweep, summaries[claim], claim)
-        return _publish(stored, summaries, store, logger, track=locked and stored.is_latest, force=force)
+        return _publish(stored, summaries, store, logger, asked, track=locked and stored.is_latest, force=force)
 
 
 def _execute(
@@ -104,12 +110,18 @@ def _publish(
     summaries: Summaries,
     store: Store,
     logger: RunLogger,
+    asked: tuple[str, ...],
     track: bool,
     force: bool,
 ) -> Report:
     plan, folder, content = stored.plan, folder_of(store, stored), digest(logger.state, stored.id)
     if isinstance(plan, Plan):
         sweep = sweep_results(plan, stored.id, summaries[""])
+        if sweep.measures and (absent := [name for name in asked if name not in sweep.measures]):
+            raise InputError(
+                f"No cell has the measure {', '.join(absent)}. There are: {', '.join(sweep.measures)}. "
+                "The results are stored, and the report is left as it was."
+            )
         layout = replace(plan.layout, measures=tuple(name for name in plan.layout.measures if name in sweep.measures))
         done, write = Report(sweep, folder, layout), partial(write_sweep_report, sweep, layout=layout)
     else:
@@ -120,9 +132,4 @@ def _publish(
     update_report(store, folder, write, content, form, force)
     if track and plan.sweeps:
         logger.finish(plan.fields, folder, stored.id)
-    if isinstance(plan, Plan) and sweep.measures and (absent := set(plan.layout.measures) - set(sweep.measures)):
-        raise InputError(
-            f"No cell has the measure {', '.join(sorted(absent))}, so the table in {folder} is without it. "
-            f"There are: {', '.join(sweep.measures)}."
-        )
     return done

@@ -1,5 +1,6 @@
 """`shrinklab init`."""
 
+import os
 import shlex
 from argparse import Namespace
 from pathlib import Path
@@ -16,11 +17,12 @@ def main(options: Namespace) -> int:
         raise InputError(f"{folder} is a file. Name a folder.")
     for source in sorted(path for path in _STARTER.rglob("*") if path.suffix in (".yaml", ".py")):
         target = folder / source.relative_to(_STARTER)
-        if target.exists():
+        if os.path.lexists(target):
             print(f"kept   {target}, which is there already")
         else:
             write_atomically(target, source.read_bytes())
             print(f"wrote  {target}")
-    enter = "" if folder.resolve() == Path.cwd() else f"cd {shlex.quote(str(folder))} && "
+    place = f"./{folder}" if str(folder).startswith("-") else str(folder)
+    enter = "" if folder.resolve() == Path.cwd() else f"cd {shlex.quote(place)} && "
     print(f"\nNext:  {enter}shrinklab run study=first")
     return 0

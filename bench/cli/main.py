@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import importlib
 import os
+import shlex
 import sys
 from collections.abc import Sequence
 from typing import Any, NoReturn
@@ -127,7 +128,7 @@ def _parse(arguments: Sequence[str]) -> tuple[str, argparse.Namespace]:
         raise SystemExit(0)
     command = arguments[0]
     if "=" in command or command.startswith("-"):
-        raise InputError(f"The command comes first, as in `shrinklab run {command}`.")
+        raise InputError(f"The command comes first, as in `shrinklab run {shlex.quote(command)}`.")
     if command not in COMMANDS:
         raise unknown("command", command, COMMANDS)
     about, flags = COMMANDS[command]

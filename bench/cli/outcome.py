@@ -8,14 +8,15 @@ from shrinklab.bench import workflow
 from shrinklab.bench.common.console import say
 from shrinklab.bench.execution.pool import RunOptions
 from shrinklab.bench.planning.building import Resources
-from shrinklab.bench.planning.plan import Plan, describe
+from shrinklab.bench.planning.plan import Plan
+from shrinklab.bench.planning.words import folder_flags, words
 from shrinklab.reports.claims.results import BookResults
 from shrinklab.reports.claims.verdicts import tally_line, terminal_table
-from shrinklab.reports.model.results import SweepResults
+from shrinklab.reports.model.results import GROUPS, SweepResults
 from shrinklab.reports.render.terminal import print_table
 from shrinklab.reports.tables.summary import sweep_table
 
-from .flags import folder_flags, nearby
+from .flags import nearby
 from .preview import preview
 
 _FAILURES_SHOWN = 10
@@ -43,6 +44,8 @@ def print_report(report: workflow.Report, options: Namespace, said: Sequence[str
         for document, message in report.failed.items():
             say(f"\nCould not compute the {document.kind} {document.name}. {message}")
         print(f"\n{tally_line(results.claims)}")
+        if lacking := sum(bool(claim.missing) for claim in results.claims):
+            print(f"{lacking} of them lack results.")
     print(f"\nReport: {nearby(report.folder) / 'index.html'}")
     if commands := _next_commands(results, options):
         print("Next:   " + "\n        ".join(commands))
@@ -50,22 +53,27 @@ def print_report(report: workflow.Report, options: Namespace, said: Sequence[str
 
 
 def _next_commands(results: SweepResults | BookResults, options: Namespace) -> list[str]:
-    name = "" if results.name == "sweep" else f" {shlex.quote(results.name)}"
-    out, folders = folder_flags(options, "out"), folder_flags(options, "out", "conf")
+    typed = vars(options).get("name") or results.name  # `report` may have been given an earlier plan's id
+    name = "" if typed == "sweep" and not vars(options).get("name") else f" {shlex.quote(typed)}"
+    out = folder_flags(out=options.out)
     if isinstance(results, SweepResults):
         commands = ("ui", "compare") if results.tied.any(axis=None) else ("ui",)
         return [f"shrinklab {command}{name}{out}" for command in commands]
-    if lacking := sum(bool(claim.missing) for claim in results.claims):
-        return [f"{results.command}{folders}  # {lacking} of them lack results"]
+    if any(claim.missing for claim in results.claims):
+        return [f"{results.command}{_folders(options)}"]
     return [f"shrinklab ui{name}{out}"] if results.sweeps else []
+
+
+def _folders(options: Namespace) -> str:
+    return folder_flags(out=options.out, conf=vars(options).get("conf"))
 
 
 def _print_failures(sweeps: Sequence[SweepResults], options: Namespace) -> int:
     failures = [(results, failure) for results in sweeps for failure in results.failures]
     for results, failure in failures[:_FAILURES_SHOWN]:
-        cell = describe(results.summary.loc[failure.row].dropna().to_dict(), results.swept)
+        cell = words(results.summary.loc[failure.row].dropna().to_dict(), (*GROUPS, *results.swept))
         say(f"\n{failure.count} of {results.asked[failure.row]} fits failed for {cell}. The first: {failure.message}")
-        say(f"  {failure.replay}{folder_flags(options, 'out', 'conf')}")
+        say(f"  {failure.replay}{_folders(options)}")
     if len(failures) > _FAILURES_SHOWN:
         say(f"\nFits failed in {len(failures) - _FAILURES_SHOWN} more cells, which the report lists.")
     return int(any(failure.count == results.asked[failure.row] for results, failure in failures))

@@ -20,9 +20,10 @@ from shrinklab.bench.measures import in_order
 from shrinklab.bench.planning.building import build_design
 from shrinklab.bench.planning.interpolation import resolved, secrets
 from shrinklab.bench.planning.library import Library
-from shrinklab.bench.planning.plan import Cell, Keys, Plan, Setting, describe, matches
+from shrinklab.bench.planning.plan import Cell, Keys, Plan, Setting, matches
 from shrinklab.bench.planning.plugins import gather, serve
 from shrinklab.bench.planning.specs import blaming, targets_in
+from shrinklab.bench.planning.words import picking
 from shrinklab.bench.replication.replication import PreparedSetting, Replication
 from shrinklab.bench.store.records import SUCCEEDED, Records
 from shrinklab.bench.store.store import Store
@@ -35,12 +36,12 @@ _SUFFIXES = (".csv", ".parquet", ".npz")
 def main(options: Namespace) -> int:
     if options.save and Path(options.save).suffix.lower() not in _SUFFIXES:
         raise InputError(f"--save {options.save} should end in one of {', '.join(_SUFFIXES)}.")
-    names = [word for word in options.words if "=" not in word]
+    store = Store(options.out, say)
+    names = [word for word in options.words if "=" not in word or word in store.names()]
     if len(names) > 1:
         raise InputError(f"Give one name, not {len(names)}. Pick the cell with key=value words.")
-    store = Store(options.out, say)
     plan, setting, cell = _pick(
-        store, names[0] if names else None, [w for w in options.words if "=" in w], options.cell
+        store, names[0] if names else None, [w for w in options.words if w not in names], options.cell
     )
     records = store.read(cell.key, setting.reps)
     failed = records["rep"][~records.has_status(SUCCEEDED)]
@@ -51,7 +52,7 @@ def main(options: Namespace) -> int:
     use_one_thread()
     replication = Replication(_prepared(setting, cell, Library(options.conf)), rep)
     stored = records.take(records["rep"] == rep)
-    print(f"Replication {rep} of {describe(setting.keys(cell), plan.swept)}", flush=True)
+    print(f"Replication {rep} of {picking(plan, setting, cell, ())}", flush=True)
     if len(stored):
         print(f"Stored status: {stored['status'][0]}. {stored['message'][0]}".strip(), flush=True)
     faulthandler.enable()  # so that a crash shows where it happened
@@ -62,7 +63,7 @@ def main(options: Namespace) -> int:
     except InputError:
         raise
     except (Exception, KeyboardInterrupt, SystemExit) as error:
-        say(scrubbed(traceback.format_exc(), secrets(list(setting.keys(cell).values()))))
+        say(scrubbed(traceback.format_exc(), _secrets(setting, cell)))
         return 130 if isinstance(error, KeyboardInterrupt) else 1
     _print_scores(scores, stored)
     return 0
@@ -78,7 +79,7 @@ def _pick(store: Store, name: str | None, words: list[str], key: str | None) -> 
         if len(found) == 1:
             return found.popitem()[1]
         if found:
-            lines = [f"\n  {describe(s.keys(c), p.swept)}" for p, s, c in list(found.values())[:20]]
+            lines = [f"\n  {picking(*one, found.values())}" for one in list(found.values())[:20]]
             raise InputError(f"{len(found)} cells of '{latest.name}' match. Add the keys of one:{''.join(lines)}")
     raise InputError(f"No cell of '{latest.name}' matches. `shrinklab report` shows its cells.")
 
@@ -87,11 +88,15 @@ def _prepared(setting: Setting, cell: Cell, library: Library) -> PreparedSetting
     """From the stored keys and today's code."""
     values: Keys = {}
     context: Keys = {}
-    with blaming("The cell cannot be rebuilt from here"):
+    with blaming("The cell cannot be rebuilt from here", _secrets(setting, cell)):
         for group, part in (*setting.parts(cell).items(), *(("measure", part) for part in setting.measures)):
             values[part.digest] = context[group] = resolved(group, part.keys, context)
             serve(gather([part.target, *targets_in(part.keys)], library.roots)[0])
         return PreparedSetting(setting, build_design(setting.design.target, values[setting.design.digest]), values)
+
+
+def _secrets(setting: Setting, cell: Cell) -> set[str]:
+    return secrets([setting.keys(cell), *(part.keys for part in setting.measures)])
 
 
 def _save(path: Path, data: Data, features: tuple[str, ...]) -> None:
@@ -104,7 +109,7 @@ def _save(path: Path, data: Data, features: tuple[str, ...]) -> None:
         frame.to_parquet(buffer, index=False)
     else:
         buffer.write(frame_csv(frame).encode())
-    if path.exists() and path.read_bytes() != buffer.getvalue():
+    if path.is_symlink() or (path.exists() and path.read_bytes() != buffer.getvalue()):
         raise InputError(f"--save {path} exists already, and holds something else. Name another file.")
     write_atomically(path, buffer.getvalue())
     print(f"Saved the {len(frame)} training rows as {path}", flush=True)

@@ -1,6 +1,7 @@
 """Turn a table's cells into arrays: decide which columns are numbers and which are labels, and drop missing rows."""
 
 import re
+import shlex
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
@@ -147,7 +148,9 @@ def listed(items: Sequence[str], most: int = 12) -> str:
 
 def setting(key: str, name: str) -> str:
     """The override that puts `name` in a list, quoted for a shell and for Hydra."""
-    return f'"design.{key}=[{name if name.isidentifier() and name.isascii() else repr(name)}]"'
+    escaped = re.sub(r"(\\*)('|$)", lambda found: 2 * found[1] + (found[2] and r"\'"), name).replace("${", r"\${")
+    word = f"design.{key}=[{name}]" if name.isidentifier() and name.isascii() else f"design.{key}=['{escaped}']"
+    return shlex.quote(word) if set(word) & set('$`\\"!') else f'"{word}"'
 
 
 def is_among(cells: pa.Array, words: Sequence[str]) -> np.ndarray:
