@@ -45,7 +45,7 @@ def test_a_book_is_reported_in_its_own_order_under_its_own_name(tmp_path):
 def test_a_named_claim_goes_in_the_book_that_lists_it(tmp_path):
     write_claims(tmp_path, a={}, b={}, unlisted={})
     write(tmp_path, {"conf/book/notes.yaml": NOTES})
-    assert (planned(tmp_path, "a").name, outline(planned(tmp_path, "a"))) == ("notes", [("3.10 Last things", "a")])
+    assert (planned(tmp_path, "a").name, outline(planned(tmp_path, "a"))) == ("notes-a", [("3.10 Last things", "a")])
     assert outline(planned(tmp_path, "ridge-map")) == [("3.2 Ridge regression", "ridge-map")]
     whole = planned(tmp_path)
     assert (whole.name, len(whole.book.claims), outline(whole)[-1]) == ("chapter", 62, ("Your claims", "unlisted"))
