@@ -6,12 +6,16 @@ import socket
 import subprocess
 import sys
 import time
+from dataclasses import dataclass
 from pathlib import Path
 from unittest import mock
 
 import pandas as pd
 import psutil
 
+from shrinklab.bench.analysis.cell_results import CellResults, read_cell
+from shrinklab.bench.analysis.estimates import estimates
+from shrinklab.bench.analysis.summary import summarise_plan
 from shrinklab.bench.execution.block import Task, units
 from shrinklab.bench.execution.engine import job_for, run_task
 from shrinklab.bench.planning import plugins
@@ -115,19 +119,48 @@ def plan(*words):
         plugins.forget()
 
 
-def simulate(*words):
-    """Each cell's keys and records, computed in this process and stored nowhere."""
-    try:
-        planned, resources = plan_sweep(("curves=false", *words), Library())
-        cells = []
-        for setting in planned.settings:
+class Shelf(dict):
+    """Stands in for the store."""
+
+    def read(self, key, reps):
+        return self[key].first(reps)
+
+    def fill(self, settings, resources):
+        """Compute these settings in this process."""
+        for setting in settings:
             reps = range(setting.reps)
             wanted = dict.fromkeys(units(setting), frozenset(reps))
-            results = run_task(Task(job_for(setting, resources), reps, wanted, float("inf"), False)).results
-            cells += [(setting.keys(cell), Records.joined([results[cell.key]])) for cell in setting.cells]
-        return cells
+            self.update(run_task(Task(job_for(setting, resources), reps, wanted, float("inf"), False)).results)
+        return self
+
+
+def computed(*words):
+    """A sweep's plan and its results, computed in this process and stored nowhere."""
+    try:
+        planned, resources = plan_sweep(("curves=false", *words), Library())
+        return planned, Shelf().fill(planned.settings, resources)
     finally:
         plugins.forget()
+
+
+def summaries(*words):
+    return summarise_plan(*computed(*words))
+
+
+@dataclass(frozen=True)
+class Simulated(Records):
+    results: CellResults
+
+    @property
+    def estimates(self):
+        return estimates(self.results)
+
+
+def simulate(*words):
+    """Each cell's keys, and its records with their estimates."""
+    planned, shelf = computed(*words)
+    cells = [read_cell(shelf, setting, cell) for setting, cell in planned.cells()]
+    return [(one.setting.keys(one.cell), Simulated(one.records.columns, one)) for one in cells]
 
 
 def mlflow_runs(out, name="sweep"):

@@ -35,6 +35,8 @@ class Part:
     """Of all that decides what it computes: target, values, and a plug-in's code and files."""
     inputs: dict[str, str] = field(default_factory=dict)
     """A fingerprint of each of those modules, packages and files, by name."""
+    environment: str = ""
+    """A short hash of the values that come from the environment, if any do."""
 
     @property
     def is_built_in(self) -> bool:

@@ -21,7 +21,7 @@ from shrinklab.simulations.design import Design
 
 from .building import build_estimator
 from .inputs import named_files
-from .interpolation import is_private, resolved, secrets, texts, variables
+from .interpolation import fingerprint, is_private, resolved, secrets, texts, variables
 from .library import Library
 from .overrides import Approximate, Axis
 from .plan import Keys, Part, digest
@@ -208,8 +208,9 @@ class PartSpec:
         hidden = secrets([dict(keys), dict(context)])
         files = {} if self.target.startswith("shrinklab.") else named_files(values)
         inputs = code | {scrubbed(name, hidden): content for name, content in files.items()}
+        environment = fingerprint({key: values[key] for key in values if is_private(keys[key], keys, context)})
         part_digest = digest(self.target, _as_yaml(values), code, list(files.values()))
-        return Part(self.name, self.label, self.target, public, part_digest, inputs), values
+        return Part(self.name, self.label, self.target, public, part_digest, inputs, environment), values
 
 
 def _as_yaml(value: object) -> object:

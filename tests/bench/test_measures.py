@@ -4,7 +4,6 @@ import pytest
 from bench.claims.running import shrinklab
 from support import ROOT, simulate
 
-from shrinklab.bench.analysis.statistics import estimates
 from shrinklab.bench.measures import BUILT_IN, measures_of
 
 
@@ -19,7 +18,7 @@ from shrinklab.bench.measures import BUILT_IN, measures_of
     ],
 )
 def test_a_design_yields_just_the_measures_recorded_for_it(task, words):
-    found = {name for _, records in simulate(*words, "reps=4") for name in estimates(records)}
+    found = {name for _, records in simulate(*words, "reps=4") for name in records.estimates}
     assert found == set(measures_of(task, "truth"))
 
 

@@ -6,7 +6,6 @@ import pytest
 from scipy import stats
 from support import plan, shrinklab, simulate, summary
 
-from shrinklab.bench.analysis.statistics import estimates
 from shrinklab.bench.common.errors import InputError
 from shrinklab.simulations.designs.table import OwnTable
 
@@ -53,7 +52,7 @@ def test_results_follow_the_values_and_not_the_file(frame):
 
 
 def test_a_simulated_y_on_the_real_x_brings_back_bias_and_variance():
-    found = estimates(simulate(*TABLE, "design.beta=[0.1,0,3]", "design.sigma=2", "estimator=ols", "reps=600")[0][1])
+    found = simulate(*TABLE, "design.beta=[0.1,0,3]", "design.sigma=2", "estimator=ols", "reps=600")[0][1].estimates
     assert (
         abs(found["variance"].mean - 4 * 4 / 120) < 4 * found["variance"].se
         and abs(found["bias2"].mean) < 4 * found["bias2"].se
@@ -65,7 +64,7 @@ def test_a_simulated_y_on_the_real_x_brings_back_bias_and_variance():
 
 def test_a_text_target_means_classes():
     [(_, records)] = simulate("design.path=data.csv", "design.target=town", "estimator=lda", "reps=20")
-    assert estimates(records)["accuracy"].mean == pytest.approx(stats.norm.cdf(1.5), abs=0.06)
+    assert records.estimates["accuracy"].mean == pytest.approx(stats.norm.cdf(1.5), abs=0.06)
     np.testing.assert_allclose(records["accuracy"], 1 - records["test_error"])
 
 

@@ -2,23 +2,14 @@
 
 import numpy as np
 import yaml
-from support import write
+from support import Shelf, write
 
 from shrinklab.bench.books import DEFAULT_BOOK
 from shrinklab.bench.claims.judge import judge
 from shrinklab.bench.claims.planning import plan_book
-from shrinklab.bench.execution.block import Task, units
-from shrinklab.bench.execution.engine import job_for, run_task
 from shrinklab.bench.planning import plugins
 from shrinklab.bench.planning.library import Library
 from shrinklab.bench.store.records import Records
-
-
-class Shelf(dict):
-    """Stands in for the store."""
-
-    def read(self, key, reps):
-        return self[key].first(reps)
 
 
 def planned(name, *overrides, conf=None):
@@ -36,12 +27,7 @@ def own_claim(folder, **content):
 
 
 def simulated(claim, resources):
-    shelf = Shelf()
-    for setting in claim.plan.settings:
-        reps = range(setting.reps)
-        wanted = dict.fromkeys(units(setting), frozenset(reps))
-        shelf |= run_task(Task(job_for(setting, resources), reps, wanted, float("inf"), False)).results
-    return judge(claim.claim, claim.plan, shelf)
+    return judge(claim.claim, claim.plan, Shelf().fill(claim.plan.settings, resources))
 
 
 def made_up(claim, columns):

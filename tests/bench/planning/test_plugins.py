@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 from support import plan, shrinklab, simulate, summary, write
 
-from shrinklab.bench.analysis.statistics import estimates
 from shrinklab.bench.common.errors import InputError
 from shrinklab.bench.common.secrets import scrubbed
 
@@ -44,7 +43,7 @@ def test_classifiers_get_every_measure_that_applies(tmp_path):
     for measure in ("accuracy", "log_loss", "risk", "coef_mse"):
         np.testing.assert_allclose(theirs[measure], ours[measure], rtol=1e-5)
     assert "log_loss" not in svm and abs(svm["accuracy"] - ours["accuracy"]).max() < 0.02
-    assert "coef_mse" not in bayes and "variance" in estimates(bayes) and (bayes["excess_error"] > 0).all()
+    assert "coef_mse" not in bayes and "variance" in bayes.estimates and (bayes["excess_error"] > 0).all()
 
 
 def test_a_random_nonlinear_method_is_seeded_and_scored_on_test_points(tmp_path):
@@ -90,16 +89,15 @@ def test_own_designs_criteria_and_measures(tmp_path):
     }
     write(tmp_path, files | {"estimators.py": OWN})
     curved, bare, coins = (
-        estimates(r) for _, r in simulate("design=curved,bare,coins", "estimator=ols,logistic_mle", "reps=40")
+        r.estimates for _, r in simulate("design=curved,bare,coins", "estimator=ols,logistic_mle", "reps=40")
     )
     assert curved["bias2"].mean == pytest.approx(4 / 45, rel=0.06)  # the variance of x² that no line explains
     assert bare["test_mse"].mean == pytest.approx(4 * (1 + 3 / 200), abs=4 * bare["test_mse"].se) and "risk" not in bare
     assert coins["bayes_error"].mean == pytest.approx(0.3251, abs=0.002) and coins["coverage"].mean > 0.85
-    found = estimates(
+    found = 
         simulate(
             "design=orthogonal", "estimator=forward", "criterion=third", "measure=m", "measure.column=19", "reps=9"
-        )[0][1]
-    )
+        )[0][1].estimates
     assert (found["size"].mean, found["picked"].mean) == (3, 0)
     assert found["first_mse"].mean == pytest.approx(found["first_bias2"].mean + found["first_variance"].mean)
     with pytest.raises(InputError, match=r"design\.n=many"):
@@ -184,9 +182,9 @@ cv: 3
 def test_an_empty_fit_counts_as_linear_only_for_a_linear_method(tmp_path):
     estimators(tmp_path, search=SEARCH, tree="sklearn.tree.DecisionTreeRegressor\nmin_impurity_decrease: 0.09")
     (_, search), (_, tree) = simulate("design=independent", "design.beta=[0.25]", "estimator=search,tree", "reps=16")
-    assert 0 in search["size"] and search["size"].max() > 0 and estimates(search)["size"].count == 16
+    assert 0 in search["size"] and search["size"].max() > 0 and search.estimates["size"].count == 16
     constant = tree["prediction_error"].std(axis=1)
-    assert "size" not in tree and "variance" in estimates(tree) and len(np.unique(constant.round(9))) < 16
+    assert "size" not in tree and "variance" in tree.estimates and len(np.unique(constant.round(9))) < 16
 
 
 CARELESS = """

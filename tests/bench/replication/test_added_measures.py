@@ -9,7 +9,6 @@ from scipy import stats
 from sklearn.linear_model import lars_path
 from support import simulate
 
-from shrinklab.bench.analysis.statistics import estimates
 from shrinklab.bench.replication import added_measures, path_measures
 from shrinklab.bench.replication.trial import Trial
 from shrinklab.estimators.core.errors import BadData, NotConverged
@@ -78,7 +77,7 @@ def test_ridges_variance_in_a_direction_is_its_closed_form():
         *("estimator=ridge", "criterion=fixed", "criterion.lam=10"),
     )
     for name in ("strong_variance", "weak_variance"):
-        mean, se, _ = estimates(records)[name]
+        mean, se = records.estimates[name].mean, records.estimates[name].se
         assert mean == pytest.approx(20 / 30**2, abs=4 * se)  # σ²d²/(d² + λ)²
 
 

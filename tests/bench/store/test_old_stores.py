@@ -56,12 +56,10 @@ def test_its_targets_name_todays_code(then):
             assert all(callable(locate(part.target)) for part in (*setting.parts(cell).values(), *setting.measures))
 
 
-def test_an_old_fit_can_be_replayed(tmp_path):
+def test_an_old_fit_is_not_replayed_on_other_data(tmp_path):
     copy_of(STORES / "version1_book", tmp_path)
-    done = support.shrinklab(tmp_path, "replay", "added", "estimator=lasso", "--rep", "2")
-    stored = bench.load("added", tmp_path / "results").query("estimator == 'lasso' and rep == 2")
-    assert float(re.search(r"lasso_gap +(\S+)", done.stdout)[1]) == pytest.approx(stored.lasso_gap.item(), abs=1e-9)
-    assert float(re.search(r"  risk +(\S+)", done.stdout)[1]) == pytest.approx(stored.risk.item())
+    done = support.shrinklab(tmp_path, "replay", "added", "estimator=lasso", "--rep", "2", status=2)
+    assert "earlier release, which drew other data" in done.stderr
 
 
 def test_a_new_run_raises_the_format_and_keeps_the_old_results(tmp_path):

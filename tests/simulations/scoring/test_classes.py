@@ -6,6 +6,7 @@ from scipy import special, stats
 
 from shrinklab.estimators import QDA
 from shrinklab.estimators.core.fits import LogitFit
+from shrinklab.simulations.design import SharedPoints
 from shrinklab.simulations.designs.mixtures import GaussianClasses, HeavyTailedClasses, Outliers, UnequalCovariance
 from shrinklab.simulations.designs.two_classes import BinaryFeatures, LogisticModel, Separable
 
@@ -23,9 +24,13 @@ DESIGNS = {
 }
 
 
+def scorer(population, rng):
+    return population.scorer(None, lambda: rng, SharedPoints(lambda: rng))
+
+
 def mean_scores(population, fit, name):
     """Over many test samples, for the designs that need one."""
-    values = [population.scorer(None, lambda seed=seed: np.random.default_rng(seed))(fit)[name] for seed in range(60)]
+    values = [scorer(population, np.random.default_rng(seed))(fit)[name] for seed in range(60)]
     return np.mean(values), stats.sem(values)
 
 
@@ -87,7 +92,7 @@ def test_the_true_rule_has_no_risk_and_no_excess_error(name):
     population = design.population(rng)
     X, truth = population.points(rng, 1)
     intercept = np.log(truth[1, 0] / truth[0, 0]) - X[0] @ population.beta
-    scores = population.scorer(None, lambda: rng)(LogitFit(np.outer([0, 1], population.beta), np.array([0, intercept])))
+    scores = scorer(population, rng)(LogitFit(np.outer([0, 1], population.beta), np.array([0, intercept])))
     assert np.abs(scores["prediction_error"]).max() < 1e-9 and not scores["coef_error"].any()
     assert abs(scores["excess_error"]) < 1e-6
 

@@ -5,6 +5,7 @@ import pytest
 from scipy import linalg, stats
 
 from shrinklab.estimators.core.fits import LinearFit
+from shrinklab.simulations.design import SharedPoints
 from shrinklab.simulations.designs.regression import (
     Collinear,
     Equicorrelated,
@@ -40,7 +41,7 @@ CASES = {
 
 
 def score(population, fit):
-    return population.scorer(None, None)(fit)
+    return population.scorer(None, None, SharedPoints(lambda: np.random.default_rng(7)))(fit)
 
 
 @pytest.mark.parametrize(("kind", "keys", "sigma"), CASES.values(), ids=CASES)
