@@ -94,10 +94,9 @@ def test_own_designs_criteria_and_measures(tmp_path):
     assert curved["bias2"].mean == pytest.approx(4 / 45, rel=0.06)  # the variance of x² that no line explains
     assert bare["test_mse"].mean == pytest.approx(4 * (1 + 3 / 200), abs=4 * bare["test_mse"].se) and "risk" not in bare
     assert coins["bayes_error"].mean == pytest.approx(0.3251, abs=0.002) and coins["coverage"].mean > 0.85
-    found = 
-        simulate(
-            "design=orthogonal", "estimator=forward", "criterion=third", "measure=m", "measure.column=19", "reps=9"
-        )[0][1].estimates
+    found = simulate(
+        "design=orthogonal", "estimator=forward", "criterion=third", "measure=m", "measure.column=19", "reps=9"
+    )[0][1].estimates
     assert (found["size"].mean, found["picked"].mean) == (3, 0)
     assert found["first_mse"].mean == pytest.approx(found["first_bias2"].mean + found["first_variance"].mean)
     with pytest.raises(InputError, match=r"design\.n=many"):
