@@ -13,7 +13,7 @@ from sklearn.base import BaseEstimator, is_classifier
 from sklearn.model_selection import BaseCrossValidator, check_cv
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
-from shrinklab.estimators.core.arrays import Array
+from shrinklab.estimators.core.arrays import Array, read_only
 from shrinklab.estimators.core.errors import BadData
 from shrinklab.estimators.core.method import Method, method_options
 from shrinklab.estimators.core.options import options_of
@@ -49,6 +49,9 @@ class FittedPath:
         At each knot, j + 1 if column j enters and −(j + 1) if it leaves.
     capped : bool or None
         Whether the choice lies against the criterion's cap on the degrees of freedom, if it had one.
+    ends_short : bool or None
+        Whether the choice lies at the end of a path that was cut short, so that a longer one might have given a
+        materially different model. None if nothing was tuned along the path.
 
     Examples
     --------
@@ -72,6 +75,17 @@ class FittedPath:
     knots: Array | None = None
     events: Array | None = None
     capped: bool | None = None
+    ends_short: bool | None = None
+
+
+def _copy(array: np.ndarray | None) -> np.ndarray | None:
+    return None if array is None else array.copy()
+
+
+def _ignores_groups(splitter: BaseCrossValidator) -> bool:
+    """scikit-learn's own splitters, and its wrapper for a list of splits, say whether they read groups."""
+    built_in = type(splitter).__module__.startswith("sklearn.")
+    return built_in and not splitter.get_metadata_routing().consumes("split", ["groups"])
 
 
 def _with_inherited_sections(cls: type) -> str:
@@ -155,11 +169,21 @@ class PathEstimator(BaseEstimator):
 
         def validation() -> tuple[Array, np.ndarray]:
             rows, responses = validate_data(self, X_val, y_val, dtype=np.float64, order="C", reset=False)
-            return rows, np.ascontiguousarray(self._encode(responses, reset=False), None if classes else np.float64)
+            responses = np.ascontiguousarray(self._encode(responses, reset=False), None if classes else np.float64)
+            return read_only(rows), read_only(responses)
 
         classes = len(self.classes_) if self._classifies else 0
-        problem = Problem(X, y, classes, self._shuffler, validation=None if X_val is None else validation)
-        tuning, choice = self._tune(problem, Method.of(function, **options), groups)
+        if (X_val is None) != (y_val is None):
+            raise ValueError("A second data set needs both X_val and y_val.")
+        problem = Problem(
+            X,
+            y,
+            classes,
+            self._shuffler,
+            validation=None if X_val is None else validation,
+            groups=None if groups is None else np.asarray(groups),
+        )
+        tuning, choice = self._tune(problem, Method.of(function, **options))
         self._keep(tuning, choice)
         return self
 
@@ -170,22 +194,27 @@ class PathEstimator(BaseEstimator):
         except (TypeError, ValueError):
             raise ValueError(f"random_state={seed} is not valid: it should be an integer from 0, or None.") from None
 
-    def _tune(self, problem: Problem, method: Method, groups: ArrayLike | None) -> tuple[Tuning, Choice]:
+    def _tune(self, problem: Problem, method: Method) -> tuple[Tuning, Choice]:
+        if problem.groups is not None or problem.validation is not None:
+            given = "X_val and y_val" if problem.groups is None else "groups"
+            raise ValueError(f"{given} would not be used: there is nothing to tune. Leave them out.")
         tuning = Tuning(problem, method)
         return tuning, tuning.choose(None)
 
     def _keep(self, tuning: Tuning, choice: Choice) -> None:
         path, point = choice.path, choice.point
-        self._fit: Any = path.fit(point)
+        self._fit: Any = path.writable_fit(point)
         self.status_ = path.status(point)
         self.lam_ = 0.0 if tuning.axis == "none" else tuning.penalty(choice)
         coef, intercept = self._coefficients(self._fit)
         if coef is not None:
             self.coef_, self.intercept_ = coef, intercept
             alone = coef[None], np.array([intercept])
-            coef, intercept = alone if len(path) == 1 else self._coefficients(path.fit(slice(None)))
-        knots, events = getattr(path, "knots", None), getattr(path, "events", None)
-        self.path_ = FittedPath(path.values, coef, intercept, choice.scores, point, knots, events, choice.capped)
+            coef, intercept = alone if len(path) == 1 else self._coefficients(path.writable_fit(slice(None)))
+        values, scores = path.values.copy(), _copy(choice.scores)
+        knots, events = _copy(getattr(path, "knots", None)), _copy(getattr(path, "events", None))
+        ends_short = tuning.ends_short(choice)
+        self.path_ = FittedPath(values, coef, intercept, scores, point, knots, events, choice.capped, ends_short)
 
     def _coefficients(self, fit: Any) -> tuple[Any, Any]:
         return fit.coef, fit.intercept
@@ -221,6 +250,7 @@ class TunedEstimator(PathEstimator):
         self,
         X: ArrayLike,
         y: ArrayLike,
+        *,
         groups: ArrayLike | None = None,
         X_val: ArrayLike | None = None,
         y_val: ArrayLike | None = None,
@@ -234,7 +264,8 @@ class TunedEstimator(PathEstimator):
         y : array-like of shape (n,)
             The responses, or the class labels.
         groups : array-like of shape (n,), optional
-            Passed to the splitter given as `folds`.
+            A label for each row. Counted folds keep a group's rows together, as do those that an information
+            criterion makes on crowded data, and "loo" leaves out a group at a time. A splitter is passed them.
         X_val, y_val : array-like of shapes (n_val, p) and (n_val,), optional
             The second data set of criterion="validation".
 
@@ -242,12 +273,17 @@ class TunedEstimator(PathEstimator):
         -------
         self
             The fitted estimator.
+
+        Raises
+        ------
+        ValueError
+            If `groups`, or `X_val` and `y_val`, are given to a criterion that has no use for them.
         """
         return self._run(X, y, groups, X_val, y_val)
 
-    def _tune(self, problem: Problem, method: Method, groups: ArrayLike | None) -> tuple[Tuning, Choice]:
+    def _tune(self, problem: Problem, method: Method) -> tuple[Tuning, Choice]:
         if method.axis == "none":
-            return super()._tune(problem, method, groups)
+            return super()._tune(problem, method)
         given = {name: value for name in ("lam", "size", "sigma") if (value := getattr(self, name, None)) is not None}
         criterion, grid = self._criterion(method), None
         if "lam" in given and np.ndim(given["lam"]) == 1 and method.axis == "lam":
@@ -264,14 +300,20 @@ class TunedEstimator(PathEstimator):
         schema = options_of(criterion, 1)
         options = {name: schema[name].checked(name, value) for name, value in given.items() if name in schema}
         if "folds" in schema:
-            if not isinstance(self.folds, numbers.Number):
-                options["folds"] = self._splits(problem, groups)
-            elif groups is None:
-                options["folds"] = schema["folds"].checked("folds", self.folds)
-            else:
-                raise ValueError("Shuffled folds would split the groups up. Set folds to a splitter like GroupKFold.")
+            counted = isinstance(self.folds, numbers.Number)
+            options["folds"] = schema["folds"].checked("folds", self.folds) if counted else self._splits(problem)
         tuning = Tuning(problem, method, grid)
-        return tuning, tuning.choose(criterion, **options)
+        if criterion not in criteria.BY_NAME.values():  # a user's own may use anything
+            return tuning, tuning.choose(criterion, **options)
+        name = "a given lam or size" if criterion is criteria.fixed else f"criterion={criterion.__name__!r}"
+        if problem.validation is not None and criterion is not criteria.validation:
+            raise ValueError(f"X_val and y_val would not be used with {name}. They are for criterion='validation'.")
+        choice = tuning.choose(criterion, **options)
+        if problem.groups is not None:
+            if not criteria.makes_folds(criterion, options, tuning, choice):
+                raise ValueError(f"groups would not be used with {name}, which makes no folds. Leave them out.")
+            _ = problem.group_codes  # they are checked even where these data needed no folds
+        return tuning, choice
 
     def _criterion(self, method: Method) -> Criterion:
         if callable(self.criterion):
@@ -285,12 +327,17 @@ class TunedEstimator(PathEstimator):
             )
         return criterion
 
-    def _splits(self, problem: Problem, groups: ArrayLike | None) -> Splits:
+    def _splits(self, problem: Problem) -> Splits:
         if isinstance(self.folds, str) or not (hasattr(self.folds, "split") or isinstance(self.folds, Iterable)):
             wanted = "a number of folds, a splitter, or pairs of training and test rows"
             raise ValueError(f"folds={self.folds} is not valid: it should be {wanted}.")
         rows = np.arange(len(problem.y))
         splitter = check_cv(self.folds, problem.y, classifier=is_classifier(self))
+        groups = problem.groups
+        if groups is not None and _ignores_groups(splitter):
+            raise ValueError(
+                "groups would not be used by these folds. Set folds to a count or a splitter like GroupKFold."
+            )
         splits = tuple((rows[train], rows[test]) for train, test in splitter.split(problem.X, problem.y, groups))
         if not splits or not all(len(train) and len(test) for train, test in splits):
             raise BadData("folds must give at least one split, with rows on both sides.")

@@ -108,7 +108,8 @@ class _Tuned(_Regressor, TunedEstimator):
         along sizes or steps, it is the cost of a variable, and picks the model of least RSS + λ·size.
     sigma : float or {"auto", "full", "profile"}, default="auto"
         For information criteria: the noise SD; "full" to estimate it from the full model; "profile" for n·ln RSS; or
-        "auto", which is "full" if the full model leaves n/4 degrees of freedom and otherwise "profile".
+        "auto", which is "full" while the full model leaves n/4 degrees of freedom, and passes from there to the
+        estimate of a cross-validated lasso.
     fit_intercept : bool, default=True
         Fit an unpenalised intercept. Without one, columns are not centred, and are scaled by their root mean square.
     """
@@ -180,12 +181,20 @@ class Lasso(_Penalised):
 
 @parameters
 class ElasticNet(_Penalised):
-    """The elastic net: minimise RSS + λ‖w‖₁ + l2·‖w‖², tuned along λ only.
+    """The elastic net: minimise RSS + λ‖w‖₁ + l2·‖w‖².
 
     Parameters
     ----------
+    l1_ratio : float, optional
+        glmnet's alpha, above 0 and at most 1: l2 = λ(1 − α)/(2α·s_y), where s_y is the SD of y. Unless this or `l2`
+        is given, it is tuned with λ over 1, 0.5 and 0.2.
     l2 : float, optional
-        The weight of ‖w‖², by default n/10.
+        A weight for ‖w‖² that stays the same along the path. Give this or `l1_ratio`, not both.
+
+    Attributes
+    ----------
+    l1_ratio_ : float
+        The α of the chosen model. With `l2`, it is the one that gives that weight at `lam_`.
 
     Examples
     --------
@@ -199,7 +208,16 @@ class ElasticNet(_Penalised):
     """
 
     _method = lasso.elastic_net
+    l1_ratio: float | None = None
     l2: float | None = None
+
+    def _keep(self, tuning: Tuning, choice: Choice) -> None:
+        super()._keep(tuning, choice)
+        if self.l2 is None:
+            self.l1_ratio_ = self.l1_ratio or lasso.L1_RATIOS[choice.point % len(lasso.L1_RATIOS)]
+        else:
+            lam, ridge = choice.path.values[choice.point], 2 * self.l2 * np.sqrt(tuning.sample.yy / tuning.sample.n)
+            self.l1_ratio_ = float(lam / (lam + ridge)) if ridge else 1.0
 
 
 @parameters
@@ -337,7 +355,7 @@ class BestSubset(_Search):
 class SwapSubset(_Search):
     """An approximate best subset, for p in the thousands: no exchange of one column for another lowers its RSS.
 
-    Without `max_size`, sizes run to n/ln n, or to 25 if that is more.
+    Without `max_size`, sizes run to n/ln n, or to 25 if that is more, and on from there if the criterion needs them.
 
     Examples
     --------
@@ -469,7 +487,7 @@ class Stagewise(_Tuned):
     """Forward stagewise regression: lower the RSS by moving one coefficient at a time.
 
     Each step regresses the residual on its most correlated column. The criterion picks the number of steps; with lam=0
-    all `max_steps` are taken.
+    and `max_steps`, all of those are taken.
 
     Parameters
     ----------
@@ -477,8 +495,8 @@ class Stagewise(_Tuned):
         The share of that regression's slope which is added to the column's coefficient.
     epsilon : float, optional
         The longest step, in SDs of y per SD of x. Tiny steps follow the lasso closely.
-    max_steps : int, default=1000
-        The length of the path.
+    max_steps : int, optional
+        The length of the path. By default it is 1000, and grows to as much as a million if the criterion needs it.
 
     Attributes
     ----------
@@ -499,7 +517,7 @@ class Stagewise(_Tuned):
     _method = stepwise.stagewise
     step: float = 1.0
     epsilon: float | None = None
-    max_steps: int = 1000
+    max_steps: int | None = None
 
     def _keep(self, tuning: Tuning, choice: Choice) -> None:
         super()._keep(tuning, choice)

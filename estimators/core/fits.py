@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
@@ -58,6 +59,11 @@ class LogitFit:
     def __getitem__(self, index: int | slice) -> LogitFit:
         return LogitFit(self.coef[index], self.intercept[index], self.se, self.calibrated)
 
+    def with_arrays(self, change: Callable[[Array], Array]) -> LogitFit:
+        """The same fit, with `change` applied to each of its arrays."""
+        se = None if self.se is None else change(self.se)
+        return LogitFit(change(self.coef), change(self.intercept), se, self.calibrated)
+
     def scores(self, X: Array) -> Array:
         """K × rows."""
         flat = self.coef.reshape(-1, X.shape[1]) @ X.T
@@ -75,6 +81,10 @@ class Precision:
 
     def __getitem__(self, index: int | slice) -> Precision:
         return Precision(self.basis, self.weights[index], self.ridge[index], self.log_determinant[index])
+
+    def with_arrays(self, change: Callable[[Array], Array]) -> Precision:
+        """The same matrix, with `change` applied to each of its arrays."""
+        return Precision(change(self.basis), change(self.weights), change(self.ridge), change(self.log_determinant))
 
     def times(self, rows: Array) -> Array:
         """Each row times the inverse covariance."""
@@ -101,6 +111,12 @@ class QuadraticFit:
     def __getitem__(self, index: int | slice) -> QuadraticFit:
         precisions = {k: precision[index] for k, precision in self.precisions.items()}
         return QuadraticFit(self.mean, self.inverse_scale, self.means, self.log_priors, precisions)
+
+    def with_arrays(self, change: Callable[[Array], Array]) -> QuadraticFit:
+        """The same fit, with `change` applied to each of its arrays."""
+        precisions = {k: precision.with_arrays(change) for k, precision in self.precisions.items()}
+        moments = change(self.mean), change(self.inverse_scale), change(self.means), change(self.log_priors)
+        return QuadraticFit(*moments, precisions)
 
     def scores(self, X: Array) -> Array:
         """K × rows log-probabilities, up to a constant for each row."""

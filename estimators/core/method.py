@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal, TypeVar
 
+import numpy as np
 from pydantic import Field
 
 from .options import Option, options_of
@@ -14,6 +15,7 @@ Function = TypeVar("Function", bound=Callable[..., object])
 Options = Mapping[str, Any]
 """A method's options by name."""
 Reach = Callable[[int, int, Options], object]
+Further = Callable[[np.ndarray, int, Options], np.ndarray | None]
 
 GridSize = Annotated[int, Field(ge=2, le=10_000, description="points on the grid")]
 MaxSize = Annotated[int | None, Field(ge=0, description="largest model searched")]
@@ -31,10 +33,14 @@ class Traits:
     task: Task
     axis: Axis | Callable[[Options], Axis]
     reach: Reach | None
+    further: Further | None = None
 
 
 def method(
-    axis: Axis | Callable[[Options], Axis] = "lam", task: Task = "regression", reach: Reach | None = None
+    axis: Axis | Callable[[Options], Axis] = "lam",
+    task: Task = "regression",
+    reach: Reach | None = None,
+    further: Further | None = None,
 ) -> Callable[[Function], Function]:
     """Mark `function(sample, grid=None, **options) -> path` as a path method.
 
@@ -49,6 +55,9 @@ def method(
         What y holds.
     reach : callable, optional
         Given n, p and the options, raises the FitError that a fit of that shape is sure to meet.
+    further : callable, optional
+        Given a grid, the sample's rank and the options, returns a longer grid, or None. It is asked when a criterion's
+        best point lies at the end of the method's own grid and the path has more to give.
 
     Returns
     -------
@@ -72,7 +81,7 @@ def method(
     """
 
     def mark(function: Function) -> Function:
-        function.traits = Traits(task, axis, reach)  # type: ignore[attr-defined]
+        function.traits = Traits(task, axis, reach, further)  # type: ignore[attr-defined]
         return function
 
     return mark

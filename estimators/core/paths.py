@@ -8,18 +8,32 @@ import numpy as np
 
 from shrinklab.estimators import kernels
 
-from .arrays import Array, Indices, Mask
+from .arrays import Array, Indices, Mask, read_only, sealed
+from .errors import BadData
 from .fits import LinearFit, LogitFit, QuadraticFit, log_probabilities
 from .refinement import WELL_CONDITIONED, refined
-from .sample import Sample
+from .sample import Sample, class_codes
 
 _LOG_LOSS_CAP = -np.log(1e-15)
 _CHUNK = 20_000
 
 
+def checked_grid(grid: np.ndarray) -> np.ndarray:
+    """A grid as a read-only vector. Raises BadData if it is not one."""
+    grid = np.asarray(grid)
+    if grid.ndim != 1 or not len(grid) or grid.dtype.kind not in "fiu":
+        raise BadData(f"A grid must be a vector of at least one number, not {grid.dtype} of shape {grid.shape}.")
+    return read_only(grid)
+
+
+def _require_rows(X: np.ndarray, y: np.ndarray, p: int) -> None:
+    if y.ndim != 1 or not len(y) or X.shape != (len(y), p):
+        raise BadData(f"X has shape {X.shape} and y {y.shape}. Give rows of {p} columns, and one response for each.")
+
+
 @dataclass(frozen=True)
 class LinearPath:
-    """A path of m regression models, from the simplest to the most flexible.
+    """A path of m regression models, from the simplest to the most flexible. Its arrays are read-only.
 
     Parameters
     ----------
@@ -67,7 +81,17 @@ class LinearPath:
     condition: float | Array = 1.0
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "coef", np.ascontiguousarray(self.coef, np.float64))
+        grid, coef = checked_grid(self.grid), read_only(np.ascontiguousarray(self.coef, np.float64))
+        if coef.ndim != 2 or coef.shape[1] != self.sample.p or not len(coef) or len(coef) % len(grid):
+            raise BadData(
+                f"A path's coef has shape {coef.shape}. Give a row of {self.sample.p} slopes for each of the "
+                f"{len(grid)} grid values, or the same number of rows for each."
+            )
+        fields = vars(self)
+        fields["grid"], fields["coef"] = grid, coef
+        for name in ("knots", "events", "condition"):
+            if isinstance(fields[name], np.ndarray):
+                fields[name] = read_only(fields[name])
 
     def __len__(self) -> int:
         return len(self.coef)
@@ -75,33 +99,47 @@ class LinearPath:
     @property
     def values(self) -> Array:
         """The grid value of each model."""
-        return np.repeat(self.grid, len(self) // len(self.grid))
+        return sealed(self.grid.repeat(len(self.coef) // len(self.grid)))
 
     @cached_property
     def sizes(self) -> Indices:
         """The number of non-zero slopes in each model."""
-        return np.count_nonzero(self.coef, axis=1)
+        return sealed(np.count_nonzero(self.coef, axis=1))
 
     @cached_property
     def df(self) -> Array:
         """Each model's degrees of freedom, the intercept included."""
-        return np.add(self.trace() if self.trace else self.sizes, float(self.sample.fit_intercept))
+        return sealed(np.add(self.trace() if self.trace else self.sizes, float(self.sample.fit_intercept)))
 
     @cached_property
     def deviance(self) -> Array:
         """The residual sums of squares."""
         sample = self.sample
-        return np.maximum(sample.n * self._errors(sample.X, sample.y), sample.least_rss)
+        return sealed(np.maximum(sample.n * self._errors(sample.X, sample.y), sample.least_rss))
 
     def loss(self, X: Array, y: Array) -> Array:
         """Each model's mean squared error on new rows X (rows × p, in the original units) and y."""
-        return self._errors(self.sample.expansion(X) if self.sample.expansion else X, y)
+        X, y, expansion = (
+            np.ascontiguousarray(X, np.float64),
+            np.ascontiguousarray(y, np.float64),
+            self.sample.expansion,
+        )
+        _require_rows(X, y, len(expansion.mean) if expansion else self.sample.p)
+        return self._errors(expansion(X) if expansion else X, y)
 
     def _errors(self, X: Array, y: Array) -> Array:
         return kernels.mean_squared_errors(X, y, self.sample.mean, self.sample.scale, self.sample.y_mean, self.coef)
 
     def fit(self, index: int | slice) -> LinearFit:
         """The model at an index, or those in a slice, in the original units."""
+        fit = self.writable_fit(index)
+        sealed(fit.coef)
+        if isinstance(fit.intercept, np.ndarray):
+            sealed(fit.intercept)
+        return fit
+
+    def writable_fit(self, index: int | slice) -> LinearFit:
+        """The same, in arrays that the caller may change."""
         sample, coef = self.sample, self.coef[index]
         if not isinstance(index, slice):
             condition = self.condition[index] if isinstance(self.condition, np.ndarray) else self.condition
@@ -137,6 +175,16 @@ class ClassPath:
 
     leave_one_out = None
 
+    def __post_init__(self) -> None:
+        grid, fits, sample = checked_grid(self.grid), self.fits, self.sample
+        shape = len(grid), sample.classes, sample.p
+        if isinstance(fits, LogitFit) and (fits.coef.shape, fits.intercept.shape) != (shape, shape[:2]):
+            raise BadData(
+                f"A path's coef and intercept have shapes {fits.coef.shape} and {fits.intercept.shape}. Give {shape} "
+                f"and {shape[:2]}: grid values × classes × columns."
+            )
+        vars(self).update(grid=grid, fits=fits.with_arrays(read_only))
+
     def __len__(self) -> int:
         return len(self.grid)
 
@@ -150,15 +198,17 @@ class ClassPath:
         """Each model's degrees of freedom, the intercepts included."""
         if self.trace is None:
             raise ValueError("This method has no degrees of freedom to charge for. Tune it by cross-validation.")
-        return self.trace()
+        return read_only(self.trace())
 
     @cached_property
     def deviance(self) -> Array:
         """−2·loglik of each model on the training rows."""
-        return 2 * self.sample.n * self.loss(self.sample.X, self.sample.y)
+        return sealed(2 * self.sample.n * self.loss(self.sample.X, self.sample.y))
 
     def loss(self, X: Array, y: Indices) -> Array:
         """Each model's mean log loss on new rows. A probability counts as at least 1e-15."""
+        X, y = np.asarray(X), class_codes(np.asarray(y), self.sample.classes)
+        _require_rows(X, y, self.sample.p)
         total = np.zeros(len(self))
         for first in range(0, len(y), _CHUNK):
             labels = y[first : first + _CHUNK]
@@ -169,6 +219,11 @@ class ClassPath:
     def fit(self, index: int | slice) -> LogitFit | QuadraticFit:
         """The model at an index, or those in a slice."""
         return self.fits[index]
+
+    def writable_fit(self, index: int | slice) -> LogitFit | QuadraticFit:
+        """The same, with coefficients, if it has any, that the caller may change."""
+        fit = self.fits[index]
+        return fit.with_arrays(np.ndarray.copy) if isinstance(fit, LogitFit) else fit
 
     def status(self, index: int) -> str:
         """What a sweep records for this model: "ok" or "no_mle"."""

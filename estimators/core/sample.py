@@ -10,7 +10,7 @@ import numpy as np
 
 from shrinklab.estimators import kernels
 
-from .arrays import Array, Indices, Mask
+from .arrays import Array, Indices, Mask, read_only, sealed
 from .errors import BadData
 from .gram import ROUNDOFF, Gram
 
@@ -25,7 +25,7 @@ _DOUBLE, _SINGLE = 2.0**-52, 2.0**-23
 
 
 class Sample:
-    """A training set, centred and scaled, with the quantities that methods share.
+    """A training set, centred and scaled, with the quantities that methods share. Its arrays are read-only.
 
     Parameters
     ----------
@@ -92,8 +92,11 @@ class Sample:
         epsilons: tuple[float, float] | None = None,
     ) -> None:
         self.epsilons = x_epsilon, y_epsilon = epsilons or (_epsilon(X), _epsilon(y))
-        self.X: Array = np.ascontiguousarray(X, np.float64)
-        self.y: Any = np.ascontiguousarray(y, np.int64 if classes else np.float64)
+        if X.ndim != 2 or not len(X):
+            raise BadData(f"X has shape {X.shape}. Give a matrix with at least one row.")
+        self.X: Array = read_only(np.ascontiguousarray(X, np.float64))
+        values: Any = class_codes(y, classes) if classes else np.ascontiguousarray(y, np.float64)
+        self.y: Any = read_only(values)
         self.n, self.p = self.X.shape
         if self.y.shape != (self.n,):
             raise BadData(f"X has {self.n} rows but y has shape {self.y.shape}. Give one response for each row.")
@@ -106,7 +109,7 @@ class Sample:
         if not classes:
             moments, _, varying, _ = _moments(self.y.reshape(-1, 1), fit_intercept, False, y_epsilon, "y")
             origin, offset, self.y_mean, *_ = moments.ravel().tolist()
-            self.response: Array = (self.y - origin) - offset if varying else np.zeros(self.n)
+            self.response: Array = sealed((self.y - origin) - offset if varying else np.zeros(self.n))
             self.yy = float(self.response.dot(self.response))
 
     def like(self, X: Array, y: np.ndarray, share: float) -> Sample:
@@ -148,7 +151,8 @@ class Sample:
     @cached_property
     def _scaled(self) -> tuple[Array, Array]:
         Z = np.empty((self.n, self.p))
-        return Z, kernels.standardise(self.X, self._origin, self._offset, self.inverse_scale, Z)
+        diagonal = kernels.standardise(self.X, self._origin, self._offset, self.inverse_scale, Z)
+        return sealed(Z), sealed(diagonal)
 
     @property
     def Z(self) -> Array:
@@ -158,7 +162,7 @@ class Sample:
 
     @cached_property
     def _xy(self) -> Array:
-        return self.response.dot(self.Z)
+        return sealed(self.response.dot(self.Z))
 
     @cached_property
     def gram(self) -> Gram:
@@ -194,7 +198,7 @@ class _TrainingFold(Sample):
         self.n, self.p, self.classes, self.noise = whole.n - len(rows), whole.p, 0, whole.noise
         self.standardize, self.fit_intercept, self.share = whole.standardize, whole.fit_intercept, self.n / whole.n
         self.varies, self.n_varying, self.epsilons = whole.varies, whole.n_varying, whole.epsilons
-        self._shift, self._rescale, self._diagonal, self._xy, self.mean, self.scale = moments
+        self._shift, self._rescale, self._diagonal, self._xy, self.mean, self.scale = sealed(moments)
         self.y_mean, self._y_shift = whole.y_mean + y_shift, y_shift
 
     @cached_property
@@ -215,23 +219,24 @@ class _TrainingFold(Sample):
     @cached_property
     def _scaled(self) -> tuple[Array, Array]:
         Z = self._whole.Z[self._keep]
-        return Z, kernels.standardise(Z, np.zeros(self.p), self._shift / np.sqrt(self.n), self._rescale, Z)
+        diagonal = kernels.standardise(Z, np.zeros(self.p), self._shift / np.sqrt(self.n), self._rescale, Z)
+        return sealed(Z), sealed(diagonal)
 
     @cached_property
     def X(self) -> Array:  # type: ignore[override]
-        return self._whole.X[self._keep]
+        return sealed(self._whole.X[self._keep])
 
     @cached_property
     def y(self) -> Array:
-        return self._whole.y[self._keep]
+        return sealed(self._whole.y[self._keep])
 
     @cached_property
     def response(self) -> Array:  # type: ignore[override]
-        return self._whole.response[self._keep] - self._y_shift
+        return sealed(self._whole.response[self._keep] - self._y_shift)
 
     @cached_property
     def sd(self) -> Array:
-        return np.sqrt(self._diagonal / self.n)
+        return sealed(np.sqrt(self._diagonal / self.n))
 
 
 def _standardised(sample: Sample) -> Sample:
@@ -250,6 +255,18 @@ def _others(n: int, rows: Indices) -> Mask:
     return keep
 
 
+def class_codes(y: np.ndarray, classes: int) -> Indices:
+    """y as integers. Raises BadData, naming the row, unless they are all from 0 to `classes` − 1."""
+    if y.dtype.kind in "iub":
+        codes = np.ascontiguousarray(y, np.int64)
+        if not codes.size or codes.view(np.uint64).max() < classes:  # without its sign, a negative code is huge
+            return codes
+    if not (valid := np.isin(y, np.arange(classes))).all():
+        row = int(valid.argmin())
+        raise BadData(f"y is {y.flat[row]} in row {row}, but {classes} classes have the codes 0 to {classes - 1}.")
+    return np.ascontiguousarray(y, np.int64)
+
+
 def require_finite(values: Array, name: str, where: str = "") -> None:
     """Raise BadData, naming the row, if a vector holds NaN or infinity."""
     if not (finite := np.isfinite(values)).all():
@@ -266,4 +283,4 @@ def _moments(
         where = f" of column {unusable}" if name == "X" else ""
         require_finite(values[:, unusable], name, where)
         raise BadData(f"The values{where} of {name} are too large or too small to square. Change their units.")
-    return moments, varies, varying, noise
+    return sealed(moments), sealed(varies), varying, noise

@@ -2,24 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from .arrays import Array, Indices
+from .arrays import Array, Indices, read_only, sealed
+from .ends import is_cut_short, is_near_end
 from .errors import BadData, FitError
 from .fits import Fit
+from .folds import deal_groups, deal_rows, group_codes
 from .method import Method
-from .paths import Path
+from .paths import LinearPath, Path, checked_grid
 from .sample import Sample
 
 Splits = tuple[tuple[Indices, Indices], ...]
 """Pairs of training rows and test rows."""
 
 _KEPT_FOLDS = 2 * 10**7  # folds are kept for the next method while they hold fewer numbers than this
+_END = 0.05  # the share of a grid that counts as its end
+_END_OF_SIZES = 0.25  # scores are ragged along sizes, so a path goes on from further back
+_EXTENSIONS = 6
+
+Result = TypeVar("Result")
 
 
 class Fold(NamedTuple):
@@ -32,7 +39,7 @@ class Fold(NamedTuple):
 
 @dataclass(frozen=True)
 class Problem:
-    """A data set, shared by all the methods fitted to it. Only some criteria need the last three fields."""
+    """A data set, shared by all the methods fitted to it. Only some criteria need the fields after `classes`."""
 
     X: np.ndarray
     y: np.ndarray
@@ -44,6 +51,31 @@ class Problem:
     true_risk: Callable[[Fit], Array] | None = None
     _samples: dict[tuple[bool, bool], Sample] = field(default_factory=dict)
     _folds: dict[tuple[Sample, int], list[Fold]] = field(default_factory=dict)
+    _shared: dict[Hashable, Any] = field(default_factory=dict)
+    groups: np.ndarray | None = field(default=None, kw_only=True)
+    """A label for each row. Shuffled folds keep the rows of a group together."""
+
+    def __post_init__(self) -> None:
+        fields = vars(self)
+        fields["X"], fields["y"] = read_only(self.X), read_only(self.y)
+        if self.groups is not None:
+            fields["groups"] = read_only(np.asarray(self.groups))
+
+    @cached_property
+    def group_codes(self) -> Indices | None:
+        """Each row's group, numbered from 0; or None if every row stands alone."""
+        return None if self.groups is None else group_codes(self.groups, len(self.y))
+
+    @property
+    def n_groups(self) -> int:
+        """The number of groups, where a row that stands alone is one."""
+        return len(self.y) if self.group_codes is None else int(self.group_codes.max()) + 1
+
+    def shared(self, compute: Callable[[Problem, Sample], Result], sample: Sample) -> Result:
+        """`compute(self, sample)`, done once for all the methods and criteria that ask."""
+        if (compute, sample) not in self._shared:
+            self._shared[compute, sample] = compute(self, sample)
+        return self._shared[compute, sample]
 
     def sample(self, standardize: bool = True, fit_intercept: bool = True) -> Sample:
         """The data as a Sample, made once for each way of scaling."""
@@ -59,7 +91,7 @@ class Problem:
         """The folds of a sample: a number of shuffled ones, or those given."""
         if not isinstance(folds, int):
             return (_fold(sample, test, train) for train, test in folds)
-        count = min(folds, sample.n)
+        count = min(folds, self.n_groups)
         if count * sample.n * sample.p > _KEPT_FOLDS:
             return self._shuffled_folds(sample, count)
         if (sample, count) not in self._folds:
@@ -67,11 +99,9 @@ class Problem:
         return self._folds[sample, count]
 
     def _shuffled_folds(self, sample: Sample, count: int) -> Iterator[Fold]:
-        """Shuffle the rows, group them by class, and deal them out like cards."""
-        rows = self.shuffler().permutation(sample.n)
-        if self.classes:
-            rows = rows[np.argsort(sample.y[rows], kind="stable")]
-        return (_fold(sample, np.sort(rows[first::count])) for first in range(count))
+        rng, labels, groups = self.shuffler(), sample.y if self.classes else None, self.group_codes
+        tests = deal_rows(rng, sample.n, count, labels) if groups is None else deal_groups(rng, groups, count, labels)
+        return (_fold(sample, test) for test in tests)
 
 
 def _fold(sample: Sample, test: Indices, train: Indices | None = None) -> Fold:
@@ -79,7 +109,7 @@ def _fold(sample: Sample, test: Indices, train: Indices | None = None) -> Fold:
         rest = sample.without(test)
     else:
         rest = sample.like(sample.X[train], sample.y[train], len(train) / sample.n)
-    return Fold(rest, sample.X.take(test, axis=0), sample.y.take(test))
+    return Fold(rest, sealed(sample.X.take(test, axis=0)), sealed(sample.y.take(test)))
 
 
 class Choice(NamedTuple):
@@ -122,6 +152,8 @@ class Choice(NamedTuple):
     def least(cls, path: Path, scores: Array) -> Choice:
         """The point of least score. Of points that tie, the simplest wins."""
         lowest = scores.min()
+        if lowest != lowest:
+            raise FitError("The score of some model on the path is NaN, so none can be called the best.")
         return cls(path, int((scores <= lowest + 1e-12 * abs(lowest)).argmax()), scores=scores)
 
 
@@ -130,6 +162,8 @@ Criterion = Callable[..., Choice | int]
 
 class Tuning:
     """What a criterion is given: one method on one data set, with its path and its folds' losses.
+
+    Every array that it leads to is read-only.
 
     Parameters
     ----------
@@ -175,7 +209,13 @@ class Tuning:
 
     def path_at(self, grid: np.ndarray | None) -> Path:
         """The method's path on the whole sample at another grid, or at its own for None."""
-        return self.method.function(self.sample, grid, **self.method.options)
+        return self._fit(self.sample, None if grid is None else checked_grid(grid))
+
+    def _fit(self, sample: Sample, grid: np.ndarray | None) -> Path:
+        path = self.method.function(sample, grid, **self.method.options)
+        if not isinstance(path, Path):
+            raise BadData(f"A path method must return a path, such as a LinearPath, not {type(path).__name__}.")
+        return path
 
     def fold_losses(self, folds: int | Splits) -> tuple[Array, Array]:
         """Cross-validate the path. The result for a number of folds is computed once.
@@ -183,7 +223,7 @@ class Tuning:
         Parameters
         ----------
         folds : int or tuple of (train, test) rows
-            A number of shuffled folds, of which at most n are made, or the splits themselves.
+            A number of shuffled folds, of which there is at most one for each row or group, or the splits themselves.
 
         Returns
         -------
@@ -199,21 +239,75 @@ class Tuning:
         return self._losses[folds]
 
     def _cross_validate(self, folds: int | Splits) -> tuple[Array, Array]:
-        grid, function, options = self.path.grid, self.method.function, self.method.options
+        grid, models = self.path.grid, len(self.path)
         losses, sizes = [], []
         for train, X, y in self.problem.folds(self.sample, folds):
             try:
-                path = function(train, grid * train.share if self.axis == "lam" else grid, **options)
+                path = self._fit(train, sealed(grid * train.share) if self.axis == "lam" else grid)
             except FitError as error:
                 raise type(error)(f"In a cross-validation fold of {train.n} rows: {error}") from None
+            if len(path) != models:
+                raise BadData(f"The path has {models} models, but {len(path)} in a fold. Use the grid that is given.")
             losses.append(path.loss(X, y))
             sizes.append(len(y))
-        return np.array(losses), np.array(sizes, float)
+        return sealed(np.array(losses)), sealed(np.array(sizes, float))
 
     def choose(self, criterion: Criterion | None, **options: object) -> Choice:
-        """Apply a criterion, which may answer with just an index into the path. With none, take the last point."""
-        chosen = criterion(self, **options) if criterion else len(self.path) - 1
-        return chosen if isinstance(chosen, Choice) else Choice(self.path, range(len(self.path))[chosen])
+        """Apply a criterion, which may answer with just an index into the path. With none, take the last point.
+
+        While its best point lies at the end of a grid that the method chose and can extend, it is asked again on a
+        longer path. The tuning's own path stays as it is.
+        """
+        if criterion is None:
+            return Choice(self.path, len(self.path) - 1)
+        choice = self._ask(criterion, options)
+        for _ in range(_EXTENSIONS):
+            if (grid := self._longer_grid(choice)) is None:
+                break
+            try:
+                choice = Tuning(self.problem, self.method, grid)._ask(criterion, options)
+            except FitError:  # the method can go no further, as `ends_short` will say
+                break
+        return choice
+
+    def _ask(self, criterion: Criterion, options: dict[str, object]) -> Choice:
+        chosen = criterion(self, **options)
+        if not isinstance(chosen, Choice):
+            return Choice(self.path, range(len(self.path))[chosen])
+        path, point, capped, lam, scores = chosen
+        scores = None if scores is None else read_only(np.asarray(scores))
+        return Choice(path, range(len(path))[point], capped, lam, scores)
+
+    def _longer_grid(self, choice: Choice) -> np.ndarray | None:
+        path, further = choice.path, self.method.function.traits.further
+        if further is None or self._grid is not None or len(path.grid) == 1:
+            return None
+        best = choice.point if choice.scores is None else max(choice.point, int(choice.scores.argmin()))
+        if not is_near_end(path, best, _END_OF_SIZES if self.axis == "size" else _END):
+            return None
+        grid = further(path.grid, path.sample.rank, self.method.options)
+        return grid if grid is not None and is_cut_short(path, best, self.axis) else None
+
+    def ends_short(self, choice: Choice) -> bool | None:
+        """Whether a longer path might have given a materially different model.
+
+        Parameters
+        ----------
+        choice : Choice
+            What `choose` returned.
+
+        Returns
+        -------
+        bool or None
+            True if the choice lies against a cap on the degrees of freedom, or in the last twentieth of a grid that
+            stops short of the full or all but unpenalised model. None if nothing was tuned along the grid.
+        """
+        path, point = choice.path, choice.point
+        if self.axis == "none" or len(path.grid) == 1:
+            return None
+        if choice.capped:  # at n − 1 it is the rows that run out, whatever the cap
+            return not isinstance(path, LinearPath) or bool(path.df[point] < path.sample.n - 1.5)
+        return is_near_end(path, point, _END) and is_cut_short(path, point, self.axis)
 
     def penalty(self, choice: Choice) -> float | None:
         """The λ of a choice, if it has one."""

@@ -35,8 +35,8 @@ def cv_1se(tuning: Tuning, *, folds: Folds = 10) -> Choice:
 
 
 def loo(tuning: Tuning) -> Choice:
-    """Cross-validation with one row to a fold, by the path's short cut if it has one."""
-    if tuning.path.leave_one_out:
+    """Cross-validation with one row, or one group, to a fold. A path may have a short cut for rows."""
+    if tuning.path.leave_one_out and tuning.problem.group_codes is None:
         return Choice.least(tuning.path, _pooled(tuning, tuning.path.leave_one_out(), np.ones(tuning.sample.n)))
     return cv(tuning, folds=tuning.sample.n)
 

@@ -10,12 +10,13 @@ from pydantic import Field
 
 from shrinklab.estimators.core.arrays import Array
 from shrinklab.estimators.core.errors import BadData
+from shrinklab.estimators.core.least_squares import full_model
 from shrinklab.estimators.core.method import Task
 from shrinklab.estimators.core.paths import LinearPath, Path
 from shrinklab.estimators.core.tuning import Choice, Tuning
-from shrinklab.estimators.methods.least_squares import full_model
 
 from .applicability import AXES_WITH_DF, Needs, needs
+from .crowding import credible_deviance, credible_rss, crowding, full_variance, noise_variance
 
 Sigma = Annotated[
     Literal["auto", "known", "full", "profile"] | Annotated[float, Field(gt=0)],
@@ -54,22 +55,22 @@ def _noise_variance(tuning: Tuning, sigma: str | float) -> float | None:
         if tuning.problem.sigma is None:
             raise BadData("sigma='known' needs a simulated design. Give the noise SD as a number instead.")
         return max(tuning.problem.sigma**2, sample.least_rss)
-    if sigma == "profile" or (sigma == "auto" and _is_nearly_saturated(tuning.path)):
+    if sigma == "profile":
         return None
-    full = sample.standardised.shared(full_model)
-    residual_df = sample.n - full.rank - sample.fit_intercept
-    if residual_df < 1:
+    if sigma == "auto":
+        return noise_variance(tuning.problem, sample)
+    if sample.standardised.shared(full_model).residual_df < 1:
         raise BadData(
             f"With {sample.p} columns and {sample.n} rows the full model leaves nothing to estimate the noise from. "
-            "Give sigma as a number, or use sigma='profile'."
+            "Give sigma as a number, or use sigma='auto'."
         )
-    return full.path.deviance[0] / residual_df
+    return full_variance(sample)
 
 
 def _penalised(tuning: Tuning, penalty: Array, sigma: str | float, max_df: float | None, greedy: bool) -> Choice:
     path, n = tuning.path, tuning.sample.n
     if tuning.sample.classes:
-        fit = path.deviance
+        fit = credible_deviance(tuning) if sigma == "auto" else path.deviance
     elif (variance := _noise_variance(tuning, sigma)) is not None:
         fit = path.deviance / variance
     else:
@@ -103,6 +104,10 @@ bic = _information("bic", lambda n, p: math.log(n))
 mdl = _information("mdl", lambda n, p: math.log(n) + 2 * math.log(p))
 
 
+def _log_binomial(p: int, k: Array) -> Array:
+    return -math.log(p + 1) - scipy.special.betaln(k + 1, p - k + 1)
+
+
 @needs(axes=AXES_WITH_DF)
 def ebic(
     tuning: Tuning,
@@ -111,18 +116,22 @@ def ebic(
     sigma: Sigma = "auto",
     max_df: MaxDf = None,
 ) -> Choice:
-    """BIC plus 2γ·ln C(p, k), for k slopes (Chen and Chen, 2008)."""
+    """BIC plus 2γ·ln C(p, k), for k slopes (Chen and Chen, 2008).
+
+    C(p, k) falls again past k = p/2, which near p = n would favour the saturated models. Crowding takes that fall away.
+    """
     path = tuning.path
     p = _candidates(path)
     k = np.clip(path.df - path.sample.fit_intercept, 0, p)
-    models = -math.log(p + 1) - scipy.special.betaln(k + 1, p - k + 1)
+    models = _log_binomial(p, k)
+    if sigma == "auto" and (weight := crowding(tuning.problem, path.sample)):
+        models += weight * (_log_binomial(p, np.minimum(k, p / 2)) - models)
     return _penalised(tuning, math.log(path.sample.n) * path.df + 2 * gamma * models, sigma, max_df, False)
 
 
 @needs(tasks=("regression",))
 def gcv(tuning: Tuning, *, max_df: MaxDf = None) -> Choice:
-    """(RSS/n)/(1 − df/n)². A count of non-zeros ignores the search, so on crowded data it is capped at n/ln n."""
+    """(RSS/n)/(1 − df/n)². Without a cap, the RSS has a floor on crowded data, where a model can all but erase it."""
     path, n = tuning.path, tuning.sample.n
-    if max_df is None and path.leave_one_out is None and _is_nearly_saturated(path):
-        max_df = n / math.log(n)
-    return _within(path, path.deviance / n / np.maximum(1 - path.df / n, 1e-12) ** 2, max_df)
+    rss = credible_rss(tuning) if max_df is None else path.deviance
+    return _within(path, rss / n / np.maximum(1 - path.df / n, 1e-12) ** 2, max_df)

@@ -1,3 +1,4 @@
+from .active_set import active_set_path as active_set_path
 from .branch_bound import branch_and_bound as branch_and_bound
 from .columns import column_moments as column_moments
 from .columns import downdate as downdate

@@ -86,8 +86,14 @@ def multiply_rows(args: Array, A: Array, rows: int, B: Array, out: Array) -> Non
 @step
 def cholesky(args: Array, A: Array) -> bool:
     """Overwrite the lower triangle of A with L, where A = LLᵀ. False if A is not positive definite."""
-    p, _, _ = _sizes(args, len(A), len(A), len(A))
-    _dpotrf(_at(args, _U), p, A.ctypes.data, p, _at(args, _INFO))
+    return cholesky_of_corner(args, A, len(A))
+
+
+@step
+def cholesky_of_corner(args: Array, A: Array, k: int) -> bool:
+    """The same for the first k rows and columns."""
+    size, stride, _ = _sizes(args, k, len(A), len(A))
+    _dpotrf(_at(args, _U), size, A.ctypes.data, stride, _at(args, _INFO))
     return args.view(np.int32)[2 * _INFO] == 0
 
 

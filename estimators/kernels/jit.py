@@ -8,6 +8,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba import types
 from numba.core import caching
 
 Function = TypeVar("Function", bound=Callable[..., object])
@@ -46,11 +47,36 @@ class _Cache(caching.FunctionCache):
             super().save_overload(sig, data)
 
 
+def _writable(kind: Any) -> Any:
+    if hasattr(kind, "fields") and hasattr(kind, "instance_class"):  # a named tuple
+        return types.BaseTuple.from_types([_writable(member) for member in kind], kind.instance_class)
+    return kind.copy(readonly=False) if isinstance(kind, types.Array) else kind
+
+
+def _share_with_read_only(compiled: Any) -> None:
+    """Serve read-only arrays with the code for writable ones, where numba would compile each mixture anew.
+
+    A kernel writes only to arrays that its caller made for it.
+    """
+    compile_exactly = compiled.compile
+
+    def compile_once(kinds: tuple[Any, ...]) -> object:
+        plain = tuple(_writable(kind) for kind in kinds)
+        entry = compile_exactly(plain)
+        if plain != tuple(kinds):
+            compiled._insert([kind._code for kind in kinds], entry, False)
+        return entry
+
+    compiled.compile = compile_once
+
+
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls."""
     compiled = _njit(no_cfunc_wrapper=True, **_OPTIONS)(function)
     with contextlib.suppress(RuntimeError):  # nowhere to write: compile in every process
         compiled._cache = _Cache(function)
+    if hasattr(compiled, "compile"):  # not under NUMBA_DISABLE_JIT
+        _share_with_read_only(compiled)
     return compiled
 
 

@@ -18,6 +18,7 @@ from shrinklab.estimators.core.paths import ClassPath
 from shrinklab.estimators.core.sample import Sample
 from shrinklab.estimators.core.spectrum import spectrum
 
+from .grids import lower_penalties
 from .least_squares import NO_GRID
 
 Shrinkage = Annotated[
@@ -95,7 +96,7 @@ def _precision(
     return Precision(vectors.T @ rows, -share / (variances * grid[:, None]), 1 / grid, log_determinant)
 
 
-@method(axis=_axis, task="classes")
+@method(axis=_axis, task="classes", further=lower_penalties)
 def lda(sample: Sample, grid: Array | None = None, *, shrinkage: Shrinkage = 0.0) -> ClassPath:
     """Gaussian classes with a pooled covariance."""
     grid = _grid(grid, shrinkage)
@@ -109,7 +110,7 @@ def lda(sample: Sample, grid: Array | None = None, *, shrinkage: Shrinkage = 0.0
     return ClassPath(sample, grid, LogitFit(slopes, intercepts))
 
 
-@method(axis=_axis, task="classes")
+@method(axis=_axis, task="classes", further=lower_penalties)
 def qda(sample: Sample, grid: Array | None = None, *, shrinkage: Shrinkage = 0.0) -> ClassPath:
     """Gaussian classes, each with its own covariance."""
     grid = _grid(grid, shrinkage)
@@ -130,4 +131,5 @@ def indicator_regression(sample: Sample, grid: None = None) -> ClassPath:
     indicators = np.eye(sample.classes)[sample.y]
     shares, directions = indicators.mean(axis=0) * sample.fit_intercept, sample.shared(spectrum)
     slopes = directions.combine(indicators.T @ directions.scores(sample) / directions.values) / sample.scale
-    return ClassPath(sample, NO_GRID, LogitFit(slopes[None], (shares - slopes @ sample.mean)[None], calibrated=False))
+    intercepts = np.where(indicators.any(axis=0), shares - slopes @ sample.mean, -np.inf)
+    return ClassPath(sample, NO_GRID, LogitFit(slopes[None], intercepts[None], calibrated=False))

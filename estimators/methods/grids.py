@@ -1,17 +1,25 @@
 """Grids of penalties, chosen from the data."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
 
 from shrinklab.estimators import kernels
 from shrinklab.estimators.core.arrays import Array
+from shrinklab.estimators.core.method import Options
 from shrinklab.estimators.core.paths import LinearPath
 
 
 def geometric(top: float, bottom: float, count: int) -> Array:
     """`count` values from `top` to `bottom`, in a constant ratio."""
     return top * (bottom / top) ** (np.arange(count) / (count - 1))
+
+
+def lower_penalties(grid: Array, rank: int, options: Options) -> Array:
+    """A falling grid carried on, in its last ratio, to about a hundredth of its end."""
+    ratio = grid[-1] / grid[-2]
+    return np.append(grid, grid[-1] * ratio ** np.arange(1, 1 + math.ceil(math.log(0.01, ratio))))
 
 
 def down_to_noise(

@@ -1,5 +1,6 @@
 """The lasso, RSS + λ‖w‖₁, and its relatives."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -11,18 +12,21 @@ from pydantic import Field
 
 from shrinklab.estimators import kernels
 from shrinklab.estimators.core.arrays import Array
-from shrinklab.estimators.core.errors import NotConverged
-from shrinklab.estimators.core.method import GridSize, method
+from shrinklab.estimators.core.errors import BadData, NotConverged
+from shrinklab.estimators.core.method import GridSize, Options, method
 from shrinklab.estimators.core.paths import LinearPath
 from shrinklab.estimators.core.refinement import WELL_CONDITIONED
 from shrinklab.estimators.core.sample import Sample
 
-from .grids import down_to_noise
+from .grids import down_to_noise, lower_penalties
 from .least_squares import full_model
 
 Solver = Annotated[Literal["homotopy", "descent"], Field(description="homotopy or (coordinate) descent")]
 
 _EQUAL = np.zeros(0)
+
+L1_RATIOS = (1.0, 0.5, 0.2)
+"""What the elastic net chooses among, at each λ."""
 
 
 def _homotopy_path(
@@ -60,7 +64,7 @@ def _on_grid(
     return down_to_noise(solve, top, 1e-4 if sample.n > sample.n_varying else 1e-2, count, lambda sd: noise * sd)
 
 
-@method()
+@method(further=lower_penalties)
 def lasso(
     sample: Sample, grid: Array | None = None, *, n_lams: GridSize = 100, solver: Solver = "homotopy"
 ) -> LinearPath:
@@ -68,35 +72,73 @@ def lasso(
     return _on_grid(partial(_homotopy_path if solver == "homotopy" else _descent_path, sample), sample, grid, n_lams)
 
 
-@method()
+@method(further=lower_penalties)
 def lars(sample: Sample, grid: Array | None = None, *, n_lams: GridSize = 100) -> LinearPath:
     """Least angle regression, indexed by λ = twice the active variables' common correlation."""
     return _on_grid(partial(_homotopy_path, sample, drops=False), sample, grid, n_lams)
 
 
-@method()
+def _one_ridge(n: int, p: int, options: Options) -> None:
+    if options["l1_ratio"] is not None and options["l2"] is not None:
+        raise BadData("Give either l1_ratio or l2, not both.")
+
+
+@method(reach=_one_ridge, further=lower_penalties)
 def elastic_net(
     sample: Sample,
     grid: Array | None = None,
     *,
-    l2: Annotated[float | None, Field(ge=0, description="the weight of ‖w‖², by default n/10")] = None,
+    l1_ratio: Annotated[
+        float | None, Field(gt=0, le=1, description="glmnet's alpha, the L1 term's share; tuned if unset")
+    ] = None,
+    l2: Annotated[float | None, Field(ge=0, description="a fixed weight for ‖w‖², in place of l1_ratio")] = None,
     n_lams: GridSize = 100,
 ) -> LinearPath:
-    """RSS + λ‖w‖₁ + l2·‖w‖², along λ."""
-    ridge = sample.n / 10 if l2 is None else l2 * sample.share
-    path = _on_grid(partial(_homotopy_path, sample, l2=float(ridge)), sample, grid, n_lams)
-    return replace(path, trace=partial(_ridged_df, path, ridge)) if ridge else path
+    """RSS + λ‖w‖₁ + l2·‖w‖², along λ. Unless it is given, l2 = λ(1 − α)/(2α·s_y) for the `l1_ratio` α."""
+    _one_ridge(sample.n, sample.p, {"l1_ratio": l1_ratio, "l2": l2})
+    if l2 is not None or l1_ratio == 1:
+        ridge = float(l2 or 0) * sample.share
+        path = _on_grid(partial(_homotopy_path, sample, l2=ridge), sample, grid, n_lams)
+        return replace(path, trace=partial(_ridged_df, path, np.full(len(path), ridge))) if ridge else path
+    ratios = np.array(L1_RATIOS if l1_ratio is None else [l1_ratio])
+    spread = math.sqrt(sample.yy / sample.n) or 1.0
+
+    def solve(lams: Array) -> LinearPath:
+        ridges = np.outer((1 - ratios) / (2 * ratios * spread), lams)
+        coef = np.stack([_at_ridges(sample, lams, row) for row in ridges], axis=1)
+        path = LinearPath(sample, lams, coef.reshape(-1, sample.p))
+        return replace(path, trace=partial(_ridged_df, path, ridges.T.ravel()))
+
+    return _on_grid(solve, sample, grid, n_lams)
 
 
-def _ridged_df(path: LinearPath, ridge: float) -> Array:
-    """The trace of ridge regression's hat matrix on each support."""
-    supports, which = np.unique(path.coef != 0, axis=0, return_inverse=True)
-    blocks = (kernels.gram_block(path.sample.gram, np.flatnonzero(support)) for support in supports)
-    spectra = (np.maximum(np.linalg.eigvalsh(block), 0.0) for block in blocks)
-    return np.array([np.sum(values / (values + ridge)) for values in spectra])[which]
+def _at_ridges(sample: Sample, grid: Array, ridges: Array) -> Array:
+    """The elastic net's slopes at each penalty and its ridge. Those with no ridge, which come last, are the lasso's."""
+    coef, count = np.empty((len(grid), sample.p)), np.count_nonzero(ridges)
+    if count:
+        coef[:count], found = kernels.active_set_path(sample.gram, np.array(grid[:count], float), ridges[:count])
+        if found < count:
+            raise NotConverged(f"The elastic net was not solved at lam={grid[found]:g}. Raise the penalty.")
+    if count < len(grid):
+        rest = _homotopy_path(sample, grid[count:])
+        coef[count:] = rest.coef
+        if grid[-1] == 0:
+            coef[-1] = rest.fit(-1).coef * sample.scale
+    return coef
 
 
-@method()
+def _ridged_df(path: LinearPath, ridges: Array) -> Array:
+    """The trace of ridge regression's hat matrix on each model's support, at its own ridge."""
+    df, spectra = path.sizes.astype(float), {}
+    for point in np.flatnonzero(ridges):
+        support = np.flatnonzero(path.coef[point])
+        if (key := support.tobytes()) not in spectra:
+            spectra[key] = np.maximum(np.linalg.eigvalsh(kernels.gram_block(path.sample.gram, support)), 0.0)
+        df[point] = np.sum(spectra[key] / (spectra[key] + ridges[point]))
+    return df
+
+
+@method(further=lower_penalties)
 def relaxed_lasso(
     sample: Sample,
     grid: Array | None = None,
@@ -112,7 +154,7 @@ def relaxed_lasso(
     return _homotopy_path(sample, lasso(sample, n_lams=n_lams).grid if grid is None else grid, mixes=mixes)
 
 
-@method()
+@method(further=lower_penalties)
 def adaptive_lasso(
     sample: Sample,
     grid: Array | None = None,

@@ -1,40 +1,18 @@
 """Ordinary least squares, and ridge regression: RSS + λ‖w‖²."""
 
-from typing import NamedTuple
-
 import numpy as np
 
-from shrinklab.estimators import kernels
 from shrinklab.estimators.core.arrays import Array
-from shrinklab.estimators.core.gram import ROUNDOFF
+from shrinklab.estimators.core.least_squares import NO_GRID as NO_GRID
+from shrinklab.estimators.core.least_squares import full_model as full_model
 from shrinklab.estimators.core.method import GridSize, method
 from shrinklab.estimators.core.paths import LinearPath
-from shrinklab.estimators.core.refinement import ILL_CONDITIONED
 from shrinklab.estimators.core.sample import Sample
 from shrinklab.estimators.core.spectrum import Spectrum, spectrum
 
-from .grids import geometric
+from .grids import geometric, lower_penalties
 
-NO_GRID = np.zeros(1)
-
-
-class FullModel(NamedTuple):
-    """Least squares on all columns, as a path of one point, and the columns' rank."""
-
-    path: LinearPath
-    rank: int
-
-
-def full_model(sample: Sample) -> FullModel:
-    """Least squares on all columns. Where it is not unique, the solution of least norm."""
-    if sample.n_varying <= sample.rank:
-        coef, entered, condition = kernels.forward_path(sample.gram, np.array([sample.p]), np.arange(sample.p))
-        if len(entered) == sample.n_varying and condition < ILL_CONDITIONED:
-            return FullModel(LinearPath(sample, NO_GRID, coef), len(entered))
-    directions = sample.shared(spectrum)
-    coef = directions.combine(directions.xy / directions.values)
-    coef[np.abs(coef) <= np.sqrt(ROUNDOFF) * np.abs(coef).max()] = 0.0
-    return FullModel(LinearPath(sample, NO_GRID, coef[None]), len(directions.values))
+_NO_SLACK = 1e-10  # a leverage this near 1 is 1 but for rounding
 
 
 @method(axis="none")
@@ -43,7 +21,7 @@ def ols(sample: Sample, grid: None = None) -> LinearPath:
     return sample.standardised.shared(full_model).path
 
 
-@method()
+@method(further=lower_penalties)
 def ridge(sample: Sample, grid: Array | None = None, *, n_lams: GridSize = 100) -> LinearPath:
     """The whole path from one eigendecomposition."""
     directions = sample.shared(spectrum)
@@ -79,10 +57,13 @@ def _left_out_errors(sample: Sample, directions: Spectrum, lams: Array) -> Array
     values = directions.values
     left = directions.scores(sample) / np.sqrt(values)
     along, squares = directions.xy / np.sqrt(values), left**2
-    # Both are least squares' part plus what the penalty adds, which cancels nothing when the fit interpolates.
-    held_back = lams / (values[:, None] + lams)
-    residuals, slack = left @ (held_back * along[:, None]), squares @ held_back
+    # Each is least squares' part plus λ times the penalty's. Where a row has leverage 1 the first is zero and
+    # λ cancels, which leaves the right limit at λ = 0.
+    inverses = 1 / (values[:, None] + lams)
+    residuals, slack = left @ (inverses * along[:, None]), squares @ inverses
     if len(values) + sample.fit_intercept < sample.n:
-        residuals += (sample.response - left @ along)[:, None]
-        slack += np.maximum(1 - sample.fit_intercept / sample.n - squares.sum(axis=1), 0.0)[:, None]
-    return (residuals / np.maximum(slack, 1e-150)) ** 2
+        spare = 1 - sample.fit_intercept / sample.n - squares.sum(axis=1)
+        rows = slice(None) if spare.min() > _NO_SLACK else spare > _NO_SLACK
+        residuals[rows] = lams * residuals[rows] + (sample.response - left @ along)[rows, None]
+        slack[rows] = lams * slack[rows] + spare[rows, None]
+    return (residuals / slack) ** 2

@@ -17,7 +17,7 @@ from shrinklab.estimators.core.paths import ClassPath
 from shrinklab.estimators.core.sample import Sample
 from shrinklab.estimators.core.spectrum import Spectrum, spectrum
 
-from .grids import geometric
+from .grids import geometric, lower_penalties
 from .least_squares import NO_GRID
 
 FALLBACK_LAM = 1e-4
@@ -89,7 +89,7 @@ def _only(sample: Sample, present: Indices, points: int) -> LogitFit:
     return LogitFit(np.zeros((points, sample.classes, sample.p)), intercepts)
 
 
-@method(task="classes")
+@method(task="classes", further=lower_penalties)
 def logistic(sample: Sample, grid: Array | None = None, *, n_lams: GridSize = 40) -> ClassPath:
     """−loglik + λ‖w‖², along λ. A grid that ends in 0 ends in the MLE."""
     if grid is None:
@@ -99,7 +99,7 @@ def logistic(sample: Sample, grid: Array | None = None, *, n_lams: GridSize = 40
         return _ending_unpenalised(sample, grid)
     model = _Model.of(sample)
     if len(model.present) == 1:
-        return ClassPath(sample, grid, _only(sample, model.present, len(grid)))
+        return ClassPath(sample, grid, _only(sample, model.present, len(grid)), lambda: np.zeros(len(grid)))
     # A fold needs only its scores, whose error grows as the root of the number of columns.
     w, outcomes = model.solve(grid, 1e-10 if sample.share == 1 else 3e-5 / model.Z.shape[1] ** 0.5)
     if outcomes.any():

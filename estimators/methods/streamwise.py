@@ -12,13 +12,14 @@ from pydantic import Field
 
 from shrinklab.estimators import kernels
 from shrinklab.estimators.core.arrays import Array, Indices
+from shrinklab.estimators.core.ends import loses_to_full_model
 from shrinklab.estimators.core.errors import BadData
 from shrinklab.estimators.core.fits import LinearFit
 from shrinklab.estimators.core.method import GridSize, method
 from shrinklab.estimators.core.paths import LinearPath
 from shrinklab.estimators.core.sample import Sample, require_finite
 
-from .grids import down_to_noise
+from .grids import down_to_noise, lower_penalties
 from .least_squares import NO_GRID
 
 Columns = list[Annotated[int, Field(ge=0)]] | None
@@ -76,6 +77,7 @@ def _arrival_order(p: int, first: list[int] | None, last: list[int] | None) -> I
 @method(
     axis=lambda options: "lam" if options["rule"] == "cost" else "none",
     reach=lambda n, p, options: _arrival_order(p, options["first"], options["last"]),
+    further=lower_penalties,
 )
 def streamwise(
     sample: Sample,
@@ -96,7 +98,12 @@ def streamwise(
     if grid is not None:
         return _at_costs(sample, grid, sequence)
     top = (1 + 1e-9) * np.max(sample.gram.xy**2) / sample.n
-    return down_to_noise(lambda costs: _at_costs(sample, costs, sequence), top, 1e-3, n_lams, lambda sd: 5 * sd**2)
+    path = down_to_noise(lambda costs: _at_costs(sample, costs, sequence), top, 1e-3, n_lams, lambda sd: 5 * sd**2)
+    for _ in range(3):  # a column that was refused inflates the residuals, which then pass for noise
+        if not loses_to_full_model(path):
+            break
+        path = _at_costs(sample, lower_penalties(path.grid, sample.rank, {}), sequence)
+    return path
 
 
 def consume(features: Iterable[ArrayLike], y: Array, cost: float | None, fit_intercept: bool) -> LinearFit:

@@ -145,9 +145,12 @@ def test_criteria_with_more_columns_than_rows(model):
     with pytest.raises(sl.FitError, match=r"nothing to estimate the noise from. Give sigma"):
         fitted(model, OVERFULL, OVERFULL_Y, criterion="cp", sigma="full")
     for criterion in ["cp", "aic", "bic", "ebic", "mdl"]:
-        fit = fitted(model, OVERFULL, OVERFULL_Y, criterion=criterion)
+        fit = fitted(model, OVERFULL, OVERFULL_Y, criterion=criterion, sigma="profile")
         assert np.sum((OVERFULL_Y - fit.predict(OVERFULL)) ** 2) > 1
         assert fit.path_.capped is not None
+        fit = fitted(model, OVERFULL, OVERFULL_Y, criterion=criterion)
+        assert np.sum((OVERFULL_Y - fit.predict(OVERFULL)) ** 2) > 1
+        assert fit.path_.capped is None
 
 
 @each([*SUBSETS[:3], sl.Streamwise(), sl.RelaxedLasso(gamma=0)])

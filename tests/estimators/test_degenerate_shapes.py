@@ -23,11 +23,6 @@ from shrinklab.estimators.core.errors import Singular
 TUNED_CLASSIFIERS = [sl.Logistic(), sl.LDA(shrinkage="tuned"), sl.QDA(shrinkage="tuned")]
 
 
-def without_ridge(model):
-    """The elastic net's L2 weight is not tuned, so it biases even a fit with no noise."""
-    return {"l2": 1e-6} if isinstance(model, sl.ElasticNet) else {}
-
-
 def every_way(model):
     names = ["cv", "cv_1se", "loo", "gcv", "aic", "ebic", "mdl"]
     for criterion in [{"criterion": name} for name in names] if model in TUNED else [{}]:
@@ -58,7 +53,7 @@ def test_all_columns_constant_gives_the_priors(model, p):
 def test_one_column(model):
     X, y = regression(p=1, sigma=0.01)
     for options in every_way(model):
-        close(fitted(model, X, y - 1, **options, **without_ridge(model)).coef_, [3], 0.01)
+        close(fitted(model, X, y - 1, **options).coef_, [3], 0.01)
 
 
 @each(REGRESSORS)
@@ -100,6 +95,6 @@ def test_one_hot_groups_predict_as_with_one_level_left_out(model):
     X = hard_design("one_hot", 0)[0]
     y = X[:, :8] @ [3, 0, -3, 2, 0, -2, 4, 1] + 1e-3 * np.random.default_rng(0).standard_normal(len(X))
     reduced = np.delete(X, [0, 3], axis=1)
-    fit = fitted(model, X, y, **without_ridge(model))
+    fit = fitted(model, X, y)
     close(fit.predict(X), sl.OLS().fit(reduced, y).predict(reduced), 1e-3)
     assert np.abs(fit.coef_).max() < 10

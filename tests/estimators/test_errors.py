@@ -116,11 +116,6 @@ def test_bad_parameters(model, message):
         model.fit(*classes())
 
 
-def test_groups_are_not_ignored():
-    with pytest.raises(ValueError, match=r"groups .* GroupKFold"):
-        sl.Lasso().fit(*regression(), groups=np.arange(60) % 6)
-
-
 def test_searches_that_cannot_start():
     X, y = regression(n=20, p=300)
     with pytest.raises(Singular, match="Search forward instead"):

@@ -105,7 +105,7 @@ def test_a_splitter_decides_the_folds(splitter):
         return y[test] - sl.Lasso(lam=lam * len(train) / len(y)).fit(X[train], y[train]).predict(X[test])
 
     wanted = [np.mean(np.concatenate([errors(lam, *split) for split in splits]) ** 2) for lam in lams]
-    close(sl.Lasso(lam=lams, folds=splitter).fit(X, y, groups).path_.scores, wanted)
+    close(sl.Lasso(lam=lams, folds=splitter).fit(X, y, groups=groups).path_.scores, wanted)
     close(sl.Lasso(lam=lams, folds=splits).fit(X, y).path_.scores, wanted)
 
 

@@ -143,18 +143,19 @@ def test_information_criteria_for_logistic_regression(name, cost):
 
 @each([sl.Lasso(), sl.Lars(), sl.AdaptiveLasso(), sl.RelaxedLasso(), sl.Stepwise(), sl.SwapSubset(), sl.Stagewise()])
 @pytest.mark.parametrize("p", [59, 200])
-def test_criteria_stay_sparse_with_more_columns_than_rows(model, p):
+def test_the_profile_form_stays_sparse_with_more_columns_than_rows(model, p):
     for seed in range(3):
         rows, y = regression(seed, p=p, sigma=0.5)
-        for name in ("aic", "cp", "bic", "gcv", "ebic", "mdl"):
-            chosen = support(fitted(model, rows, y, criterion=name))
+        for name in ("aic", "cp", "bic", "ebic", "mdl"):
+            chosen = support(fitted(model, rows, y, criterion=name, sigma="profile"))
             assert {0, 1, 4} <= set(chosen) and len(chosen) + 1 <= 60 / math.log(60)
 
 
 def test_a_choice_against_the_cap_says_so():
     rows, y = regression(p=200, sigma=0.5)
-    assert [sl.Stepwise(criterion=name).fit(rows, y).path_.capped for name in ("aic", "mdl")] == [True, False]
-    assert sl.Stepwise(criterion="aic").fit(X, Y).path_.capped is None
+    paths = [sl.Stepwise(criterion=name, sigma="profile").fit(rows, y).path_ for name in ("aic", "mdl")]
+    assert [path.capped for path in paths] == [path.ends_short for path in paths] == [True, False]
+    assert sl.Stepwise(criterion="aic").fit(rows, y).path_.capped is None
 
 
 @each(TUNED)
