@@ -53,7 +53,7 @@ WORK: dict[str, tuple[str, dict[str, Any]]] = {
     "ridge": ("Ridge", {}),
     "ridge_loo": ("Ridge", {"criterion": "loo"}),
     "ridge_gcv": ("Ridge", {"criterion": "gcv"}),
-    "elastic_net": ("ElasticNet", {}),
+    "elastic_net": ("ElasticNet", {"l1_ratio": 0.5}),
     "relaxed_lasso": ("RelaxedLasso", {}),
     "adaptive_lasso": ("AdaptiveLasso", {}),
     "lars": ("Lars", {}),
@@ -68,7 +68,10 @@ WORK: dict[str, tuple[str, dict[str, Any]]] = {
     "lda_tuned": ("LDA", {"shrinkage": "tuned"}),
     "qda": ("QDA", {}),
 }
-"""Our class and its parameters. Unless the name says otherwise, tuning is by 10-fold cross-validation."""
+"""Our class and its parameters. Unless the name says otherwise, tuning is by 10-fold cross-validation.
+
+The elastic net has the one mix that its peers are given.
+"""
 
 _TALL_ONLY = ("backward_bic", "lda", "qda")
 _OTHERS = [work for work in WORK if work not in ("lasso", "best_subset", "logistic_mle")]
@@ -113,7 +116,7 @@ def _objective(work: str, X: Any, y: Any, answer: Answer) -> tuple[Any, Callable
     if work in ("forward", "swap_subset"):
         return ours(work, size=int(np.count_nonzero(answer["coef"]))), lambda w, b: _rss(X, y, w, b)
     l2, weights = answer.get("l2", 0.0), np.array(answer.get("weights", 1.0))
-    changes = {"elastic_net": {"l2": l2}, "relaxed_lasso": {"gamma": 1.0}}.get(work, {})
+    changes = {"elastic_net": {"l2": l2, "l1_ratio": None}, "relaxed_lasso": {"gamma": 1.0}}.get(work, {})
     return ours(work, lam=lam, **changes), lambda w, b: _rss(X, y, w, b) + lam * np.abs(weights * w).sum() + l2 * w @ w
 
 
