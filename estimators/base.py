@@ -145,8 +145,9 @@ class PathEstimator(BaseEstimator):
     def _forget(self) -> None:
         """Discard the last fit, so that one that fails cannot leave a mixture of the two."""
         if hasattr(self, "n_features_in_"):
-            for name in [name for name in vars(self) if name.endswith("_") or name == "_fit"]:
-                delattr(self, name)
+            attributes = self.__dict__
+            for name in [name for name in attributes if name[-1] == "_" or name == "_fit"]:
+                del attributes[name]
 
     def _encode(self, y: np.ndarray, reset: bool) -> np.ndarray:
         return y
@@ -175,14 +176,8 @@ class PathEstimator(BaseEstimator):
         classes = len(self.classes_) if self._classifies else 0
         if (X_val is None) != (y_val is None):
             raise ValueError("A second data set needs both X_val and y_val.")
-        problem = Problem(
-            X,
-            y,
-            classes,
-            self._shuffler,
-            validation=None if X_val is None else validation,
-            groups=None if groups is None else np.asarray(groups),
-        )
+        second, groups = None if X_val is None else validation, None if groups is None else np.asarray(groups)
+        problem = Problem(X, y, classes, self._shuffler, validation=second, groups=groups)
         tuning, choice = self._tune(problem, Method.of(function, **options))
         self._keep(tuning, choice)
         return self
@@ -211,7 +206,7 @@ class PathEstimator(BaseEstimator):
             self.coef_, self.intercept_ = coef, intercept
             alone = coef[None], np.array([intercept])
             coef, intercept = alone if len(path) == 1 else self._coefficients(path.writable_fit(slice(None)))
-        values, scores = path.values.copy(), _copy(choice.scores)
+        values, scores = path.grid.repeat(len(path) // len(path.grid)), _copy(choice.scores)
         knots, events = _copy(getattr(path, "knots", None)), _copy(getattr(path, "events", None))
         ends_short = tuning.ends_short(choice)
         self.path_ = FittedPath(values, coef, intercept, scores, point, knots, events, choice.capped, ends_short)

@@ -25,9 +25,10 @@ def loses_to_full_model(path: LinearPath) -> bool:
     sample, size = path.sample, np.count_nonzero(path.coef[-1])
     if not size < sample.n_varying < sample.n - sample.fit_intercept:
         return False
-    full = sample.shared(full_model)
-    least = full.path.deviance[0]
-    return bool(size < full.rank and path.deviance[-1] - least > 2 * (full.rank - size) * least / full.residual_df)
+    full, gram = sample.shared(full_model), sample.gram
+    explained = full.path.coef[0].dot(gram.xy)
+    variance = max(gram.yy - explained, 1e-13 * gram.yy) / full.residual_df  # a difference has no more digits
+    return bool(size < full.rank and explained - path.coef[-1].dot(gram.xy) > 2 * (full.rank - size) * variance)
 
 
 def is_cut_short(path: Path, point: int, axis: Axis) -> bool:

@@ -26,7 +26,10 @@ def deal_rows(rng: Random, n: int, count: int, labels: Indices | None) -> list[I
     rows = rng.permutation(n)
     if labels is not None:
         rows = rows[np.argsort(labels[rows], kind="stable")]
-    return [np.sort(rows[first::count]) for first in range(count)]
+    table = np.full((-(-n // count), count), n)  # a column for each fold, where n fills the gaps and sorts last
+    table.flat[:n] = rows
+    hands = np.sort(table.T.copy())
+    return [hands[first, : (n - first - 1) // count + 1] for first in range(count)]
 
 
 def deal_groups(rng: Random, groups: Indices, count: int, labels: Indices | None) -> list[Indices]:

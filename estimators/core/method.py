@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Annotated, Any, Literal, TypeVar
 
 import numpy as np
@@ -87,9 +88,15 @@ def method(
     return mark
 
 
+@cache
 def method_options(function: Callable[..., object]) -> Mapping[str, Option]:
     """A method's own options, and those of the sample that it is given."""
     return {**options_of(function, 2), **SAMPLE_OPTIONS}
+
+
+@cache
+def _defaults(function: Callable[..., object]) -> dict[str, Any]:
+    return {name: option.default for name, option in options_of(function, 2).items()}
 
 
 @dataclass(frozen=True)
@@ -104,9 +111,8 @@ class Method:
     @classmethod
     def of(cls, function: Callable[..., object], **given: Any) -> "Method":
         """The function with the options given, and its defaults for the rest."""
-        options = {name: option.default for name, option in options_of(function, 2).items()} | given
-        shared = {name: options.pop(name, True) for name in SAMPLE_OPTIONS}
-        return cls(function, options, **shared)
+        options = _defaults(function) | given
+        return cls(function, options, options.pop("standardize", True), options.pop("fit_intercept", True))
 
     @property
     def axis(self) -> Axis:

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from shrinklab.estimators import kernels
 
 from .arrays import Array, Indices, Mask, read_only, sealed
+from .caching import cached_property
 from .errors import BadData
 from .fits import LinearFit, LogitFit, QuadraticFit, log_probabilities
 from .refinement import WELL_CONDITIONED, refined
@@ -31,7 +31,7 @@ def _require_rows(X: np.ndarray, y: np.ndarray, p: int) -> None:
         raise BadData(f"X has shape {X.shape} and y {y.shape}. Give rows of {p} columns, and one response for each.")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class LinearPath:
     """A path of m regression models, from the simplest to the most flexible. Its arrays are read-only.
 
@@ -80,18 +80,30 @@ class LinearPath:
     events: Indices | None = None
     condition: float | Array = 1.0
 
-    def __post_init__(self) -> None:
-        grid, coef = checked_grid(self.grid), read_only(np.ascontiguousarray(self.coef, np.float64))
-        if coef.ndim != 2 or coef.shape[1] != self.sample.p or not len(coef) or len(coef) % len(grid):
+    def __init__(
+        self,
+        sample: Sample,
+        grid: np.ndarray,
+        coef: Array,
+        trace: Callable[[], Array] | None = None,
+        leave_one_out: Callable[[], Array] | None = None,
+        knots: Array | None = None,
+        events: Indices | None = None,
+        condition: float | Array = 1.0,
+    ) -> None:
+        grid, coef = checked_grid(grid), read_only(np.ascontiguousarray(coef, np.float64))
+        if coef.ndim != 2 or coef.shape[1] != sample.p or not len(coef) or len(coef) % len(grid):
             raise BadData(
-                f"A path's coef has shape {coef.shape}. Give a row of {self.sample.p} slopes for each of the "
+                f"A path's coef has shape {coef.shape}. Give a row of {sample.p} slopes for each of the "
                 f"{len(grid)} grid values, or the same number of rows for each."
             )
-        fields = vars(self)
-        fields["grid"], fields["coef"] = grid, coef
-        for name in ("knots", "events", "condition"):
-            if isinstance(fields[name], np.ndarray):
-                fields[name] = read_only(fields[name])
+        fields = self.__dict__  # every fold makes a path, and this is faster than a frozen dataclass's own way
+        fields["sample"], fields["grid"], fields["coef"], fields["condition"] = sample, grid, coef, condition
+        fields["trace"], fields["leave_one_out"] = trace, leave_one_out
+        if knots is not None:
+            fields["knots"] = read_only(np.asarray(knots))
+        if events is not None:
+            fields["events"] = read_only(np.asarray(events))
 
     def __len__(self) -> int:
         return len(self.coef)
@@ -168,7 +180,7 @@ class ClassPath:
 
     sample: Sample
     grid: np.ndarray
-    fits: LogitFit | QuadraticFit
+    _fits: LogitFit | QuadraticFit
     trace: Callable[[], Array] | None = None
     no_mle: bool | None = None
     """Set if the last model is unpenalised: whether it stands in for an MLE that does not exist."""
@@ -176,14 +188,19 @@ class ClassPath:
     leave_one_out = None
 
     def __post_init__(self) -> None:
-        grid, fits, sample = checked_grid(self.grid), self.fits, self.sample
+        grid, fits, sample = checked_grid(self.grid), self._fits, self.sample
         shape = len(grid), sample.classes, sample.p
         if isinstance(fits, LogitFit) and (fits.coef.shape, fits.intercept.shape) != (shape, shape[:2]):
             raise BadData(
                 f"A path's coef and intercept have shapes {fits.coef.shape} and {fits.intercept.shape}. Give {shape} "
                 f"and {shape[:2]}: grid values × classes × columns."
             )
-        vars(self).update(grid=grid, fits=fits.with_arrays(read_only))
+        self.__dict__["grid"] = grid
+
+    @cached_property
+    def fits(self) -> LogitFit | QuadraticFit:
+        """All the models, read-only."""
+        return self._fits.with_arrays(read_only)
 
     def __len__(self) -> int:
         return len(self.grid)
@@ -212,7 +229,7 @@ class ClassPath:
         total = np.zeros(len(self))
         for first in range(0, len(y), _CHUNK):
             labels = y[first : first + _CHUNK]
-            logs = log_probabilities(self.fits.scores(X[first : first + _CHUNK]))
+            logs = log_probabilities(self._fits.scores(X[first : first + _CHUNK]))
             total += np.minimum(-logs[:, labels, np.arange(len(labels))], _LOG_LOSS_CAP).sum(axis=1)
         return total / len(y)
 
@@ -221,9 +238,9 @@ class ClassPath:
         return self.fits[index]
 
     def writable_fit(self, index: int | slice) -> LogitFit | QuadraticFit:
-        """The same, with coefficients, if it has any, that the caller may change."""
-        fit = self.fits[index]
-        return fit.with_arrays(np.ndarray.copy) if isinstance(fit, LogitFit) else fit
+        """The same, for a caller that has the path to itself, and may change the arrays."""
+        fit = self._fits[index]
+        return fit.with_arrays(np.ndarray.copy) if isinstance(fit, LogitFit) and not fit.coef.flags.writeable else fit
 
     def status(self, index: int) -> str:
         """What a sweep records for this model: "ok" or "no_mle"."""

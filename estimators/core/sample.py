@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
-from functools import cached_property
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
@@ -11,6 +11,7 @@ import numpy as np
 from shrinklab.estimators import kernels
 
 from .arrays import Array, Indices, Mask, read_only, sealed
+from .caching import cached_property
 from .errors import BadData
 from .gram import ROUNDOFF, Gram
 
@@ -173,7 +174,7 @@ class Sample:
             base, slot = Z.T @ Z, np.arange(p + 1)
         else:
             base, slot = np.empty((min(p, _ROW_CACHE // p), p)), np.append(np.full(p, -1), 0)
-        moments = np.zeros(p), np.ones(p), diagonal, self._xy, self.yy
+        moments = *_unmoved(p), diagonal, self._xy, self.yy
         return Gram(base, slot, Z, Z[:0], *moments, self.rank, self.tolerance, self._floor)
 
     def without(self, rows: Indices) -> Sample:
@@ -239,6 +240,12 @@ class _TrainingFold(Sample):
         return sealed(np.sqrt(self._diagonal / self.n))
 
 
+@lru_cache(maxsize=8)
+def _unmoved(p: int) -> tuple[Array, Array]:
+    """The shift and the rescaling of a whole sample's Gram matrix."""
+    return sealed(np.zeros(p)), sealed(np.ones(p))
+
+
 def _standardised(sample: Sample) -> Sample:
     return Sample(
         sample.X, sample.y, sample.classes, True, sample.fit_intercept, sample.share, sample.noise, sample.epsilons
@@ -259,7 +266,7 @@ def class_codes(y: np.ndarray, classes: int) -> Indices:
     """y as integers. Raises BadData, naming the row, unless they are all from 0 to `classes` − 1."""
     if y.dtype.kind in "iub":
         codes = np.ascontiguousarray(y, np.int64)
-        if not codes.size or codes.view(np.uint64).max() < classes:  # without its sign, a negative code is huge
+        if not np.count_nonzero(codes.view(np.uint64) >= classes):  # without its sign, a negative code is huge
             return codes
     if not (valid := np.isin(y, np.arange(classes))).all():
         row = int(valid.argmin())

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from .arrays import Array, Indices, read_only, sealed
+from .caching import cached_property
 from .ends import is_cut_short, is_near_end
 from .errors import BadData, FitError
 from .fits import Fit
@@ -56,7 +56,7 @@ class Problem:
     """A label for each row. Shuffled folds keep the rows of a group together."""
 
     def __post_init__(self) -> None:
-        fields = vars(self)
+        fields = self.__dict__
         fields["X"], fields["y"] = read_only(self.X), read_only(self.y)
         if self.groups is not None:
             fields["groups"] = read_only(np.asarray(self.groups))
@@ -82,7 +82,7 @@ class Problem:
         if (standardize, fit_intercept) not in self._samples:
             if len(self.y) < 2:
                 raise BadData(f"There is only {len(self.y)} sample. A fit needs at least two rows.")
-            if self.classes and self.y.min() == self.y.max():
+            if self.classes and not np.count_nonzero(self.y != self.y[0]):
                 raise BadData("y holds only one class. A classifier needs rows of at least two.")
             self._samples[standardize, fit_intercept] = Sample(self.X, self.y, self.classes, standardize, fit_intercept)
         return self._samples[standardize, fit_intercept]
@@ -151,7 +151,7 @@ class Choice(NamedTuple):
     @classmethod
     def least(cls, path: Path, scores: Array) -> Choice:
         """The point of least score. Of points that tie, the simplest wins."""
-        lowest = scores.min()
+        lowest = float(scores[scores.argmin()])
         if lowest != lowest:
             raise FitError("The score of some model on the path is NaN, so none can be called the best.")
         return cls(path, int((scores <= lowest + 1e-12 * abs(lowest)).argmax()), scores=scores)
