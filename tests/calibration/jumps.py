@@ -11,8 +11,12 @@ There are three kinds of fault:
 - A path that ends short in more than a quarter of the draws at some setting, which the oracle would not show.
 - Any change of risk with the units of X or y.
 
-What the oracle does too is the estimator's nature and no fault of a default. That exempts the peak of least squares at
-p = n, since a single fit is its own oracle. So is a setting that a method refuses, such as backward search with p ≥ n.
+Two things are a method's nature, and no fault of a default:
+
+- What the oracle does too. That exempts the peak of least squares at p = n, since a single fit is its own oracle.
+- What an information criterion does along σ even when σ is known: equal slopes all fall below its price together.
+
+A setting at which a method is singular, such as backward search with p ≥ n, is left out.
 """
 
 import math
@@ -20,6 +24,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -28,6 +33,7 @@ import scipy
 from shrinklab.estimators import FitError, criteria
 from shrinklab.estimators.core.fits import log_probabilities
 from shrinklab.estimators.core.method import Method
+from shrinklab.estimators.core.options import options_of
 from shrinklab.estimators.core.tuning import Criterion, Problem, Tuning
 from shrinklab.estimators.methods import best_subset, discriminant, lasso, least_squares, logistic, stepwise, streamwise
 
@@ -126,7 +132,8 @@ def problem(setting: Setting, draw: int, classes: bool) -> Problem:
         return -(chance * logs).sum(axis=-2).mean(axis=-1)
 
     risk = log_loss if classes else squared_error
-    return Problem(X, y, 2 * classes, lambda: np.random.default_rng([draw, 1]), None, lambda: second, risk)
+    sigma = setting.sigma * setting.y_unit
+    return Problem(X, y, 2 * classes, lambda: np.random.default_rng([draw, 1]), sigma, lambda: second, risk)
 
 
 @dataclass(frozen=True)
@@ -201,12 +208,23 @@ def steps(
                 where = f"{' '.join(cell).strip()}, {low:g} to {high:g}"
                 factor, fault = _judge(sweep.key, before[cell], after[cell])
                 if fault == "jumps" and sweep.key == "sigma":
-                    name, key = cell
-                    closer = np.geomspace(low, high, 5).tolist()
-                    alone = {name: methods[name]}, {key: rules[key]}
-                    between = [outcomes(replace(sweep.base, sigma=at), sweep.draws, *alone)[cell] for at in closer]
-                    factor, fault = max(_judge("sigma", *pair) for pair in pairwise(between))
+                    factor, fault = _look_closer(sweep, low, high, methods[cell[0]], rules[cell[1]])
                 yield Step(where, factor, fault)
+
+
+def _look_closer(sweep: Sweep, low: float, high: float, method: Method, rule: Criterion) -> tuple[float, str]:
+    """The worst quarter of a step in σ. An information criterion is also set beside itself with σ known."""
+    rules = {"default": rule} | ({"known": partial(rule, sigma="known")} if "sigma" in options_of(rule, 1) else {})
+    settings = (replace(sweep.base, sigma=sigma) for sigma in np.geomspace(low, high, 5))
+    factor = 1.0
+    for before, after in pairwise(outcomes(setting, sweep.draws, {"": method}, rules) for setting in settings):
+        pair = before["", "default"], after["", "default"]
+        found = jump(*pair)
+        if "known" in rules and method.function.traits.task == "regression":
+            known = before["", "known"].log_risk, after["", "known"].log_risk
+            found = min(found, jump(*(replace(one, log_oracle=risk) for one, risk in zip(pair, known, strict=True))))
+        factor = max(factor, found)
+    return factor, "jumps" if factor > FACTOR else ""
 
 
 def _judge(key: str, before: Outcome, after: Outcome) -> tuple[float, str]:
