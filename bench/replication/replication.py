@@ -198,7 +198,7 @@ def _about_the_path(trial: Trial, selects: bool) -> Scores:
     if isinstance(path, ClassPath):
         flags["no_mle"] = path.lacks_mle(choice.point)
     if selects and trial.beta is not None and was_searched:
-        whole = tuning.path
+        whole = max(tuning.path, path, key=len)  # a criterion may have had the path extended
         if isinstance(whole, LinearPath) and whole.sample.expansion is None:
             flags["path_recovery"] = whole.reaches(trial.beta != 0)
     scores: Scores = {name: float(flag) for name, flag in flags.items() if flag is not None}

@@ -10,7 +10,7 @@ from shrinklab.bench.measures import BUILT_IN, measures_of
 @pytest.mark.parametrize(
     ("task", "words"),
     [
-        ("regression", ["design=wide", "estimator=lasso,ols", "criterion=gcv"]),
+        ("regression", ["design=wide", "estimator=lasso,ols", "criterion=gcv", "criterion.max_df=20"]),
         (
             "classes",
             ["design=gaussian_classes", "estimator=logistic,logistic_mle", "criterion=bic", "criterion.max_df=3"],

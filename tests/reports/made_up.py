@@ -78,7 +78,10 @@ def with_failures(results, counts):
         if count == summary.loc[row, "reps"]:
             summary.loc[row, summary.columns[summary.columns.get_loc("n_failed") + 1 :]] = np.nan
     message = "The covariance of class 1 has no inverse. Set estimator.shrinkage above 0."
-    failures = tuple(Failure(row, count, message, f"shrinklab replay sweep {row} 17") for row, count in counts.items())
+    failures = tuple(
+        Failure(row, count, summary.loc[row, "reps"], message, f"shrinklab replay sweep {row} 17")
+        for row, count in counts.items()
+    )
     return replace(results, summary=summary, failures=failures)
 
 

@@ -89,8 +89,13 @@ def test_a_difference_must_keep_its_sign_where_the_mle_exists(tmp_path, given, v
     claim, _ = own_claim(tmp_path, study=study, rule={"test": "difference", "measure": "log_loss", "above": 0, **sides})
     columns = {
         "lda": {"log_loss": np.full(100, 0.5)},
-        "logistic_mle": {"log_loss": 0.5 + np.repeat([0.3, given], 50), "status": ["no_mle"] * 50 + ["ok"] * 50},
+        "logistic_mle": {
+            "log_loss": 0.5 + np.repeat([0.3, given], 50),
+            "status": ["no_mle"] * 50 + ["ok"] * 50,
+            "no_mle": np.repeat([1.0, 0.0], 50),
+        },
     }
     judgement = made_up(claim, lambda keys: columns[keys["estimator"]])
-    assert judgement.rule[0].given_mle == pytest.approx((given, 0, 50))
+    found = judgement.rule[0].given_mle
+    assert (found.mean, found.se, found.count) == pytest.approx((given, 0, 50))
     assert judgement.verdict == verdict

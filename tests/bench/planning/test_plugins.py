@@ -193,7 +193,7 @@ from shrinklab.estimators import LinearPath, method
 
 def design(rng):
     X = np.random.normal(size=(30, 3))
-    return X, X[:, 0] + random.random() * np.random.normal(size=30)
+    return X, X[:, 0] + [random.gauss() for _ in X]
 
 @method(axis="size")
 def jitter(sample, grid=None):

@@ -23,15 +23,14 @@ from shrinklab.simulations.design import Data
 
 
 def given(coef, beta, X=None):
-    population = SimpleNamespace(beta=np.array(beta, float), classes=0)
-    return Trial(Data(X, None), population, LinearFit(np.array(coef, float), 0.0), None, None)
+    scorer = SimpleNamespace(beta=np.array(beta, float))
+    return Trial(Data(X, None), 0, scorer, LinearFit(np.array(coef, float), 0.0), None, None)
 
 
 def fitted(function, X, y, classes=0, **options):
     tuning = Tuning(Problem(X, y, classes), Method.of(function, **options))
     choice = tuning.choose(None)
-    population = SimpleNamespace(beta=None, classes=classes)
-    return Trial(Data(X, y), population, choice.path.fit(choice.point), tuning, choice)
+    return Trial(Data(X, y), classes, SimpleNamespace(beta=None), choice.path.fit(choice.point), tuning, choice)
 
 
 def correlated(seed):

@@ -58,7 +58,8 @@ def test_accuracy_and_log_loss_agree_with_a_large_sample(design, rule):
 def test_bayes_error_is_the_mean_doubt(design):
     rng = np.random.default_rng(2)
     population = design.population(rng)
-    assert agree((population.bayes_error, 0), 1 - population.points(rng, N)[1].max(axis=0))
+    fit = LogitFit(np.zeros((population.classes, design.p)), np.zeros(population.classes))
+    assert agree(mean_scores(population, fit, "bayes_error"), 1 - population.points(rng, N)[1].max(axis=0))
 
 
 @pytest.mark.parametrize("name", ["gaussian", "three classes", "t", "t, unequal priors", "unequal covariance"])

@@ -40,8 +40,12 @@ CASES = {
 }
 
 
+def scorer(population):
+    return population.scorer(None, None, SharedPoints(lambda: np.random.default_rng(7)))
+
+
 def score(population, fit):
-    return population.scorer(None, None, SharedPoints(lambda: np.random.default_rng(7)))(fit)
+    return scorer(population)(fit)
 
 
 @pytest.mark.parametrize(("kind", "keys", "sigma"), CASES.values(), ids=CASES)
@@ -72,8 +76,8 @@ def test_a_linear_fit_has_the_same_risk_on_the_evaluation_points():
     rng = np.random.default_rng(2)
     population = Collinear(p=9, rho=0.7).population(rng)
     fit = LinearFit(rng.normal(size=9), 0.4)
-    X, signal = population.points
-    assert np.mean((fit.predict(X) - signal) ** 2) == pytest.approx(np.sum(population.errors(fit) ** 2), rel=1e-10)
+    points, errors = scorer(population).points(), scorer(population).errors(fit)
+    assert np.mean((fit.predict(points.X) - points.signal) ** 2) == pytest.approx(errors @ errors, rel=1e-10)
 
 
 @pytest.mark.parametrize(("unit_norm", "diagonal"), [(False, 30), (True, 1)])
@@ -91,7 +95,7 @@ def test_fixed_x_redraws_only_the_noise_and_scores_on_its_rows(n):
     first, second, fit = population.draw(rng), population.draw(rng), LinearFit(rng.normal(size=12), -1.0)
     assert np.array_equal(first.X, second.X) and not np.array_equal(first.y, second.y)
     in_sample = np.mean((fit.predict(first.X) - first.X @ population.beta) ** 2)
-    assert np.sum(population.errors(fit) ** 2) == pytest.approx(in_sample)
+    assert np.sum(scorer(population).errors(fit) ** 2) == pytest.approx(in_sample)
 
 
 @pytest.mark.parametrize(
