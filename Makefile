@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PACKAGES := bench conf estimators reports simulations
 
-.PHONY: reproduce test lint types soak docs setup
+.PHONY: reproduce test lint types soak calibration docs setup
 
 reproduce: setup
 	$(BIN)/shrinklab reproduce
@@ -23,6 +23,10 @@ types: setup
 
 soak: setup
 	PYTHONPATH=tests $(BIN)/python tests/bench/execution/soak.py
+
+calibration: setup
+	PYTHONPATH=tests $(BIN)/python tests/calibration/intervals.py
+	$(BIN)/python tests/calibration/jumps.py
 
 docs: setup
 	$(BIN)/shrinklab reproduce --out build/results

@@ -12,6 +12,7 @@ _classes = partial(Measure, tasks=("classes",), scoring=("truth", "held_out"))
 _held_out = partial(Measure, better=LOWER, scoring=("held_out",))
 _always = partial(Measure, scoring=("truth", "held_out"))
 _share = partial(Measure, is_share=True)
+_no_choice = partial(Measure, depends_on_choice=False)
 
 # fmt: off
 _SCORES = (
@@ -44,11 +45,12 @@ _SCORES = (
     _classes("accuracy", "Accuracy", "The share of new rows that are classified correctly.",
              HIGHER, se="error_rate", rank={"classes": 2, "mixed": 4}),
     _classes("bayes_error", "Bayes error", "The error rate of the best possible rule.",
-             scoring=("truth",), rank={"classes": 4, "mixed": 8}),
+             scoring=("truth",), depends_on_choice=False, rank={"classes": 4, "mixed": 8}),
     _classes("excess_error", "Excess error", "The error rate less the Bayes error.",
              LOWER, scoring=("truth",), rank={"classes": 3}),
     _classes("log_loss", "Log loss", "The mean of −ln probability of a new row's class.", LOWER, rank={"classes": 5}),
-    _classes("no_mle", "Share with no MLE", "The share of separated samples.", is_share=True, rank={"classes": 6}),
+    _classes("no_mle", "Share with no MLE", "The share of separated samples.",
+             is_share=True, depends_on_choice=False, rank={"classes": 6}),
     _truth("coverage", "Interval coverage", "The share of true slopes in their Wald intervals.", tasks=("classes",)),
 )
 # fmt: on
@@ -58,14 +60,14 @@ _ADDED = (
     _share("group_one_kept", "Share keeping just one"),
     _share("group_first_leads", "Share led by the first member"),
     Measure("inflation", "Inflation of the slopes"),
-    Measure("pooled_variance", "Pooled variance (divisor n − K)"),
-    Measure("pooled_variance_n", "Pooled variance (divisor n)"),
+    _no_choice("pooled_variance", "Pooled variance (divisor n − K)"),
+    _no_choice("pooled_variance_n", "Pooled variance (divisor n)"),
     _share("risk_below", "Share with risk below the level"),
-    Measure("steps", "Steps to least squares"),
-    Measure("lasso_gap", "Gap from the lasso path"),
-    _share("monotone", "Share of monotone paths"),
-    Measure("gap_if_monotone", "Gap on monotone paths"),
-    Measure("gap_otherwise", "Gap on other paths"),
+    _no_choice("steps", "Steps to least squares"),
+    _no_choice("lasso_gap", "Gap from the lasso path"),
+    _no_choice("monotone", "Share of monotone paths", is_share=True),
+    _no_choice("gap_if_monotone", "Gap on monotone paths"),
+    _no_choice("gap_otherwise", "Gap on other paths"),
     *(
         Measure(f"{direction}_{part}", f"{label} in the {direction}est direction")
         for direction in ("strong", "weak")
@@ -75,11 +77,23 @@ _ADDED = (
 """What the files of conf/measure/ yield. Each file's `help` defines them."""
 _ABOUT_THE_FIT = (
     _always("lam", "Chosen penalty λ", "The penalty that the criterion chose."),
-    _always("capped", "Share at the df cap", "The share of choices against a criterion's cap.", is_share=True),
     _always(
-        "path_end", "Share at the path's end", "The share of choices at the end of a path cut short.", is_share=True
+        "capped",
+        "Share at the df cap",
+        "The share of choices against a criterion's cap.",
+        is_share=True,
+        depends_on_choice=False,
     ),
-    _always("seconds", "Seconds per fit", "One fit, without imports and compilation.", se="time"),
+    _always(
+        "path_end",
+        "Share at the path's end",
+        "The share of choices at the end of a path cut short.",
+        is_share=True,
+        depends_on_choice=False,
+    ),
+    _always(
+        "seconds", "Seconds per fit", "One fit, without imports and compilation.", se="time", depends_on_choice=False
+    ),
 )
 
 MEASURES = {measure.name: measure for measure in (*_SCORES, *_ADDED, *_ABOUT_THE_FIT)}

@@ -197,6 +197,11 @@ class Design(ABC):
         return False
 
     @property
+    def random_rows(self) -> bool:
+        """Whether XᵀX differs from draw to draw."""
+        return True
+
+    @property
     def identity(self) -> Mapping[str, object]:
         """Everything that decides the draws, besides the seed."""
         return {"design": type(self).__name__} | {f.name: getattr(self, f.name) for f in fields(self)}  # type: ignore[arg-type]

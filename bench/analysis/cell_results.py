@@ -84,9 +84,12 @@ class CellResults:
         if source != name:
             bias2, variance = decomposition_terms(values, reps, group_size)
             return Terms(reps, variance if name == from_vector(source, "variance") else bias2, group_size)
-        ratio = 0.0 if measure.se == "time" else self.setting.test_train_ratio
-        is_count = measure.se == "count" and not self._keeps_every_feature
-        is_discrete = measure.is_share or is_count or (not measure.scoring and is_rate(values))
+        is_tested = measure.better or not measure.scoring  # the others describe the fits to this table
+        ratio = self.setting.test_train_ratio if is_tested else 0.0
+        if measure.se == "count" or name == "fdr":
+            is_discrete = not self._keeps_every_feature
+        else:
+            is_discrete = measure.is_share or (not measure.scoring and is_rate(values))
         return Terms(reps, values, group_size, ratio, is_discrete)
 
     @cached_property

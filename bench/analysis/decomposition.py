@@ -22,7 +22,9 @@ def decompose(errors: np.ndarray, reps: np.ndarray, group_size: int = 1) -> tupl
     """Bias² and variance. The first is unbiased, and so can be negative."""
     if group_size > 1:
         bias_terms, variance_terms = decomposition_terms(errors, reps, group_size)
-        return Terms(reps, bias_terms, group_size).estimate(), Terms(reps, variance_terms, group_size).estimate()
+        grouped, spread = (Terms(reps, terms, group_size).estimate() for terms in (bias_terms, variance_terms))
+        se = max(grouped.se, _least_se(errors, reps, group_size))
+        return replace(grouped, se=se, mark="", tail=0).marked(spread.mark), spread
     R = len(errors)
     bias = errors.sum(axis=0, dtype=float) / R
     centred = errors - bias
@@ -34,15 +36,25 @@ def decompose(errors: np.ndarray, reps: np.ndarray, group_size: int = 1) -> tupl
 
 
 def _bias2_se(bias: np.ndarray, centred: np.ndarray, variance: float) -> float:
-    """The root of 4·bᵀCb/R + 2·tr(C²)/(R(R − 1)).
+    """The root of 4·bᵀCb/R + 2·tr(C²)/(R(R − 1)) + 12·(bᵀCb/bᵀb)²/R².
 
-    tr(C²) is estimated from products of different replications, which centring has shifted by −variance/R.
+    tr(C²) is estimated from products of different replications, which centring has shifted by −variance/R. The last
+    term allows for a bias that came out small by chance, and so made the first too small as well.
     """
     R = len(centred)
     lagged = np.concatenate([dots(centred[lag:], centred[:-lag]) for lag in range(1, min(_LAGS, R - 1) + 1)])
     trace = np.square(lagged + variance / R).sum() / len(lagged) * (R / (R - 1)) ** 2
-    along = np.square(np.einsum("ij,j->i", centred, bias)).sum() / (R - 1) - trace / R
-    return math.sqrt(4 * max(along, 0) / R + 2 * trace / (R * (R - 1)))
+    along = np.square(np.einsum("ij,j->i", centred, bias)).sum() / (R - 1)
+    slack = 12 * (along / np.square(bias).sum() / R) ** 2 if along else 0.0
+    return math.sqrt(4 * max(along - trace / R, 0) / R + 2 * trace / (R * (R - 1)) + slack)
+
+
+def _least_se(errors: np.ndarray, reps: np.ndarray, group_size: int) -> float:
+    """Bias² is the mean product of two errors of a group. This is its SE if those products were independent."""
+    groups = reps // group_size
+    pairs = (dots(errors[lag:], errors[:-lag])[groups[lag:] == groups[:-lag]] for lag in range(1, group_size))
+    products = np.concatenate(list(pairs)).astype(float)
+    return float(products.std(ddof=1)) / math.sqrt(len(products)) if len(products) > 1 else 0.0
 
 
 def decomposition_terms(errors: np.ndarray, reps: np.ndarray, group_size: int = 1) -> tuple[np.ndarray, np.ndarray]:

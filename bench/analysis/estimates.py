@@ -3,6 +3,8 @@
 import math
 from dataclasses import replace
 
+import numpy as np
+
 from shrinklab.bench.measures import from_vector, measure_named
 
 from . import marks
@@ -10,8 +12,7 @@ from .cell_results import CellResults
 from .decomposition import decompose
 from .statistics import Estimate
 
-_DIAGNOSTICS = ("no_mle", "path_end", "bayes_error", "seconds")
-"""These say why other measures are marked, or do not depend on the fit."""
+_FEW_SPARE_ROWS = 5
 _OLD_REGRESSION_POINTS = 2000
 
 
@@ -44,14 +45,17 @@ def mark_of(results: CellResults, name: str) -> str:
         return marks.FAILED_FITS
     if stored - good + results.lost.get(source, 0) > marks.MOST_FAILED * stored and results.failed_measures:
         return marks.FAILED_MEASURE
-    if name in _DIAGNOSTICS:
+    if not measure_named(name).depends_on_choice:
         return ""
     if results.share("path_end") > marks.MOST_AT_PATH_END:
         return marks.PATH_END
     if _rests_on_missing_mle(results, name):
         return marks.NO_MLE
-    if results.setting.heavy_tails and results.cell.estimator.is_built_in and (vector or name == "test_mse"):
-        return marks.HEAVY_NOISE
+    if results.cell.estimator.is_built_in and (vector or name == "test_mse"):
+        if results.setting.heavy_tails:
+            return marks.HEAVY_NOISE
+        if _is_saturated(results):
+            return marks.SATURATED
     if results.setting.streams == 1 and vector == "prediction_error" and _had_fixed_points(results):
         return marks.OLD_POINTS
     return ""
@@ -59,13 +63,25 @@ def mark_of(results: CellResults, name: str) -> str:
 
 def _rests_on_missing_mle(results: CellResults, name: str) -> bool:
     """Coefficient measures leave such fits out. A log loss is unbounded, so that one of them is too many."""
-    if not (share := results.share("no_mle")) or name.startswith("pooled_variance"):
+    if not (share := results.share("no_mle")):
         return False
     counted = results.column(name)[0]
     stand_ins = results.succeeded["rep"][results.succeeded["no_mle"] == 1]
     return (name == "log_loss" or share > marks.MOST_WITHOUT_MLE) and not set(stand_ins).isdisjoint(counted)
 
 
+def _is_saturated(results: CellResults) -> bool:
+    """With d = |n − 1 − size|, the risk of least squares on Gaussian rows has moments only below order (d + 1)/2.
+
+    A sample often fails to show such a tail, and its interval is then too narrow.
+    """
+    if not results.setting.random_rows or results.cell.axis not in ("none", "size") or "size" not in results.sources:
+        return False
+    spare = np.abs(results.setting.shape[0] - 1 - results.column("size")[1])
+    return bool(np.mean(spare <= _FEW_SPARE_ROWS) > marks.MOST_SATURATED)
+
+
 def _had_fixed_points(results: CellResults) -> bool:
     width = results.records["prediction_error"].shape[1] if "prediction_error" in results.records else 0
-    return results.setting.task == "classes" or width == _OLD_REGRESSION_POINTS
+    return results.setting.task == "classes" or width == _FEW_SPARE_ROWS = 5
+_OLD_REGRESSION_POINTS

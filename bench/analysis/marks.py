@@ -6,10 +6,12 @@ FEWEST_UNITS = 10
 MOST_FAILED = 0.01
 MOST_WITHOUT_MLE = 0.01
 MOST_AT_PATH_END = 0.05
+MOST_SATURATED = 0.01
 
 FEW_REPLICATIONS = f"fewer than {FEWEST_UNITS} independent replications"
 HEAVY_TAIL = "a few draws carry the mean"
 HEAVY_NOISE = "the noise has tails too heavy for an SE of squared errors"
+SATURATED = "least squares with nearly as many features as rows has a risk that a few draws carry"
 FAILED_FITS = f"more than {MOST_FAILED:.0%} of the fits failed"
 FAILED_MEASURE = f"the measure failed on more than {MOST_FAILED:.0%} of the fits"
 PATH_END = f"more than {MOST_AT_PATH_END:.0%} of the choices lie at the end of a path that was cut short"

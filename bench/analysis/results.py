@@ -96,7 +96,10 @@ def _failures(plan: Plan, summaries: Sequence[CellSummary]) -> Iterator[Failure]
 
 def _notes(plan: Plan, summaries: Sequence[CellSummary]) -> Iterator[str]:
     if any(summary.setting.test_train_ratio for summary in summaries):
-        yield "The splits share their rows, so SEs carry Nadeau and Bengio's correction, and do not fall to zero."
+        yield (
+            "The splits share their rows, so the SEs of test scores carry Nadeau and Bengio's correction, and do not "
+            "fall to zero. Model sizes, penalties and selection frequencies describe this table alone."
+        )
     if any((share := summary.estimates.get("no_mle")) and share.mean > 0 for summary in summaries):
         yield (
             "Where the MLE does not exist, predictions come from the fit at λ = 1e-4, and coefficient measures cover "

@@ -102,18 +102,18 @@ def _unusual(values: np.ndarray, is_discrete: bool) -> tuple[np.ndarray | None, 
     return unusual, 2 * (2 * usual_share - 1) ** 2 * square
 
 
-def _heavy_tail(values: np.ndarray, size: float) -> int:
-    """The side on which the values are too skewed for their number, or 0. `size` tells rounding from spread."""
-    if len(values) < 3:
-        return 0
-    centred = values - values.sum() / len(values)
-    largest = float(np.abs(centred).max())
+def _heavy_tail(distances: np.ndarray, size: float) -> int:
+    """The side on which distances from a centre are too skewed for their number, or 0.
+
+    A t interval loses coverage in proportion to skewness²/count. `size` tells rounding from spread.
+    """
+    largest = float(np.abs(distances).max(initial=0))
     if not largest > 1e-10 * size:
         return 0 if math.isfinite(largest) else 1
-    scaled = centred / largest
+    scaled = distances / largest
     squares = scaled * scaled
     skewness = float((squares * scaled).mean() / squares.mean() ** 1.5)
-    return int(math.copysign(1, skewness)) if skewness**2 > max(len(values) / 10, 3) else 0
+    return int(math.copysign(1, skewness)) if skewness**2 > max(len(distances) / 10, 3) else 0
 
 
 def as_columns(found: Mapping[str, Estimate]) -> dict[str, float]:

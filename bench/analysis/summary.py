@@ -100,8 +100,8 @@ def _selection(results: CellResults) -> list[Estimate]:
     if "selected" not in results.succeeded:
         return []
     records = results.succeeded.take(~np.isnan(results.succeeded["selected"][:, 0]))
-    ratio, mark = results.setting.test_train_ratio, mark_of(results, "size")
-    terms = (Terms(records["rep"], picks.astype(float), 1, ratio, is_discrete=True) for picks in records["selected"].T)
+    mark = mark_of(results, "size")
+    terms = (Terms(records["rep"], picks.astype(float), is_discrete=True) for picks in records["selected"].T)
     return [one.estimate().marked(mark) for one in terms]
 
 

@@ -116,7 +116,11 @@ def _objective(work: str, X: Any, y: Any, answer: Answer) -> tuple[Any, Callable
     if work in ("forward", "swap_subset"):
         return ours(work, size=int(np.count_nonzero(answer["coef"]))), lambda w, b: _rss(X, y, w, b)
     l2, weights = answer.get("l2", 0.0), np.array(answer.get("weights", 1.0))
-    changes = {"elastic_net": {"l2": l2, "l1_ratio": None}, "relaxed_lasso": {"gamma": 1.0}}.get(work, {})
+    options: dict[str, dict[str, float | None]] = {
+        "elastic_net": {"l2": l2, "l1_ratio": None},
+        "relaxed_lasso": {"gamma": 1.0},
+    }
+    changes = options.get(work, {})
     return ours(work, lam=lam, **changes), lambda w, b: _rss(X, y, w, b) + lam * np.abs(weights * w).sum() + l2 * w @ w
 
 

@@ -161,6 +161,7 @@ class Expansion:
                         test_train_ratio=design.test_train_ratio,
                         features=tuple(design.features),
                         heavy_tails=design.heavy_tails,
+                        random_rows=design.random_rows,
                     )
                     yield setting, design
 

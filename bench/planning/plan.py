@@ -74,6 +74,8 @@ class Setting:
     features: tuple[str, ...] = ()
     heavy_tails: bool = False
     """Whether the noise's square has no usable variance."""
+    random_rows: bool = True
+    """Whether XᵀX differs from draw to draw."""
     streams: int = STREAMS
     """The version of the random streams that it was drawn from."""
 

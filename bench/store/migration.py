@@ -37,7 +37,10 @@ def migrated(stored: Keys) -> Keys:
 def _sweep_from_1(plan: Keys) -> None:
     for setting in plan["settings"]:
         setting["test_train_ratio"] = setting.pop("overlap")
+        design = setting["design"]
         setting["streams"] = 1
+        setting["heavy_tails"] = design["keys"].get("noise") == "t" and design["keys"].get("nu", 6) <= 5
+        setting["random_rows"] = not (design["keys"].get("fixed_x") or design["target"].endswith(".Orthogonal"))
         methods = [cell[group] for cell in setting["cells"] for group in ("estimator", "criterion")]
         for part in filter(None, [setting["design"], *setting["measures"], *methods]):
             module, _, name = part["target"].removeprefix("shrinklab.").rpartition(".")

@@ -32,7 +32,7 @@ def _all_cells(book: BookResults) -> pd.DataFrame:
     sweeps = book.sweeps
     keys = (key for results in sweeps.values() for key in results.swept)
     measures = (name + end for results in sweeps.values() for name in results.measures for end in ("", "_se"))
-    columns = list(dict.fromkeys(["claim", *GROUPS, *keys, "reps", "n_failed", *measures]))
+    columns = list(dict.fromkeys(["claim", *GROUPS, *keys, "reps", "n_failed", *measures, "marks"]))
     rows = [row | {"claim": name} for name, results in sweeps.items() for row in results.summary.to_dict("records")]
     return pd.DataFrame([[row.get(column) for column in columns] for row in rows], columns=columns, dtype=object)
 

@@ -23,12 +23,14 @@ class Measure:
     """The designs that always yield it: those with a known truth, or with held-out rows. None, if it is added."""
     se: Literal["mean", "count", "error_rate", "time", "bias2", "variance"] = "mean"
     """How its SE is made. A count, like a share, has one even if it never varied. That of an error rate on a table is
-    at least the binomial one. Times are independent even where splits share rows. The last two are parts of the
+    at least the binomial one. A time is never marked for its spread. The last two are parts of the
     squared length of `vector`."""
     vector: str = ""
     """The error vector that it comes from."""
     is_share: bool = False
     """Whether it lies from 0 to 1, and is drawn on that whole scale."""
+    depends_on_choice: bool = True
+    """False for one that describes the data, the whole path or how the fit went."""
     rank: Mapping[str, int] = field(default_factory=dict)
     """Its place in the main table of a `regression`, `classes` or `mixed` sweep, if it has one."""
 

@@ -29,6 +29,10 @@ class Linear(Noise):
     fixed_x: Annotated[bool, Field(description="keep one X and redraw only the noise")] = False
 
     @property
+    def random_rows(self) -> bool:
+        return not self.fixed_x
+
+    @property
     def covariance(self) -> Covariance:
         """The covariance of a row."""
         return Spherical()
@@ -100,6 +104,10 @@ class Orthogonal(Linear):
     """Centred columns that are exactly orthogonal in every draw."""
 
     unit_norm: Annotated[bool, Field(description="XᵀX = I instead of nI")] = False
+
+    @property
+    def random_rows(self) -> bool:
+        return False
 
     def __post_init__(self) -> None:
         if self.p >= self.n:

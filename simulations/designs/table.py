@@ -54,6 +54,10 @@ class OwnTable(Noise):
     skip_rows: Annotated[int, Field(ge=0, description="lines above the header")] = 0
     encoding: Annotated[str, Field(description="of the file's text")] = "utf-8"
 
+    @property
+    def random_rows(self) -> bool:
+        return not self.knows_truth
+
     def __post_init__(self) -> None:
         if self.beta is not None and self.task == "classes":
             raise ValueError("design.beta simulates a numeric y, so design.task cannot be classes. Leave one out.")

@@ -47,6 +47,8 @@ class RegressionScorer(Scorer):
     """The errors of a linear fit with these slopes and this intercept, where a formula gives them."""
     products: tuple[tuple[int, ...], ...] = ()
     """True terms beyond the linear ones."""
+    is_relative: bool = True
+    """Whether to give the risk over the signal's variance."""
 
     def errors(self, fit: RegressionFit) -> Array:
         if fit.slopes is not None:
@@ -61,7 +63,7 @@ class RegressionScorer(Scorer):
         errors, slopes = self.errors(fit), fit.slopes
         risk = float(errors @ errors)
         scores: Scores = {"prediction_error": errors}
-        if self.signal_variance > 0:
+        if self.is_relative and self.signal_variance > 0:
             scores["relative_risk"] = risk / self.signal_variance
         if self.sigma is not None and (total := self.signal_variance + self.sigma**2) > 0:
             scores["pve"] = (self.signal_variance - risk) / total

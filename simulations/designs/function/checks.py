@@ -107,6 +107,14 @@ def has_heavy_tails(pool: Pool) -> bool:
     return bool(is_noisy and np.mean(squares**2) > _HEAVY_KURTOSIS * squares.mean() ** 2)
 
 
+def signal_may_vanish(pool: Pool) -> bool:
+    """Whether some draws have so little signal that a ratio to its variance might have no mean."""
+    if pool.signal is None:
+        return False
+    variances = np.array([signal.var() for signal in np.split(pool.signal, pool.starts[1:])])
+    return bool(variances.min() < variances.mean() / 10)
+
+
 def _residuals(Z: Array, y: Array) -> Array:
     centred = y - y.mean(axis=0)
     return centred - Z @ np.linalg.lstsq(Z, centred)[0] if len(Z) > 4 * Z.shape[1] else centred

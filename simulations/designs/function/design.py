@@ -40,6 +40,8 @@ class FunctionDesign(Design):
         pool = Pool.of(draws)
         self._check(draws, pool, "beta" if first.signal is None else "signal")
         self._heavy_tails = not self.classes and checks.has_heavy_tails(pool)
+        self._random_rows = not np.array_equal(draws[0].X, draws[1].X) if self.n <= _ROWS_OF_A_DRAW else True
+        self.signal_may_vanish = not self.classes and checks.signal_may_vanish(pool)
         self.knows_truth = pool.signal is not None
         self._usual = draws[0].X[:20], None if pool.signal is None else pool.signal[: len(draws[0].X[:20])]
         self._choose_test_rows(draws, pool)
@@ -56,6 +58,10 @@ class FunctionDesign(Design):
     @property
     def heavy_tails(self) -> bool:
         return self._heavy_tails
+
+    @property
+    def random_rows(self) -> bool:
+        return self._random_rows
 
     def population(self, rng: Generator) -> Population:
         return _Draws(self)
@@ -220,7 +226,12 @@ class _Draws(Population):
             return ClassScorer(_Classes(self.classes, data, rows), stream, points, shared)
         found = points.get(lambda rng: Points(*rows(rng, _POINTS)))
         return RegressionScorer(
-            beta=data.beta, sigma=data.sigma, signal_variance=found.variance, points=lambda: found, shared=shared
+            beta=data.beta,
+            sigma=data.sigma,
+            signal_variance=found.variance,
+            points=lambda: found,
+            shared=shared,
+            is_relative=shared or not design.signal_may_vanish,
         )
 
 

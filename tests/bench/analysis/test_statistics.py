@@ -63,13 +63,17 @@ def test_intervals_cover_the_closed_form_over_many_seeds():
         assert 0.91 <= np.mean([within(each[measure], truth, 1.96) for each in found]) <= 0.985, measure
 
 
-@pytest.mark.parametrize(("dimension", "size"), [(3, 0.0), (200, 0.0), (200, 0.03), (3000, 0.0), (10, 0.5)])
-def test_bias2_is_unbiased_and_its_se_holds_near_zero_bias(dimension, size):
-    rng = np.random.default_rng(1)
-    biases = (decompose(size + rng.normal(size=(40, dimension)), np.arange(40))[0] for _ in range(1000))
-    found = np.array([(bias2.mean, bias2.se) for bias2 in biases])
-    assert abs(found[:, 0].mean() - dimension * size**2) < 4 * stats.sem(found[:, 0])
-    assert 0.9 < np.sqrt(np.mean(found[:, 1] ** 2)) / found[:, 0].std() < 1.35
+@pytest.mark.parametrize("group_size", [1, 4])
+@pytest.mark.parametrize("dimension", [1, 3, 200])
+@pytest.mark.parametrize("bias", [0, 0.1, 0.2, 0.3, 0.5, 2])
+def test_bias2_is_unbiased_and_its_interval_covers(group_size, dimension, bias):
+    """Near zero a symmetric interval must cover too often, if it is not to cover too seldom a little further out."""
+    rng, reps = np.random.default_rng(1), np.arange(100)
+    studies = (bias / dimension**0.5 + rng.normal(size=(100, dimension)) for _ in range(500))
+    found = [decompose(errors, reps, group_size)[0] for errors in studies]
+    means = [one.mean for one in found]
+    assert abs(np.mean(means) - bias**2) < 4 * stats.sem(means)
+    assert 0.915 < np.mean([abs(one.mean - bias**2) <= one.margin for one in found]) <= (0.98 if bias == 2 else 1)
 
 
 def test_terms_are_the_jackknifes_pseudo_values():

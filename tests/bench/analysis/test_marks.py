@@ -1,0 +1,99 @@
+"""A number that cannot be trusted is marked wherever it is shown, and wins nothing."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from support import mlflow_runs, shrinklab, summaries, summary, write
+
+from shrinklab import bench
+from shrinklab.bench.analysis import marks
+from shrinklab.bench.analysis.statistics import mean_of
+
+PICKY = {
+    "conf/estimator/picky.yaml": "_target_: picky.picky\nlabel: Picky",
+    "picky.py": """
+import numpy as np
+from shrinklab.estimators import LinearPath, method
+
+@method(axis="size")
+def picky(sample, grid=None):
+    coef = np.linalg.lstsq(sample.Z, sample.response)[0]
+    if abs(coef[2:]).max() > 0.12:
+        raise ValueError("too hard")
+    return LinearPath(sample, np.arange(2), np.array([0 * coef, coef]))
+""",
+}
+WORDS = ["design=independent", "design.p=5", "design.beta=[1,1]", "estimator=picky,ols", "criterion=bic", "reps=100"]
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("marks")
+    write(folder, PICKY)
+    printed = shrinklab(folder, "run", *WORDS, "--jobs=1", env={}).stdout
+    (folder / "printed.txt").write_text(printed + shrinklab(folder, "compare").stdout)
+    return folder
+
+
+def test_a_method_that_fails_on_the_hard_draws_looks_best_and_wins_nothing(folder):
+    picky, ols = summary(folder).itertuples()
+    assert picky.risk < ols.risk and marks.FAILED_FITS in picky.marks and pd.isna(ols.marks)
+    assert "Picky" not in (folder / "results/reports/sweep/tables/best.csv").read_text()
+    [gap] = bench.compare(out=folder / "results").itertuples()
+    assert (gap.estimator, gap.reference, gap.pairs) == ("picky", "ols", 100 - picky.n_failed)
+    assert abs(gap.difference) < 1e-12 and (gap.reading, gap.marks) == ("unclear", marks.FAILED_FITS)
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        *("summary.md", "summary.tex", "summary.csv", "report.md", "index.html", "tables/main.csv"),
+        *("compare-risk.md", "compare-risk.tex", "compare-risk.csv", "../../../printed.txt"),
+    ],
+)
+def test_every_format_says_why(folder, file):
+    assert "of the fits failed" in " ".join((folder / "results/reports/sweep" / file).read_text("utf-8").split())
+
+
+def test_the_figures_carry_the_mark(folder):
+    figures = list((folder / "results/reports/sweep/figures").glob("*.svg"))
+    assert len(figures) >= 3 and all("‡" in figure.read_text("utf-8") for figure in figures)
+
+
+def test_a_curve_counts_its_failed_fits(folder):
+    failed = summary(folder).n_failed[0]
+    assert f"{failed} of 100 fits for the curve" in (folder / "results/reports/sweep/report.md").read_text("utf-8")
+
+
+def test_mlflow_has_it_in_the_runs_name_and_tags(folder):
+    runs = {run.data.params["estimator"]: run for run in mlflow_runs(folder / "results")}
+    assert "‡" in runs["picky"].info.run_name and marks.FAILED_FITS in runs["picky"].data.tags["marks"]
+    assert "path_risk" in runs["picky"].data.tags["marks"] and "marks" not in runs["ols"].data.tags
+
+
+def test_one_surviving_fit_is_marked():
+    assert mean_of(np.array([0.01])).mark == mean_of(np.arange(9.0)).mark == marks.FEW_REPLICATIONS
+
+
+def test_ordinary_skew_is_seldom_marked_and_a_missing_mean_nearly_always():
+    rng = np.random.default_rng(0)
+    assert np.mean([bool(mean_of(rng.exponential(size=200)).mark) for _ in range(500)]) < 0.01
+    assert np.mean([mean_of(-rng.pareto(0.5, size=200)).tail for _ in range(500)]) < -0.99
+
+
+def test_squared_errors_under_t_noise_with_three_degrees_of_freedom_are_marked():
+    light, heavy = summaries("design.noise=t", "design.nu=10,3", "estimator=ols", "reps=50")
+    assert not light.marks and {"risk", "variance", "coef_mse"} <= heavy.marks.keys() and "size" not in heavy.marks
+
+
+def test_the_scores_of_an_mle_that_does_not_exist_are_marked():
+    mle, lda = summaries("design=separable", "estimator=logistic_mle,lda", "reps=40")
+    assert mle.marks["log_loss"] == marks.NO_MLE and not mle.tied and "no_mle" not in mle.marks
+    assert "log_loss" not in lda.marks
+
+
+def test_a_choice_at_the_end_of_a_path_that_was_cut_short_is_marked():
+    words = ["design=independent", "design.beta=dense", "estimator=forward", "criterion=bic", "reps=20"]
+    short, whole = summaries(*words, "estimator.max_size=5,null")
+    assert (short.estimates["path_end"].mean, short.marks["risk"]) == (1, marks.PATH_END)
+    assert whole.estimates["path_end"].mean == 0 and whole.marks.get("risk") != marks.PATH_END
