@@ -83,5 +83,4 @@ def _is_saturated(results: CellResults) -> bool:
 
 def _had_fixed_points(results: CellResults) -> bool:
     width = results.records["prediction_error"].shape[1] if "prediction_error" in results.records else 0
-    return results.setting.task == "classes" or width == _FEW_SPARE_ROWS = 5
-_OLD_REGRESSION_POINTS
+    return results.setting.task == "classes" or width == _OLD_REGRESSION_POINTS

@@ -39,7 +39,8 @@ def _sweep_from_1(plan: Keys) -> None:
         setting["test_train_ratio"] = setting.pop("overlap")
         design = setting["design"]
         setting["streams"] = 1
-        setting["heavy_tails"] = design["keys"].get("noise") == "t" and design["keys"].get("nu", 6) <= 5
+        nu = design["keys"].get("nu")
+        setting["heavy_tails"] = design["keys"].get("noise") == "t" and isinstance(nu, int | float) and nu <= 5
         setting["random_rows"] = not (design["keys"].get("fixed_x") or design["target"].endswith(".Orthogonal"))
         methods = [cell[group] for cell in setting["cells"] for group in ("estimator", "criterion")]
         for part in filter(None, [setting["design"], *setting["measures"], *methods]):
