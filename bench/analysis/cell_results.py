@@ -11,7 +11,7 @@ import numpy as np
 
 from shrinklab.bench.measures import from_vector, measure_named
 from shrinklab.bench.planning.plan import Cell, Setting
-from shrinklab.bench.store.records import SUCCEEDED, Records
+from shrinklab.bench.store.records import BOOKKEEPING, SUCCEEDED, Records
 from shrinklab.bench.store.store import Store
 
 from .decomposition import decomposition_terms
@@ -48,6 +48,8 @@ class CellResults:
     """By the added measure's name. Only fits that succeeded count."""
     lost: Mapping[str, int] = field(default_factory=dict)
     """For each column of an added measure, the fits that succeeded and lack it through a failure or an interruption."""
+    is_robust: bool = False
+    """Whether the method was seen to resist an outlier. It is tried only under heavy-tailed noise."""
 
     @cached_property
     def succeeded(self) -> Records:
@@ -108,7 +110,7 @@ class CellResults:
 def read_cell(store: Store, setting: Setting, cell: Cell) -> CellResults:
     """On exactly the setting's first `reps` replications."""
     fits = store.read(cell.key, setting.reps)
-    columns, good = _without_grouping(fits), fits["rep"][fits.has_status(SUCCEEDED)]
+    columns, good = _measured(fits), fits["rep"][fits.has_status(SUCCEEDED)]
     on_points = [name for name in columns if "prediction_error" in (name, measure_named(name).vector)]
     group_sizes, failures, lost = dict.fromkeys(on_points, group_size_of(fits)), {}, {}
     for part, key in zip(setting.measures, cell.measure_keys, strict=False):  # format 1 kept them with the fits
@@ -117,7 +119,7 @@ def read_cell(store: Store, setting: Setting, cell: Cell) -> CellResults:
         if failure := Incident.among(added, ~added.has_status(SUCCEEDED)):
             failures[part.name] = failure
         added = added.succeeded
-        for name, values in _without_grouping(added).items():
+        for name, values in _measured(added).items():
             if name in ABOUT_A_FIT:
                 continue
             if name in columns:
@@ -127,12 +129,13 @@ def read_cell(store: Store, setting: Setting, cell: Cell) -> CellResults:
             columns[name] = np.full((len(fits), *values.shape[1:]), math.nan, values.dtype)
             columns[name][fits["rep"].searchsorted(added["rep"])] = values
             group_sizes[name], lost[name] = group_size_of(added), len(good) - len(added)
-    return CellResults(setting, cell, Records(columns), group_sizes, failures, lost)
+    is_robust = "robust" in fits and (fits["robust"] == 1).sum() > (fits["robust"] == 0).sum()
+    return CellResults(setting, cell, Records(columns), group_sizes, failures, lost, bool(is_robust))
 
 
 def group_size_of(records: Records) -> int:
     return int(np.fmax.reduce(records["group_size"], initial=1)) if "group_size" in records else 1
 
 
-def _without_grouping(records: Records) -> dict[str, np.ndarray]:
-    return {name: column for name, column in records.columns.items() if name != "group_size"}
+def _measured(records: Records) -> dict[str, np.ndarray]:
+    return {name: column for name, column in records.columns.items() if name not in BOOKKEEPING}

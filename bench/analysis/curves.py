@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass
 
-from shrinklab.bench.planning.plan import Cell, Setting
 from shrinklab.bench.replication.prepared import curve_reps
 from shrinklab.bench.store.records import SUCCEEDED
 from shrinklab.bench.store.store import Store
 
 from . import marks
-from .cell_results import Incident, group_size_of
+from .cell_results import CellResults, Incident, group_size_of
 from .decomposition import decompose, dots
 from .statistics import Estimate, Terms
 
@@ -28,7 +27,9 @@ class CurveSummary:
         return [point["risk"].mark or point["variance"].mark for point in self.points]
 
 
-def summarise_curve(store: Store, setting: Setting, cell: Cell) -> CurveSummary:
+def summarise_curve(store: Store, results: CellResults) -> CurveSummary:
+    """`results` are those of any cell that has the curve."""
+    setting, cell = results.setting, results.cell
     assert cell.curve
     stored = store.read(cell.curve, curve_reps(setting))
     records, failed = stored.succeeded, Incident.among(stored, ~stored.has_status(SUCCEEDED))
@@ -37,7 +38,7 @@ def summarise_curve(store: Store, setting: Setting, cell: Cell) -> CurveSummary:
     mark = ""
     if failed and failed.count > marks.MOST_FAILED * len(stored):
         mark = marks.FAILED_FITS
-    elif setting.heavy_tails and cell.estimator.is_built_in:
+    elif setting.heavy_tails and not results.is_robust:
         mark = marks.HEAVY_NOISE
     elif setting.streams == 1 and setting.task == "classes":
         mark = marks.OLD_POINTS

@@ -51,11 +51,10 @@ def mark_of(results: CellResults, name: str) -> str:
         return marks.PATH_END
     if _rests_on_missing_mle(results, name):
         return marks.NO_MLE
-    if results.cell.estimator.is_built_in and (vector or name == "test_mse"):
-        if results.setting.heavy_tails:
-            return marks.HEAVY_NOISE
-        if _is_saturated(results):
-            return marks.SATURATED
+    if results.setting.heavy_tails and (name == "test_mse" or (vector and not results.is_robust)):
+        return marks.HEAVY_NOISE
+    if (vector or name == "test_mse") and results.cell.estimator.is_built_in and _is_saturated(results):
+        return marks.SATURATED
     if results.setting.streams == 1 and vector == "prediction_error" and _had_fixed_points(results):
         return marks.OLD_POINTS
     return ""

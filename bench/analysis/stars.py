@@ -6,6 +6,7 @@ at level 0.05/(K − 1), or 0.025 if that is less, so the best of any number of 
 
 import math
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
@@ -58,12 +59,17 @@ def sign_flip_p_value(differences: np.ndarray) -> float:
     from scipy.special import ndtr
 
     sizes = np.sort(np.abs(differences[differences != 0]))[::-1]
-    total, squares = differences.sum() / sizes[0], np.square(sizes / sizes[0])
-    sizes = sizes / sizes[0]
+    total, sizes = differences.sum() / sizes[0], sizes / sizes[0]
+    squares = np.square(sizes)
     if squares.sum() > 1 / _LARGEST_SHARE and len(sizes) > _FLIPPED:
         return float(ndtr(-(total - sizes[-1]) / math.sqrt(squares.sum())))
-    signs = np.random.default_rng(0).integers(2, size=(_FLIPS, min(len(sizes), _FLIPPED)), dtype=np.int8) * 2 - 1
-    short = total - np.einsum("ij,j->i", signs, sizes[:_FLIPPED]) - 1e-12 * abs(total)
+    short = total - np.einsum("ij,i->j", _signs()[: len(sizes)], sizes[:_FLIPPED]) - 1e-12 * abs(total)
     if rest := math.sqrt(squares[_FLIPPED:].sum()):
         return float(ndtr(-short / rest).mean())
     return float(np.mean(short <= 0))
+
+
+@cache
+def _signs() -> np.ndarray:
+    """Always the same, so that a report is a function of the store."""
+    return np.random.default_rng(0).choice([-1.0, 1.0], size=(_FLIPPED, _FLIPS))

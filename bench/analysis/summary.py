@@ -62,12 +62,13 @@ def summarise_plan(plan: Plan, store: Store) -> list[CellSummary]:
 
 def summarise(setting: Setting, store: Store) -> list[CellSummary]:
     """A setting's cells, on exactly its first `reps` replications."""
-    with_curves = {cell.curve: cell for cell in setting.cells if cell.curve}
-    curves = {key: summarise_curve(store, setting, cell) for key, cell in with_curves.items()}
+    curves: dict[str, CurveSummary] = {}
     summaries: list[CellSummary] = []
     ranked: dict[str, dict[int, Terms]] = {name: {} for name in _RANKED}
     for row, cell in enumerate(setting.cells):
         results = read_cell(store, setting, cell)
+        if cell.curve and cell.curve not in curves:
+            curves[cell.curve] = summarise_curve(store, results)
         summaries.append(_summary(results, curves.get(cell.curve or "")))
         for name in ranked.keys() & results.sources.keys():
             ranked[name][row] = results.terms(name)

@@ -27,7 +27,7 @@ from shrinklab.bench.planning.specs import blaming, targets_in
 from shrinklab.bench.planning.words import picking
 from shrinklab.bench.replication.prepared import PreparedSetting
 from shrinklab.bench.replication.replication import Replication
-from shrinklab.bench.store.records import SUCCEEDED, Records
+from shrinklab.bench.store.records import BOOKKEEPING, SUCCEEDED, Records
 from shrinklab.bench.store.store import Store
 from shrinklab.reports.render.spreadsheet import frame_csv
 from shrinklab.simulations.design import Data, Scores
@@ -69,7 +69,6 @@ def main(options: Namespace) -> int:
         scores = replication.score(cell)
         for part in setting.measures:
             scores |= replication.added_measure(cell, part)
-        scores.pop("group_size", None)
     except InputError:
         raise
     except (Exception, KeyboardInterrupt, SystemExit) as error:
@@ -126,7 +125,11 @@ def _save(path: Path, data: Data, features: tuple[str, ...]) -> None:
 
 
 def _print_scores(scores: Scores, stored: Records) -> None:
-    numbers = {name: scores[name] for name in in_order(scores) if not isinstance(scores[name], str | np.ndarray)}
+    numbers = {
+        name: scores[name]
+        for name in in_order(scores.keys() - BOOKKEEPING)
+        if not isinstance(scores[name], str | np.ndarray)
+    }
     for name, value in numbers.items():
         print(f"  {name:<18}{value:.10g}")
     if len(stored):

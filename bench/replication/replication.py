@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Callable, Mapping
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
+from dataclasses import replace
 from functools import cache, cached_property, partial
 from time import perf_counter
 from typing import Any
@@ -13,11 +14,12 @@ import numpy as np
 
 from shrinklab.bench.measures import BUILT_IN, from_vector
 from shrinklab.bench.planning.plan import Cell, Part
+from shrinklab.bench.store.records import BOOKKEEPING
 from shrinklab.estimators.core.errors import FitError
 from shrinklab.estimators.core.method import Method
 from shrinklab.estimators.core.paths import ClassPath, LinearPath, Path
 from shrinklab.estimators.core.tuning import Problem, Splits, Tuning
-from shrinklab.simulations.design import Data, Scorer, Scores
+from shrinklab.simulations.design import Data, Scorer, Scores, read_only
 
 from .clock import load_count
 from .prepared import PreparedSetting
@@ -25,9 +27,10 @@ from .sklearn_fit import fit_sklearn
 from .streams import GROUP_SIZE, Purpose
 from .trial import Trial
 
+_PROBED = 3
 _RESERVED = {
     *BUILT_IN,
-    *("rep", "status", "message", "group_size", "selected", "coef", "prediction"),
+    *("rep", "status", "message", *BOOKKEEPING, "selected", "coef", "prediction"),
     *("design", "estimator", "criterion", "reps", "n_failed", "seed", "marks"),
 }
 
@@ -141,6 +144,27 @@ class Replication:
 
     def score(self, cell: Cell) -> Scores:
         """Fit a cell's method, and take the built-in measures."""
+        scores = self._score(cell)
+        if (
+            self._prepared.setting.heavy_tails
+            and self._rep < _PROBED
+            and "risk" in scores
+            and not cell.estimator.is_built_in
+        ):
+            scores["robust"] = float(self._resists_an_outlier(cell, scores))
+        return scores
+
+    def _resists_an_outlier(self, cell: Cell, scores: Scores) -> bool:
+        """If so, heavy-tailed noise does not give the method's risk heavy tails."""
+        probe, y = Replication(self._prepared, self._rep), self.data.y.copy()
+        y[0] += 1e4 * y.std()
+        probe.data = replace(self.data, y=read_only(y))
+        with suppress(Exception):
+            moved = probe._score(cell)
+            return bool(moved["risk"] < 100 * scores["risk"])
+        return False
+
+    def _score(self, cell: Cell) -> Scores:
         trial, about = self._fit(cell)
         with self._prepared.seeding([cell.estimator], Purpose.TEST, self._rep):
             scores = self._scorer(trial.fit) if trial.tuning else _quietly(self._scorer, trial.fit)

@@ -130,7 +130,7 @@ def _methodology(book: BookResults) -> Iterator[Block]:
         yield Paragraph(
             f"A Monte Carlo test is met when its effect clears what is needed by {book.z:g} standard errors, "
             "refuted when it falls short by as many, and otherwise not met. Rates are judged by their Wilson bounds. "
-            "Methods in one setting see the same data, so their differences are paired. A claim is supported when its "
+            "All cells share their random numbers, so differences are paired. A claim is supported when its "
             "whole rule is met and no control is, and contradicted when a test of its rule is refuted."
         )
     if len(book.sweeps) < len(book.claims):

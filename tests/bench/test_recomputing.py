@@ -18,8 +18,8 @@ def run(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("MLFLOW_TRACKING_URI", f"http://{CLOSED}")
 
-    def run(*words):
-        table = bench.run(["estimator=ols", "reps=3", "curves=false", *words], jobs=1)
+    def run(*words, estimator="ols"):
+        table = bench.run([f"estimator={estimator}", "reps=3", "curves=false", *words], jobs=1)
         said = capsys.readouterr().err
         return table.get("mine", [None])[0], int(re.search(r"Computed (\d+) fits", said)[1]), said
 
@@ -72,9 +72,9 @@ def test_a_function_named_through_hydra_is_part_of_the_key(tmp_path, run):
     config += "- {_target_: sklearn.preprocessing.FunctionTransformer, func: "
     config += "{_target_: hydra.utils.get_method, path: steps.step}}\n- {_target_: sklearn.linear_model.Ridge}"
     write(tmp_path, {"conf/estimator/piped.yaml": config, "steps.py": "def step(X):\n    return X"})
-    assert [run("estimator=piped")[1] for _ in range(2)] == [3, 0]
+    assert [run(estimator="piped")[1] for _ in range(2)] == [3, 0]
     write(tmp_path, {"steps.py": "def step(X):\n    return X[:, :1]"})
-    _, fits, said = run("estimator=piped")
+    _, fits, said = run(estimator="piped")
     assert fits == 3 and "the module steps has changed" in said
 
 

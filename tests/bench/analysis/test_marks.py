@@ -35,10 +35,14 @@ def folder(tmp_path_factory):
     return folder
 
 
+def report(folder):
+    return (folder / "results/reports/sweep/report.md").read_text("utf-8")
+
+
 def test_a_method_that_fails_on_the_hard_draws_looks_best_and_wins_nothing(folder):
     picky, ols = summary(folder).itertuples()
     assert picky.risk < ols.risk and marks.FAILED_FITS in picky.marks and pd.isna(ols.marks)
-    assert "Picky" not in (folder / "results/reports/sweep/tables/best.csv").read_text()
+    assert "**" not in "".join(line for line in report(folder).splitlines() if line.startswith("| Picky"))
     [gap] = bench.compare(out=folder / "results").itertuples()
     assert (gap.estimator, gap.reference, gap.pairs) == ("picky", "ols", 100 - picky.n_failed)
     assert abs(gap.difference) < 1e-12 and (gap.reading, gap.marks) == ("unclear", marks.FAILED_FITS)
@@ -62,7 +66,7 @@ def test_the_figures_carry_the_mark(folder):
 
 def test_a_curve_counts_its_failed_fits(folder):
     failed = summary(folder).n_failed[0]
-    assert f"{failed} of 100 fits for the curve" in (folder / "results/reports/sweep/report.md").read_text("utf-8")
+    assert f"{failed} of 100 fits for the curve" in report(folder)
 
 
 def test_mlflow_has_it_in_the_runs_name_and_tags(folder):
@@ -84,6 +88,14 @@ def test_ordinary_skew_is_seldom_marked_and_a_missing_mean_nearly_always():
 def test_squared_errors_under_t_noise_with_three_degrees_of_freedom_are_marked():
     light, heavy = summaries("design.noise=t", "design.nu=10,3", "estimator=ols", "reps=50")
     assert not light.marks and {"risk", "variance", "coef_mse"} <= heavy.marks.keys() and "size" not in heavy.marks
+
+
+def test_under_such_noise_a_users_method_is_marked_unless_it_resists_an_outlier(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    targets = {"plain": "LinearRegression", "huber": "HuberRegressor"}
+    write(tmp_path, {f"conf/estimator/{k}.yaml": f"_target_: sklearn.linear_model.{v}" for k, v in targets.items()})
+    plain, huber = summaries("design=independent", "design.noise=t", "design.nu=3", "estimator=plain,huber", "reps=40")
+    assert plain.marks["risk"] == marks.HEAVY_NOISE and "risk" in huber.tied and "robust" not in huber.estimates
 
 
 def test_the_scores_of_an_mle_that_does_not_exist_are_marked():

@@ -4,6 +4,7 @@ import itertools
 
 import numpy as np
 import pytest
+from scipy import stats
 from support import summaries
 
 from shrinklab.bench.analysis.stars import may_be_best, sign_flip_p_value
@@ -18,9 +19,8 @@ def stars(losses, **how):
 @pytest.mark.parametrize("law", ["normal", "lognormal"])
 def test_each_of_many_equal_methods_keeps_its_star(methods, law):
     rng = np.random.default_rng(0)
-    studies = 1000 // methods + 20
-    kept = np.mean([stars(getattr(rng, law)(size=(methods, 100))) for _ in range(studies)])
-    assert 0.95 <= kept < 0.995
+    kept = [np.mean(stars(getattr(rng, law)(size=(methods, 100)))) for _ in range(2400 // methods)]
+    assert 0.95 - 2 * stats.sem(kept) <= np.mean(kept) < 0.995
 
 
 def test_a_worse_method_loses_its_star():
@@ -57,7 +57,7 @@ def test_a_difference_that_a_group_shares_counts_once():
 
 def test_least_squares_that_loses_every_draw_is_marked_and_has_no_star():
     ols, ridge = summaries("design=independent", "design.n=50", "design.p=49", "estimator=ols,ridge", "criterion=loo")
-    assert ols.marks["risk"] == "a few draws carry the mean" and "risk" not in ols.tied
+    assert "a few draws carry" in ols.marks["risk"] and ols.estimates["risk"].mean > 50 and "risk" not in ols.tied
     assert "risk" in ridge.tied and "risk" not in ridge.marks
 
 

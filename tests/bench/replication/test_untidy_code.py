@@ -72,8 +72,8 @@ def test_a_curved_truth_has_the_bias_of_its_curvature(tmp_path):
     [
         ("np.random.seed(0); X = np.random.randn(50, 3); return X, X[:, 0] + np.random.randn(50)", "every draw is the"),
         (f"rng = np.random.default_rng(); {ROWS}; return X, X @ beta + noise", "same seed gave it different data"),
-        (f"{ROWS}; return Data(X, rng.random(100) < ndtr(X @ beta), beta=beta)", "beta"),
-        (f"{ROWS}; return Data(X, X @ beta + X[:, 0] * X[:, 1] + noise, beta=beta)", "interaction"),
+        (f"{ROWS}; return Data(X, rng.random(100) < ndtr(X @ beta), beta=beta)", "beta does not describe y"),
+        (f"{ROWS}; return Data(X, X @ beta + X[:, 0] * X[:, 1] + noise, beta=beta)", "beta does not describe y"),
         (f"{ROWS}; return Data(X, X @ beta + 3 * noise, beta=beta, sigma=1)", "sigma is 1, but"),
         (f"{ROWS}; return X, rng.poisson(np.exp(X[:, 0] / 2))", "as floats"),
     ],

@@ -18,6 +18,8 @@ from shrinklab.bench.store.store import Store
 
 STORES = Path(__file__).parent / "old_stores"
 REPORTS = sorted(STORES.glob("*/then/*"))
+PLAIN_SES = [f"{name}_se" for name in ("risk", "variance", "coef_mse", "pve", "test_mse", "log_loss", "seconds")]
+"""The others are made from the same replications by today's rules."""
 each_report = pytest.mark.parametrize("then", REPORTS, ids=lambda path: f"{path.parts[-3]}-{path.name}")
 
 
@@ -31,8 +33,12 @@ def records(store):
 
 
 def contents(report):
-    """Its headings, and its figures' and tables' titles."""
-    return re.findall(r"^(?:#+ .*|!\[.*|\*\*.*)$", report.read_text("utf-8"), re.MULTILINE)
+    """Its headings, and its figures' and tables' titles, apart from the list of marked numbers."""
+    return [
+        line
+        for line in re.findall(r"^(?:#+ .*|!\[.*|\*\*.*)$", report.read_text("utf-8"), re.MULTILINE)
+        if "arked" not in line
+    ]
 
 
 @each_report
@@ -41,8 +47,11 @@ def test_it_reports_what_it_did_then_and_is_left_as_it_was(then, tmp_path):
     before, now = records(store), tmp_path / "results/reports" / then.name
     assert shrinklab(tmp_path, "report", then.name).status == 0
     for table in then.glob("*.csv"):
-        old = pd.read_csv(table)
-        pd.testing.assert_frame_equal(pd.read_csv(now / table.name)[old.columns], old, check_dtype=False, rtol=1e-9)
+        old, new = pd.read_csv(table), pd.read_csv(now / table.name)
+        recalibrated = [name for name in old if name.endswith("_se") and name not in PLAIN_SES]
+        kept = old.columns.drop(recalibrated)
+        pd.testing.assert_frame_equal(new[kept], old[kept], check_dtype=False, rtol=1e-9)
+        assert new[recalibrated].notna().equals(old[recalibrated].notna())
     if (then / "report.md").exists():
         assert contents(now / "report.md") == contents(then / "report.md")
     assert len(bench.load(then.name, store.parent)) == pd.read_csv(then / "summary.csv").reps.sum()
