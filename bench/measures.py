@@ -99,6 +99,8 @@ _ABOUT_THE_FIT = (
 MEASURES = {measure.name: measure for measure in (*_SCORES, *_ADDED, *_ABOUT_THE_FIT)}
 BUILT_IN = {name: measure for name, measure in MEASURES.items() if measure.scoring}
 """Those that need not be asked for."""
+BOOKKEEPING = ("group_size", "robust")
+"""Scores that are no measures, and only say how to make and mark SEs."""
 
 
 def measure_named(name: str) -> Measure:

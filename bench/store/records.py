@@ -13,8 +13,6 @@ TRANSIENT = ("crashed", "timed_out", "no_resources")
 """Failures that may not happen again, and so are retried by the next run."""
 
 TEXT = ("status", "message")
-BOOKKEEPING = ("group_size", "robust")
-"""Columns that are no measures, and only say how to make and mark SEs."""
 
 
 @dataclass(frozen=True)

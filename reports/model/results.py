@@ -16,6 +16,11 @@ GROUPS = ("design", "estimator", "criterion")
 """The columns that every summary starts with."""
 
 
+def is_setting(field: str) -> bool:
+    """Whether the field describes the data, and not the method."""
+    return field in ("design", "case", "seed") or field.startswith("design.")
+
+
 @dataclass(frozen=True)
 class Curve:
     """Bias², variance and risk along the path of one estimator on one design."""

@@ -11,18 +11,13 @@ from . import labels
 from .colours import method_colour
 from .document import Estimate
 from .measure import Measure, main_measures
-from .results import GROUPS, SweepResults
+from .results import GROUPS, SweepResults, is_setting
 from .rounding import distinct_texts, justified_digits
 from .text import MARKED, PARTIAL, plain
 
 _NAMES = (*GROUPS, "case", "method")
 
 Rows = Sequence[int]
-
-
-def is_setting(field: str) -> bool:
-    """Whether the field describes the data, and not the method."""
-    return field in ("design", "case", "seed") or field.startswith("design.")
 
 
 def _is_number(value: object) -> bool:
