@@ -9,9 +9,9 @@ from functools import cached_property
 
 import numpy as np
 
-from shrinklab.bench.measures import from_vector, measure_named
+from shrinklab.bench.measures import BOOKKEEPING, from_vector, measure_named
 from shrinklab.bench.planning.plan import Cell, Setting
-from shrinklab.bench.store.records import BOOKKEEPING, SUCCEEDED, Records
+from shrinklab.bench.store.records import SUCCEEDED, Records
 from shrinklab.bench.store.store import Store
 
 from .decomposition import decomposition_terms

@@ -14,8 +14,7 @@ from shrinklab.bench.planning.plan import Keys, Plan, shown
 from shrinklab.bench.store.plans import Stored
 from shrinklab.bench.store.store import Store
 from shrinklab.reports.model.measure import main_measures
-from shrinklab.reports.model.results import GROUPS, SweepResults
-from shrinklab.reports.model.summary import is_setting
+from shrinklab.reports.model.results import GROUPS, SweepResults, is_setting
 
 from .cell_results import CellResults, read_cell
 from .estimates import mark_of

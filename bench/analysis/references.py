@@ -6,7 +6,7 @@ from itertools import groupby
 from shrinklab.bench.common.errors import InputError, unknown
 from shrinklab.bench.planning.overrides import parse_overrides
 from shrinklab.bench.planning.plan import Keys, Plan, describe, matches, shown
-from shrinklab.reports.model.summary import is_setting
+from shrinklab.reports.model.results import is_setting
 
 from .summary import CellSummary, best_of
 

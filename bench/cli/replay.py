@@ -17,7 +17,7 @@ from shrinklab.bench.common.errors import InputError
 from shrinklab.bench.common.files import write_atomically
 from shrinklab.bench.common.secrets import scrubbed
 from shrinklab.bench.execution.processes import use_one_thread
-from shrinklab.bench.measures import in_order
+from shrinklab.bench.measures import BOOKKEEPING, in_order
 from shrinklab.bench.planning.building import build_design
 from shrinklab.bench.planning.interpolation import resolved, secrets
 from shrinklab.bench.planning.library import Library
@@ -27,7 +27,7 @@ from shrinklab.bench.planning.specs import blaming, targets_in
 from shrinklab.bench.planning.words import picking
 from shrinklab.bench.replication.prepared import PreparedSetting
 from shrinklab.bench.replication.replication import Replication
-from shrinklab.bench.store.records import BOOKKEEPING, SUCCEEDED, Records
+from shrinklab.bench.store.records import SUCCEEDED, Records
 from shrinklab.bench.store.store import Store
 from shrinklab.reports.render.spreadsheet import frame_csv
 from shrinklab.simulations.design import Data, Scores

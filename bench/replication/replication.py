@@ -12,9 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from shrinklab.bench.measures import BUILT_IN, from_vector
+from shrinklab.bench.measures import BOOKKEEPING, BUILT_IN, from_vector
 from shrinklab.bench.planning.plan import Cell, Part
-from shrinklab.bench.store.records import BOOKKEEPING
 from shrinklab.estimators.core.errors import FitError
 from shrinklab.estimators.core.method import Method
 from shrinklab.estimators.core.paths import ClassPath, LinearPath, Path

@@ -7,7 +7,8 @@ from shrinklab.reports.figures import common
 from shrinklab.reports.figures.trends import key_scale, linked_fields
 from shrinklab.reports.model.colours import shade
 from shrinklab.reports.model.document import GREY, INK, Annotation, Axis, Figure, Line, Panel, Points, Reference, Series
-from shrinklab.reports.model.summary import Rows, Summary, is_setting
+from shrinklab.reports.model.results import is_setting
+from shrinklab.reports.model.summary import Rows, Summary
 from shrinklab.reports.model.text import MARKED, marked_note, sentences
 
 from .results import Effect

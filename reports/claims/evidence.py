@@ -6,8 +6,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from shrinklab.reports.model.document import Cell, Estimate, Table, Verdict
+from shrinklab.reports.model.results import is_setting
 from shrinklab.reports.model.rounding import estimate_parts, justified_digits, number_text
-from shrinklab.reports.model.summary import Summary, is_setting
+from shrinklab.reports.model.summary import Summary
 from shrinklab.reports.model.text import MARKED, counted, sentences
 
 from .results import Agreement, Effect, Finding, Role, Simulation

@@ -6,8 +6,9 @@ from itertools import pairwise
 
 from shrinklab.reports.model.document import Annotation, Axis, Figure, Line, Panel, Reference, Series
 from shrinklab.reports.model.labels import key_label
+from shrinklab.reports.model.results import is_setting
 from shrinklab.reports.model.rounding import distinct_texts
-from shrinklab.reports.model.summary import Rows, Summary, is_setting
+from shrinklab.reports.model.summary import Rows, Summary
 from shrinklab.reports.model.text import lowered, sentences
 
 from . import common

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from shrinklab.reports.model.document import Cell, Estimate, Table
 from shrinklab.reports.model.layout import DEFAULT_LAYOUT, check_layout
-from shrinklab.reports.model.results import Layout, SweepResults
+from shrinklab.reports.model.results import Layout, SweepResults, is_setting
 from shrinklab.reports.model.rounding import justified_digits
-from shrinklab.reports.model.summary import Rows, Summary, is_setting
+from shrinklab.reports.model.summary import Rows, Summary
 from shrinklab.reports.model.text import MARKED, PARTIAL, counted, sentences
 
 _MOST_COLUMNS = 12
