@@ -75,7 +75,7 @@ def test_one_criterion_does_not_lengthen_the_path_of_the_next():
         (sl.Stepwise(size=2), None),
         (sl.OLS(), None),
     ],
-    ids=repr,
+    ids=lambda value: type(value).__name__,
 )
 def test_ends_short(model, wanted):
     assert fitted(model, *regression()).path_.ends_short is wanted
