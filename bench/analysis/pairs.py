@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from .cell_results import CellResults
+from .marks import HEAVY_TAIL
 from .statistics import Estimate, Terms
 
 
@@ -49,6 +50,9 @@ class Pairs:
         group_size = max(first.group_size, second.group_size)
         ratio = max(first.test_train_ratio, second.test_train_ratio)
         estimate = Terms(reps, values, group_size, ratio, first.is_discrete or second.is_discrete).estimate()
+        tails = {estimate.tail, first.estimate().tail, (1 if factor < 0 else -1) * second.estimate().tail} - {0}
+        if tails and estimate.mark in ("", HEAVY_TAIL):
+            estimate = replace(estimate, mark=HEAVY_TAIL, tail=sum(tails))
         if len(first.reps) == len(second.reps) == len(reps):
             return estimate
         smaller = min(first, second, key=lambda terms: len(terms.reps)).estimate()

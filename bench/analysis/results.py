@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 import pandas as pd
 
@@ -41,6 +42,7 @@ def sweep_results(plan: Plan, plan_id: str, summaries: Sequence[CellSummary], co
         asked=tuple(summary.setting.reps for summary in summaries),
         tied=pd.DataFrame(tied, index=numbers.index, dtype=bool),
         catalogue=MEASURES,
+        unbeaten=frozenset((row, name) for row, summary in enumerate(summaries) for name in summary.unbeaten),
         marks={(row, name): mark for row, summary in enumerate(summaries) for name, mark in summary.marks.items()},
         labels={f"{group}={part.name}": part.label for s, c in plan.cells() for group, part in s.parts(c).items()},
         title=plan.title,
@@ -94,6 +96,14 @@ def _failures(plan: Plan, summaries: Sequence[CellSummary]) -> Iterator[Failure]
             yield failure(row, incident, summary.reps - summary.n_failed, measure)
 
 
+def _partly_defined(summaries: Sequence[CellSummary]) -> Iterator[tuple[CellSummary, str]]:
+    """Users' measures that gave None on some fits."""
+    for summary in (summary for summary in summaries if not summary.failed_measures):
+        for name, estimate in summary.estimates.items():
+            if name not in MEASURES and estimate.count < summary.reps - summary.n_failed:
+                yield summary, name
+
+
 def _notes(plan: Plan, summaries: Sequence[CellSummary]) -> Iterator[str]:
     if any(summary.setting.test_train_ratio for summary in summaries):
         yield (
@@ -109,6 +119,9 @@ def _notes(plan: Plan, summaries: Sequence[CellSummary]) -> Iterator[str]:
     for summary in partly_linear[:_NOTES_OF_A_KIND]:
         count, cell = summary.estimates["size"].count, describe(summary.keys, plan.swept)
         yield f"Only {count} fits of {cell} were linear; its selection measures cover those alone."
+    for summary, name in islice(_partly_defined(summaries), _NOTES_OF_A_KIND):
+        count, cell = summary.estimates[name].count, describe(summary.keys, plan.swept)
+        yield f"{name} applies to only {count} fits of {cell}."
     lossy = [(summaries[row], curve, curve.failed) for row, curve in _with_curves(summaries) if curve.failed]
     for summary, curve, failed in lossy[:_NOTES_OF_A_KIND]:
         cell, lost = describe(summary.keys, plan.swept), f"{failed.count} of {failed.count + curve.reps}"

@@ -5,7 +5,7 @@ at level 0.05/(K − 1), or 0.025 if that is less, so the best of any number of 
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import cache
 
 import numpy as np
@@ -18,8 +18,11 @@ _FLIPPED = 64  # the largest differences, whose signs are drawn. The sum of the 
 _FLIPS = 4000
 
 
-def may_be_best(methods: Sequence[Terms], better: int) -> list[bool]:
-    """`better` is +1 if high values are good and −1 if low ones are. Where nothing differs, none is starred."""
+def may_be_best(methods: Sequence[Terms], better: int, harmless: Container[int] = ()) -> list[bool]:
+    """`better` is +1 if high values are good and −1 if low ones are. The `harmless` beat none.
+
+    Where nothing differs, none is starred.
+    """
     losses = np.full((len(methods), max(int(terms.reps.max(initial=0)) for terms in methods) + 1), np.nan)
     for row, terms in zip(losses, methods, strict=True):
         row[terms.reps] = -better * terms.values
@@ -35,7 +38,7 @@ def may_be_best(methods: Sequence[Terms], better: int) -> list[bool]:
         anything_differs |= bool(differs.any())
         excess = np.add.reduceat(np.where(differs, np.clip(excess, -1e100, 1e100), 0), starts, axis=1)
         totals = excess.sum(axis=1)
-        rivals = (rival for rival in np.argsort(-totals) if totals[rival] > 0)
+        rivals = (rival for rival in np.argsort(-totals) if totals[rival] > 0 and rival not in harmless)
         stars.append(not any(_is_beaten(excess[rival, shared[rival]], level, ratio) for rival in rivals))
     return [star and anything_differs for star in stars]
 

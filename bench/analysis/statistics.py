@@ -113,7 +113,7 @@ def _heavy_tail(distances: np.ndarray, size: float) -> int:
     scaled = distances / largest
     squares = scaled * scaled
     skewness = float((squares * scaled).mean() / squares.mean() ** 1.5)
-    return int(math.copysign(1, skewness)) if skewness**2 > max(len(distances) / 10, 3) else 0
+    return int(math.copysign(1, skewness)) if skewness**2 > max(len(distances) / 5, 3) else 0
 
 
 def as_columns(found: Mapping[str, Estimate]) -> dict[str, float]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
@@ -15,10 +16,13 @@ from shrinklab.bench.store.store import Store
 from .cell_results import CellResults, Incident, read_cell
 from .curves import CurveSummary, summarise_curve
 from .estimates import estimates, mark_of
+from .marks import FAILED_FITS, NO_MLE
 from .stars import may_be_best
 from .statistics import Estimate, Terms, as_columns
 
 _RANKED = [name for name, measure in MEASURES.items() if measure.better]
+_SELECTIVE = (FAILED_FITS, NO_MLE)
+"""A method with such a mark may look good on its own draws only because it failed on the others."""
 
 
 @dataclass(frozen=True)
@@ -34,8 +38,13 @@ class CellSummary:
     selection: list[Estimate]
     """How often each of a table's features is selected."""
     curve: CurveSummary | None
-    tied: frozenset[str] = frozenset()
-    """The measures on which it may be the best of its setting."""
+    unbeaten: frozenset[str] = frozenset()
+    """The measures on which no other method of its setting is shown to be better."""
+
+    @property
+    def tied(self) -> set[str]:
+        """Those on which it has a star."""
+        return {name for name in self.unbeaten if not self.estimates[name].mark}
 
     @property
     def keys(self) -> Keys:
@@ -72,13 +81,13 @@ def summarise(setting: Setting, store: Store) -> list[CellSummary]:
         summaries.append(_summary(results, curves.get(cell.curve or "")))
         for name in ranked.keys() & results.sources.keys():
             ranked[name][row] = results.terms(name)
-    tied: list[set[str]] = [set() for _ in summaries]
+    unbeaten: list[set[str]] = [set() for _ in summaries]
     for name, terms in ranked.items():
-        stars = may_be_best(list(terms.values()), MEASURES[name].better) if len(terms) > 1 else []
-        for row, star in zip(terms, stars, strict=False):
-            if star and not summaries[row].estimates[name].mark:
-                tied[row].add(name)
-    return [replace(summary, tied=frozenset(names)) for summary, names in zip(summaries, tied, strict=True)]
+        if len(terms) > 1:
+            harmless = [place for place, row in enumerate(terms) if summaries[row].estimates[name].mark in _SELECTIVE]
+            for row in compress(terms, may_be_best(list(terms.values()), MEASURES[name].better, harmless)):
+                unbeaten[row].add(name)
+    return [replace(summary, unbeaten=frozenset(names)) for summary, names in zip(summaries, unbeaten, strict=True)]
 
 
 def _summary(results: CellResults, curve: CurveSummary | None) -> CellSummary:
@@ -107,7 +116,7 @@ def _selection(results: CellResults) -> list[Estimate]:
 
 
 def best_of(measure: str, summaries: Sequence[CellSummary], rows: Sequence[int]) -> int:
-    """The one of these rows with the best mean, which is the lowest unless higher is better. Marked ones come last."""
+    """The row with the best mean, which is the lowest unless higher is better. One that often failed comes last."""
     sign = measure_named(measure).better or -1
     found = {row: summaries[row].estimates[measure] for row in rows}
-    return max(rows, key=lambda row: (not found[row].mark, sign * found[row].mean))
+    return max(rows, key=lambda row: (found[row].mark not in _SELECTIVE, sign * found[row].mean))

@@ -127,6 +127,8 @@ def replicate(
         if "message" in row:
             row["message"] = scrubbed(row["message"], task.job.secrets)[:_MESSAGE_LENGTH]
         rows[key] = row
+    if rep == task.reps[0]:
+        _watch.check_mentions()
     return rows | {_INPUTS: _watch.inputs}
 
 

@@ -1,12 +1,12 @@
 """Noticing, in a worker, the files that users' code opens and the environment variables that it reads."""
 
 import os
-import shlex
 import site
 import sys
+import threading
 import time
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from importlib.util import source_from_cache
 from pathlib import Path
 from types import FrameType
@@ -16,6 +16,7 @@ from shrinklab.bench.planning.inputs import fingerprint, input_name
 from shrinklab.bench.planning.plugins import Packages, Sources, editable_places
 from shrinklab.bench.store.variants import UNSTEADY, Inputs
 
+from .mentions import in_command, in_module
 from .processes import ONE_THREAD
 
 _NOT_THE_USERS = tuple(
@@ -27,6 +28,10 @@ _NOT_THE_USERS = tuple(
         Path(estimators.__file__).parent,
         *("/proc", "/sys", "/dev", "/etc", "/usr", "/bin"),
     )
+)
+_EVENTS = (
+    *("open", "sqlite3.connect", "os.listdir", "os.scandir", "glob.glob", "pathlib.Path.glob", "pathlib.Path.rglob"),
+    *("subprocess.Popen", "os.system"),
 )
 _COMPILED = (".nbi", ".nbc")
 _CLOCK_LAG = 0.05  # a file's times come from a coarser clock
@@ -41,7 +46,8 @@ class Watch:
         self._packages: dict[str, str] = {}
         self._stamps: dict[tuple[str, str], object] = {}
         self._written: set[str] = set()
-        self._began = time.time()
+        self._began, self._thread = time.time(), threading.get_ident()
+        self._mentions: dict[str, list[tuple[str, str]]] = {}
         self._is_installed = self._is_busy = self._is_copying = False
 
     def follow(self, sources: Sources, packages: Packages) -> None:
@@ -49,6 +55,7 @@ class Watch:
         self.inputs, self._stamps, self._written = {}, {}, set()
         self._modules = {source.path: f"module {name}" for name, source in sources.items()}
         self._packages = {str(place): f"package {name}" for name in packages for place in editable_places(name)}
+        self._mentions = {f"module {name}": list(in_module(source.code)) for name, source in sources.items()}
         if (self._modules or self._packages) and not self._is_installed:
             self._is_installed = True  # an audit hook cannot be removed
             sys.addaudithook(self._audit)
@@ -57,6 +64,25 @@ class Watch:
     def begin(self) -> None:
         """A file that is made from now on is the replication's own doing, as when R hands back a result."""
         self._began, self._is_copying = time.time() - _CLOCK_LAG, False
+        self._thread = threading.get_ident()
+
+    def check_mentions(self) -> None:
+        """What a module names may have been read by compiled code, unseen. Call this after a replication."""
+        with self._busy():
+            for owner, mentions in self._mentions.items():
+                for kind, path in mentions:
+                    if kind != "existing file" or os.path.isfile(path):  # noqa: PTH113
+                        self._saw(owner, kind.removeprefix("existing "), path)
+
+    @contextmanager
+    def _busy(self) -> Iterator[None]:
+        """Our own reading is no input."""
+        self._is_busy = True
+        try:
+            with suppress(OSError, ValueError, TypeError):
+                yield
+        finally:
+            self._is_busy = False
 
     def _owner(self, frame: FrameType) -> str | None:
         file = frame.f_code.co_filename
@@ -65,46 +91,55 @@ class Watch:
         )
 
     def _audit(self, event: str, arguments: tuple) -> None:
-        if event not in ("open", "os.listdir", "os.scandir", "subprocess.Popen", "os.system") or self._is_busy:
+        if event not in _EVENTS or self._is_busy:
             return
-        frame: FrameType | None = sys._getframe(1)
+        owner, importing = self._caller(sys._getframe(1))
+        if owner is None and threading.get_ident() != self._thread:  # a thread that the user's code is waiting for
+            owner, _ = self._caller(sys._current_frames().get(self._thread))
+        if owner:
+            with self._busy():
+                for kind, path in self._touched(event, arguments, importing):
+                    self._saw(owner, kind, path)
+
+    def _caller(self, frame: FrameType | None) -> tuple[str | None, bool]:
+        """The innermost of the user's modules on a stack, and whether it is in an import."""
         importing = False
-        while frame and not (owner := self._owner(frame)):
+        while frame and not self._owner(frame):
             importing |= frame.f_code.co_filename.startswith("<frozen importlib")
             frame = frame.f_back
-        if frame and owner:
-            self._is_busy = True
-            try:
-                with suppress(OSError, ValueError, TypeError):
-                    for kind, path in self._touched(event, arguments, importing):
-                        self._saw(owner, kind, path)
-            finally:
-                self._is_busy = False
+        return self._owner(frame) if frame else None, importing
 
     def _touched(self, event: str, arguments: tuple, importing: bool) -> Iterator[tuple[str, str]]:
         if event == "open":
             path, _, flags = arguments
             path = os.fsdecode(path)
-            if flags & (os.O_WRONLY | os.O_RDWR):
+            if flags & (os.O_WRONLY | os.O_CREAT | os.O_TRUNC):
                 self._written.add(input_name("file", path))
             elif path.endswith(".pyc"):
                 yield "file", source_from_cache(path)
             elif path.endswith(".py") or not (importing or path.endswith(_COMPILED)):
                 yield "file", path
+        elif event == "sqlite3.connect":
+            yield "file", os.fsdecode(arguments[0])
+        elif event == "glob.glob":
+            yield "listing", os.fsdecode(arguments[0])
+        elif event.startswith("pathlib"):
+            if not importing:
+                yield "listing", str(Path(arguments[0], "**" if event.endswith("rglob") else "", arguments[1]))
         elif event in ("os.listdir", "os.scandir"):
             listed = Path(os.fsdecode(arguments[0] or ".")).resolve()
             if not importing and not Path.cwd().is_relative_to(listed):
                 yield "folder", str(listed)
-        else:  # another program opens what it likes, but its script and its data are usually named to it
-            command, folder = (arguments[1], arguments[2]) if event == "subprocess.Popen" else (arguments[0], None)
-            for argument in map(os.fsdecode, command if isinstance(command, list | tuple) else [command]):
-                words = [argument]
-                with suppress(ValueError):
-                    words += shlex.split(argument)
-                paths = (os.path.join(os.fsdecode(folder or ""), word.rpartition("=")[2]) for word in words)  # noqa: PTH118
-                yield from (("file", path) for path in paths if os.path.isfile(path))  # noqa: PTH113
+        elif event == "subprocess.Popen":
+            yield from in_command(arguments[1], arguments[2])
+        else:
+            yield from in_command(arguments[0], None)
 
     def _saw(self, owner: str, kind: str, path: str) -> None:
+        if kind == "variable":
+            if path not in ONE_THREAD:
+                self._record(owner, f"variable {path}")
+            return
         name, place = input_name(kind, path), Path(path).absolute()
         if str(place).startswith(_NOT_THE_USERS) and not place.is_relative_to(Path.cwd()):
             return

@@ -3,6 +3,7 @@
 Each has a name such as `file weights.csv`, and a fingerprint that changes when it does.
 """
 
+import glob
 import hashlib
 import itertools
 import os
@@ -26,6 +27,8 @@ def fingerprint(name: str) -> str:
     if kind == "variable":
         return digest(place, os.environ.get(place))
     try:
+        if kind == "listing":
+            return digest(sorted(glob.glob(place, recursive=True)))  # noqa: PTH207
         if kind == "folder":
             return digest(sorted(entry.name for entry in Path(place).iterdir() if _counts(entry.name)))
         with Path(place).open("rb") as file:

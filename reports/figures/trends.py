@@ -66,7 +66,8 @@ def trend_figure(summary: Summary, rows: Rows, measure: str, key: str, most_pane
                     label = summary.marked_name(row, line_fields, [measure])
                     series.append(Reference("y", mean[row], label=label, colour=style.colour, dash=style.dash))
         symbols = {row: summary.symbols(row, [measure]) for row in places}
-        series += [Annotation(x, mean[row], symbols[row], side="above") for row, x in places.items() if symbols[row]]
+        for row in (row for row in places if symbols[row]):
+            series.append(Annotation(places[row], mean[row], symbols[row], styles[row].colour, side="above"))
         series += common.published_points(summary, measure, places, horizontal=False)
         return Panel(tuple(series), x_axis, y_axis, summary.name(lines[0][0], panel_fields))
 

@@ -89,6 +89,8 @@ class SweepResults:
     """The records of the measures that are not a user's own."""
     marks: Mapping[tuple[int, str], str] = field(default_factory=dict)
     """By row and measure, why a number cannot be trusted."""
+    unbeaten: frozenset[tuple[int, str]] = frozenset()
+    """The rows and measures that are `tied`, or would be but for a mark."""
     labels: Mapping[str, str] = field(default_factory=dict)
     """Readable names of options, as in `{"estimator=swap_subset": "Swap subset (approximate)"}`."""
     title: str = ""

@@ -9,7 +9,7 @@ from shrinklab.reports.model.layout import DEFAULT_LAYOUT, check_layout
 from shrinklab.reports.model.results import Layout, SweepResults, is_setting
 from shrinklab.reports.model.rounding import justified_digits
 from shrinklab.reports.model.summary import Rows, Summary
-from shrinklab.reports.model.text import MARKED, PARTIAL, counted, sentences
+from shrinklab.reports.model.text import MARKED, PARTIAL, counted, marked_note, sentences
 
 _MOST_COLUMNS = 12
 
@@ -145,18 +145,21 @@ def winners_table(summary: Summary, rows: Rows, measure: str, digits: int | None
     estimates = summary.estimates(measure, rows, digits)
     settings = [field for field in _key_fields(summary, rows) if is_setting(field)]
     methods = summary.label_fields(rows, summary.name_fields)
-    body = []
+    body: list[tuple[Cell, ...]] = []
+    reasons: list[str] = []
     for setting in summary.group_by(summary.rows_with(measure, rows), settings):
         tied = [row for row in setting if estimates[row].tied]
         tied.sort(key=lambda row: -summary.measure(measure).better * estimates[row].value)
-        if tied:
-            best, *others = (summary.marked_name(row, methods) for row in tied)
-            value = replace(estimates[tied[0]], tied=False)
-            body.append((*summary.key_cells(tied[0], settings), best, value, "; ".join(others) or None))
+        doubtful = [row for row in setting if row not in tied and (row, measure) in summary.results.unbeaten]
+        if tied or doubtful:
+            names = [summary.marked_name(row, methods, [measure]) for row in tied + doubtful]
+            best, value = (names.pop(0), replace(estimates[tied[0]], tied=False)) if tied else (None, None)
+            body.append((*summary.key_cells(setting[0], settings), best, value, "; ".join(names) or None))
+            reasons += [estimates[row].mark for row in doubtful]
     label = summary.label(measure)
     columns = (*summary.key_columns(settings), "Best method", label, "Cannot be told from it")
     title = f"{label}: the {'highest' if summary.measure(measure).better > 0 else 'lowest'} in each setting"
-    return Table(name, title, columns, tuple(body), keys=len(settings))
+    return Table(name, title, columns, tuple(body), keys=len(settings), caption=marked_note(reasons))
 
 
 def published_table(summary: Summary, digits: int | None) -> Table:

@@ -9,7 +9,7 @@ from support import CLOSED, ROOT, write
 from shrinklab import bench
 from shrinklab.bench.common.versions import source_digest
 
-HEAD = "import os, pathlib, subprocess, numpy as np\n"
+HEAD = "import os, pathlib, subprocess, numpy as np, pyarrow, glob\nfrom concurrent.futures import ThreadPoolExecutor\n"
 
 
 @pytest.fixture
@@ -37,6 +37,9 @@ def measure(folder, body, keys="", config=""):
         ("float(open('data/level.txt').read())", "", ""),
         ("float(np.loadtxt('data/level.txt'))", "", ""),
         ("float(subprocess.check_output(['cat', 'data/level.txt']))", "", ""),
+        ("float(np.memmap(os.path.join('data', 'level.txt'), 'S1')[0])", "", ""),
+        ("float(ThreadPoolExecutor().submit(np.loadtxt, os.path.join('data', 'level.txt')).result())", "", ""),
+        ("float(pyarrow.OSFile('data/level.txt').read())", "", ""),
         ("float(open(files[0]).read())", ", files: tuple[str, ...] = ()", "files: [data/level.txt]"),
         ("float(file.read_text())", ", file: pathlib.Path = None", "file: data/level.txt"),
         ("float(open(folder + '/data/level.txt').read())", ", folder: str = ''", "folder: ."),
@@ -56,8 +59,32 @@ def test_a_file_that_a_plug_in_reads_is_watched(tmp_path, run, body, keys, confi
     assert value == 2 and "repeated" not in said
 
 
-def test_a_variable_that_a_plug_in_reads_is_watched_and_never_stored(tmp_path, run, monkeypatch):
-    measure(tmp_path, "len(os.environ.get('LEVEL', ''))")
+@pytest.mark.parametrize(
+    "body", ["len(glob.glob('*.dat'))", "len(list(pathlib.Path().glob('*.dat')))", "float(os.path.exists('a.dat'))"]
+)
+def test_a_file_that_appears_is_noticed(tmp_path, run, body):
+    measure(tmp_path, body)
+    assert run("measure=mine")[0] == 0
+    write(tmp_path, {"a.dat": ""})
+    assert run("measure=mine")[0] == 1
+
+
+def test_a_file_that_a_plug_in_writes_is_no_input(tmp_path, run):
+    measure(tmp_path, "open('log.txt', 'a').write('fit') + len(open('log.txt').read(1))")
+    assert [("repeated" in run("measure=mine")[2]) for _ in range(3)] == [False] * 3
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "len(os.environ.get('LEVEL', ''))",
+        "len(os.environ.copy().get('LEVEL', ''))",
+        "len(subprocess.check_output(['sh', 'say.sh']))",
+    ],
+)
+def test_a_variable_that_a_plug_in_reads_is_watched_and_never_stored(tmp_path, run, monkeypatch, body):
+    measure(tmp_path, body)
+    write(tmp_path, {"say.sh": 'printf "$LEVEL"'})
     assert run("measure=mine")[0] == 0
     monkeypatch.setenv("LEVEL", "hunter2secret")
     value, _, said = run("measure=mine")

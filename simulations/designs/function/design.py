@@ -12,9 +12,9 @@ from shrinklab.simulations.scoring.classes import ClassScorer, ClassTruth
 from shrinklab.simulations.scoring.held_out import HeldOutScorer
 from shrinklab.simulations.scoring.regression import Points, RegressionScorer
 
-from . import checks
-from .checks import Pool
+from . import checks, variation
 from .draws import Draw, Signal, call, completed, count_classes, with_linear_truth
+from .pool import Pool
 
 TestRows = Literal["other draws", "given", "larger draw", "a tenth"]
 """Where the rows come from on which a fit is scored. All but the first are of the fit's own draw."""
@@ -38,6 +38,7 @@ class FunctionDesign(Design):
         self._is_linear = first.signal is not None and not callable(first.signal)
         draws = [self._thinned(self.plain_draw(np.random.default_rng(seed)), seed) for seed in seeds]
         pool = Pool.of(draws)
+        self._gives_test_rows = first.held_out is not None
         self._check(draws, pool, "beta" if first.signal is None else "signal")
         self._heavy_tails = not self.classes and checks.has_heavy_tails(pool)
         self._random_rows = not np.array_equal(draws[0].X, draws[1].X) if self.n <= _ROWS_OF_A_DRAW else True
@@ -99,13 +100,15 @@ class FunctionDesign(Design):
         if len(draw.y) <= _ROWS_OF_A_DRAW:
             return draw
         kept = draw.split(np.random.default_rng(seed).permutation(len(draw.y)) < _ROWS_OF_A_DRAW)
-        return replace(kept, held_out=None, held_out_signal=None)
+        return replace(kept, held_out=draw.held_out, held_out_signal=None)
 
     def _check(self, draws: Sequence[Draw], pool: Pool, declared: str) -> None:
         if not np.isfinite(pool.y).all():
             raise ValueError("y holds NaN or infinity.")
         if pool.signal is None:
             return
+        if self._gives_test_rows and all(draw.truth for draw in draws):  # training rows may be contaminated on purpose
+            pool = Pool.of([_test_sample(draw) for draw in draws])
         checks.check_signal(pool, self.classes, declared)
         if declared == "signal":
             checks.check_beta(draws[0], self.classes)
@@ -113,48 +116,55 @@ class FunctionDesign(Design):
             checks.check_sigma(pool, np.array([draw.sigma for draw in draws], float))
 
     def _choose_test_rows(self, draws: Sequence[Draw], pool: Pool) -> None:
-        first = draws[0]
+        first, dependent = draws[0], variation.rows_depend(draws, self.classes)
         signals = [draw.truth(first.X) for draw in draws if draw.truth]
         is_known_everywhere = len(signals) == len(draws)
         if is_known_everywhere:
             relation_varies = bool(np.ptp(signals, axis=0).max() > 1e-7 * np.abs(signals).max())
         else:
             betas = {None if draw.beta is None else draw.beta.tobytes() for draw in draws}
-            relation_varies = len(betas) > 1 or checks.relation_varies(pool, self.classes)
-        rows_vary = checks.rows_vary(pool)
+            relation_varies = len(betas) > 1 or variation.relation_varies(pool, self.classes, dependent)
+        rows_vary = variation.rows_vary(pool, dependent)
         self.truth_varies = relation_varies or rows_vary
         self.can_redraw = not self.truth_varies
-        self._is_linear &= is_known_everywhere and self.truth_varies
-        self.reuses_rows = not np.array_equal(first.X, draws[1].X) and not self.knows_truth and checks.reuses_rows(pool)
+        self._is_linear &= is_known_everywhere and (self.truth_varies or self._gives_test_rows)
+        self.reuses_rows = self._random_rows and not self.knows_truth and variation.reuses_rows(pool)
         needs_own_rows = rows_vary or (relation_varies and not is_known_everywhere)
-        if self._call(np.random.default_rng(0)).held_out and (needs_own_rows or not self.knows_truth):
+        if self._gives_test_rows:
             self._test_rows, self.knows_truth = "given", is_known_everywhere
-        elif needs_own_rows:
-            self._find_rows_of_the_same_draw()
+        elif needs_own_rows and (dependent or not self._try_larger_draws(draws)):
+            self._hold_out_a_tenth(first, dependent)
         if self.truth_varies and self.knows_truth:
-            self._note("has another truth in each draw, so a fit has a risk but no bias or variance.")
+            what = "another truth" if relation_varies else "another distribution of X"
+            self._note(f"has {what} in each draw, so a fit has a risk but no bias or variance.")
         self.draw(np.random.default_rng(0))
 
-    def _find_rows_of_the_same_draw(self) -> None:
+    def _try_larger_draws(self, draws: Sequence[Draw]) -> bool:
+        """Whether some argument gives more rows of a draw, and changes nothing else."""
         counts = [key for key, value in self._arguments.items() if type(value) is int and value == self.n]
+        self._stratified = bool(self.classes) and variation.has_fixed_class_sizes(draws)
         for count in sorted(counts, key=lambda key: not key.lower().startswith("n")):
             self._test_rows, self._count = "larger draw", count
             try:
                 larger = [self.draw(np.random.default_rng(seed)) for seed in range(100, 160)]
             except ValueError:
                 continue
-            if checks.are_alike([self.plain_draw(np.random.default_rng(seed)) for seed in range(60)], larger):
+            usual = [self.plain_draw(np.random.default_rng(seed)) for seed in range(60)]
+            if variation.are_alike(usual, larger, self._stratified):
                 self._note(f"changes between draws, so it is called with a larger {count} to get rows to test on.")
-                return
-        if counts or self.n < 10:
-            raise ValueError(
-                "its truth changes between draws, so rows of one draw cannot test a fit to another. Return a second "
-                "sample from the same truth, as Data(X, y, held_out=(X_new, y_new))."
-            )
-        self._test_rows, self.n = "a tenth", self.n - self.n // 10
+                return True
+        return False
+
+    def _hold_out_a_tenth(self, first: Draw, dependent: bool) -> None:
+        advice = "a second sample from the same truth, as Data(X, y, held_out=(X_new, y_new))."
+        if self.n < 10 or (dependent and (first.groups is None or first.groups.max() < 2)):
+            why = "depend on each other" if dependent else "are few"
+            raise ValueError(f"it changes between draws, and its rows {why}, so none can test a fit. Return {advice}")
+        self._test_rows = "a tenth"
+        self.n = len(self.draw(np.random.default_rng(0)).y)
         self._note(
-            f"changes between draws, so a tenth of each draw is held out, and methods are fitted to {self.n} rows. "
-            "To fit them to all, return a second sample as Data(X, y, held_out=(X_new, y_new))."
+            f"changes between draws, so a tenth of each draw's {'groups' if dependent else 'rows'} are held out, and "
+            f"methods are fitted to about {self.n} rows. To fit them to all, return {advice}"
         )
 
     @property
@@ -167,10 +177,15 @@ class FunctionDesign(Design):
             draw = self.plain_draw(rng, **{self._count: self.n + max(self.n, _POINTS // 2)})
             if len(draw.y) <= self.n:
                 raise ValueError(f"{self._count} is not its number of rows.")
-            return draw.split(rng.permutation(len(draw.y)) < self.n)
+            order = rng.permutation(len(draw.y))
+            if self._stratified:
+                order = _within_classes(order, draw.y)
+            return draw.split(order < self.n)
         draw = self.plain_draw(rng)
         if self._test_rows == "a tenth":
-            return draw.split(rng.permutation(len(draw.y)) >= max(len(draw.y) // 10, 1))
+            groups = np.arange(len(draw.y)) if draw.groups is None else draw.groups
+            count = groups.max() + 1
+            return draw.split(rng.permutation(count)[groups] >= max(count // 10, 1))
         if self._test_rows == "given":
             if draw.held_out is None:
                 raise ValueError("held_out is given in some draws, but not in this one.")
@@ -194,6 +209,22 @@ class FunctionDesign(Design):
         return Pool.of([completed(self._call(rng), self.classes) for _ in range(-(-rows // self.n))])
 
 
+def _within_classes(order: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """Another random order, of which every beginning has the classes in proportion."""
+    places = np.zeros(len(y))
+    for label in np.unique(y):
+        own = order[y == label]
+        places[y == label] = (own.argsort().argsort() + 0.5) / len(own)
+    return np.lexsort((order, places)).argsort()
+
+
+def _test_sample(draw: Draw) -> Draw:
+    if draw.held_out is None or draw.truth is None:
+        raise ValueError("held_out is given in some draws, but not in all.")
+    X, y = (part[:_ROWS_OF_A_DRAW] for part in draw.held_out)
+    return Draw(X, y, signal=draw.truth(X))
+
+
 class _Draws(Population):
     def __init__(self, design: FunctionDesign) -> None:
         self._design, self.classes = design, design.classes
@@ -211,8 +242,9 @@ class _Draws(Population):
         def rows(rng: Generator, count: int) -> tuple[Array, Array]:
             """Rows, and this draw's signal at them."""
             if design.tests_on_its_own_rows:
-                assert data.held_out is not None and data.held_out_signal is not None
-                return data.held_out[0], data.held_out_signal
+                own = data if design.truth_varies else design.draw(rng)  # shared points belong to no replication
+                assert own.held_out is not None and own.held_out_signal is not None
+                return own.held_out[0], own.held_out_signal
             pool = design.other_draws(rng, count)
             kept = rng.permutation(len(pool.y))[:count] if len(pool.y) > 2 * count else slice(None)
             signal = data.truth(pool.X[kept]) if data.truth else np.asarray(pool.signal)[kept]

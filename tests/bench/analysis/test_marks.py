@@ -7,7 +7,8 @@ from support import mlflow_runs, shrinklab, summaries, summary, write
 
 from shrinklab import bench
 from shrinklab.bench.analysis import marks
-from shrinklab.bench.analysis.statistics import mean_of
+from shrinklab.bench.analysis.pairs import Pairs
+from shrinklab.bench.analysis.statistics import Terms, mean_of
 
 PICKY = {
     "conf/estimator/picky.yaml": "_target_: picky.picky\nlabel: Picky",
@@ -75,6 +76,20 @@ def test_mlflow_has_it_in_the_runs_name_and_tags(folder):
     assert "path_risk" in runs["picky"].data.tags["marks"] and "marks" not in runs["ols"].data.tags
 
 
+def test_it_takes_no_star_from_the_others(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write(tmp_path, PICKY)
+    picky, _, forward = summaries(*WORDS[:3], "estimator=picky,ols,forward", *WORDS[4:])
+    assert "risk" in forward.tied and not picky.tied
+
+
+def test_a_heavy_tail_on_one_side_leaves_that_end_of_a_difference_open():
+    rng, reps = np.random.default_rng(1), np.arange(100)
+    wild, noisy = Terms(reps, np.r_[20, rng.random(99)]), Terms(reps, rng.normal(50, 10, size=100))
+    assert Pairs(wild, noisy).difference().trusted_part(-52, -48) == (-52, np.inf)
+    assert Pairs(noisy, wild).difference().trusted_part(48, 52) == (-np.inf, 52)
+
+
 def test_one_surviving_fit_is_marked():
     assert mean_of(np.array([0.01])).mark == mean_of(np.arange(9.0)).mark == marks.FEW_REPLICATIONS
 
@@ -82,7 +97,7 @@ def test_one_surviving_fit_is_marked():
 def test_ordinary_skew_is_seldom_marked_and_a_missing_mean_nearly_always():
     rng = np.random.default_rng(0)
     assert np.mean([bool(mean_of(rng.exponential(size=200)).mark) for _ in range(500)]) < 0.01
-    assert np.mean([mean_of(-rng.pareto(0.5, size=200)).tail for _ in range(500)]) < -0.99
+    assert np.mean([mean_of(-rng.pareto(0.5, size=200)).tail for _ in range(500)]) < -0.95
 
 
 def test_squared_errors_under_t_noise_with_three_degrees_of_freedom_are_marked():

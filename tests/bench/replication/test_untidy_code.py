@@ -62,6 +62,71 @@ def test_scikit_learns_generator_is_tested_on_its_own_coefficients(tmp_path):
     assert holds(ols()["test_mse"], 1 + OLS_RISK)
 
 
+CLUSTERS = (
+    "g = np.arange(n) // 10; X = rng.normal(size=(n, 3)) + rng.normal(size=(n // 10, 3))[g]; beta = np.ones(3); "
+    "y = X @ beta + 2 * rng.normal(size=n // 10)[g] + rng.normal(size=n)"
+)
+SERIES = (
+    "from scipy.signal import lfilter; E = lfilter([0.75**0.5], [1, -0.5], rng.normal(size=(n + 50, 4)), axis=0)[50:]; "
+    "X, beta = E[:, :3], np.ones(3); y = X @ beta + E[:, 3]"
+)
+
+
+@pytest.mark.parametrize(
+    ("rows", "returned", "measure"),
+    [
+        (CLUSTERS, "Data(X, y, groups=g)", "test_mse"),
+        (CLUSTERS, "X, y", "test_mse"),
+        (CLUSTERS, "Data(X, y, beta=beta)", "risk"),
+        (SERIES, "X, y", "test_mse"),
+        (SERIES, "Data(X, y, beta=beta)", "risk"),
+    ],
+    ids=["groups", "clusters", "clusters and beta", "series", "series and beta"],
+)
+def test_rows_that_depend_on_each_other_are_tested_on_another_draw(tmp_path, rows, returned, measure):
+    def draw():
+        names = {"np": np, "rng": rng, "n": 100}
+        exec(rows, names)
+        return np.column_stack([np.ones(100), names["X"]]), names["y"]
+
+    rng, errors = np.random.default_rng(0), []
+    for _ in range(2000):
+        (X, y), (new_X, new_y) = draw(), draw()
+        target = new_y if measure == "test_mse" else new_X[:, 1:].sum(axis=1)
+        errors.append(np.mean((new_X @ np.linalg.lstsq(X, y)[0] - target) ** 2))
+    design(tmp_path, f"{rows}; return {returned}", ", n=100")
+    found = ols(240)
+    assert holds(found[measure], np.mean(errors)) and (measure != "risk" or "bias2" in found)
+
+
+def test_dependent_rows_with_a_changing_truth_are_split_by_group_or_refused(tmp_path):
+    rows = CLUSTERS.replace("np.ones(3)", "5 * rng.normal(size=3)")
+    design(tmp_path, f"{rows}; return Data(X, y, groups=g)", ", n=100")
+    assert 6 < ols()["test_mse"].mean < 9  # about 4 if the clusters were shared
+    design(tmp_path, f"{rows}; return X, y", ", n=100")
+    with pytest.raises(InputError, match="depend on each other"):
+        ols()
+
+
+def test_given_test_rows_are_used_whatever_else_is_stated(tmp_path):
+    shifted = "Z = 3 * rng.normal(size=(200, 5)); second = Z, Z @ beta + rng.normal(size=200)"
+    design(tmp_path, f"{ROWS}; {shifted}; return Data(X, X @ beta + noise, beta=beta, held_out=second)")
+    assert holds(ols()["variance"], 9 * (OLS_RISK - 0.01) + 0.01)
+
+
+def test_training_rows_may_be_contaminated_if_the_test_rows_are_clean(tmp_path):
+    clean = "Z = rng.normal(size=(200, 5)); second = Z, Z @ beta + rng.normal(size=200); noise[:10] += 10"
+    design(tmp_path, f"{ROWS}; {clean}; return Data(X, X @ beta + noise, beta=beta, held_out=second)")
+    assert holds(ols()["bias2"], 1)
+
+
+def test_scikit_learns_classes_keep_their_sizes_and_their_balance(tmp_path):
+    design(tmp_path, "return make_classification(n, 6, flip_y=0)", ", n=80")
+    write(tmp_path, {"conf/measure/ones.yaml": "_target_: ones.ones", "ones.py": "def ones(t):\n    return t.y.sum()"})
+    [(_, records)] = simulate("design=mine", "estimator=logistic", "criterion=bic", "measure=ones", "reps=20")
+    assert set(records["ones"]) == {40} and records["accuracy"].mean() > 0.75
+
+
 def test_a_curved_truth_has_the_bias_of_its_curvature(tmp_path):
     design(tmp_path, f"{ROWS}; return Data(X, X[:, 0] ** 2 + noise, signal=X[:, 0] ** 2)")
     assert holds(ols()["bias2"], 2)
