@@ -83,4 +83,4 @@ def test_a_class_of_one_row_is_held_out_like_any_other(frame):
 
 def test_splitting_stops_where_the_tables_size_sets_the_precision(tmp_path):
     words = [*TABLE, "estimator=ols", "reps=50", "precision.measure=test_mse", "precision.se=0.001"]
-    assert "cannot make up" in shrinklab(tmp_path, "run", *words).stderr and summary(tmp_path).reps[0] == 50
+    assert "cannot make up" in shrinklab(tmp_path, "run", *words).stderr and summary(tmp_path).reps[0] == 200

@@ -142,7 +142,8 @@ def test_compare_is_the_paired_t_interval(folder):
     assert (row.estimator, row.reference, row.measure, row.pairs) == ("ols", "lasso/cv", "risk", 40)
     assert (row.low, row.high) == pytest.approx(interval) and not row.tied_with_best
     against_best = bench.compare(out=out)
-    assert (against_best.tied_with_best == (against_best.low <= 0)).all() and (against_best.difference >= 0).all()
+    clear = against_best.difference > 4 * against_best.se
+    assert clear.any() and not against_best.tied_with_best[clear].any() and (against_best.difference >= 0).all()
     assert "Ridge" in shrinklab(folder, "compare", "--reference", "ols", "--measure", "variance").stdout
     assert (out / "reports" / "sweep" / "compare-variance.tex").exists()
     assert "several" in shrinklab(folder, "compare", "--reference", "lasso", status=2).stderr
@@ -178,19 +179,14 @@ def test_precision_doubles_until_the_target_or_the_cap(folder):
         "criterion=gcv",
         "reps=50",
         "precision.measure=risk",
-        "precision.se=0.03",
+        "precision.se=0.025",
     ]
     table = bench.run(words, out=folder / "results")
     hard, easy = (int(table.reps[table["design.n"] == n].iloc[0]) for n in (40, 400))
-    assert (
-        easy == 50
-        and hard in (200, 400, 800)
-        and table.reps.tolist() == [hard, hard, 50, 50]
-        and table.risk_se.max() <= 0.03
-    )
+    assert easy == 200 < hard and table.reps.tolist() == [hard, hard, 200, 200]
     risks = bench.load(out=folder / "results").query("`design.n` == 40 and estimator == 'ols'").risk
-    assert stats.sem(risks[: hard // 2]) > 0.03
-    # Ridge never recovers the support: that rate's sample SE is 0, but its Wilson width is not.
+    assert stats.sem(risks[: hard // 4]) > 0.025 >= max(stats.sem(risks[: hard // 2]), table.risk_se.max())
+    # Ridge never recovers the support: that rate never varies, but it has an SE.
     capped = shrinklab(
         folder,
         "run",

@@ -9,6 +9,10 @@ PAIR = {"measure": "risk", "of": {"estimator": "ridge"}, "against": {"estimator"
 SHARED = 100.0 + 7 * np.arange(26)  # swamps any difference that is not paired
 
 
+def numbers(finding):
+    return finding.effect.mean, finding.effect.se, finding.effect.count
+
+
 @pytest.fixture
 def finding(tmp_path):
     def find(rule, ridge, lasso=None, study=()):
@@ -35,7 +39,7 @@ def test_a_bound_and_a_paired_difference_turn_at_four_standard_errors(finding, l
     bound = finding({"test": "bound", "measure": "risk", **limit}, around(1, 0.1))
     difference = finding({"test": "difference", **PAIR, **limit}, SHARED + around(1, 0.1), SHARED)
     for found in (bound, difference):
-        assert found.effect == pytest.approx((1, 0.1, 26))
+        assert numbers(found) == pytest.approx((1, 0.1, 26))
         assert found.verdict == verdict
 
 
@@ -60,14 +64,14 @@ def test_closeness_needs_the_whole_interval_inside_the_margin(finding, to, withi
 def test_a_paired_ratio_has_the_delta_methods_error(finding, above, verdict):
     # A − 3B has an SE of 0.7 − 3 × 0.2, which is divided by B's mean of 2.
     found = finding({"test": "ratio", **PAIR, "above": above}, around(6, 0.7), around(2, 0.2))
-    assert found.effect == pytest.approx((3, 0.05, 26))
+    assert numbers(found) == pytest.approx((3, 0.05, 26))
     assert found.verdict == verdict
 
 
 def test_logs_are_taken_in_each_replication(finding):
     rule = {"test": "difference", **PAIR, "above": 0.59, "log": True}
     found = finding(rule, SHARED * np.exp(around(1, 0.1)), SHARED)
-    assert (found.effect, found.verdict) == (pytest.approx((1, 0.1, 26)), "supported")
+    assert (numbers(found), found.verdict) == (pytest.approx((1, 0.1, 26)), "supported")
     found = finding(rule, np.append(0, SHARED[1:] * 3), SHARED)
     assert found.verdict == "inconclusive" and "not a finite number" in found.withheld
 
@@ -96,15 +100,15 @@ def test_a_tie_but_for_rounding_supports_nothing(finding):
     assert finding({"test": "difference", **PAIR, "above": 0}, SHARED * (1 + 1e-15), SHARED).verdict == "inconclusive"
 
 
-def test_settings_are_compared_as_independent_samples(tmp_path):
+def test_settings_are_paired_by_replication(tmp_path):
     sides = {"measure": "risk", "of": {"design.n": 50}, "against": {"design.n": 100}, "above": 0}
     study = STUDY | {"estimator": "ols", "design.n": [50, 100]}
     claim, _ = own_claim(tmp_path, study=study, rule=[{"test": "difference", **sides}, {"test": "ratio", **sides}])
     difference, ratio = made_up(
         claim, lambda k: {"risk": {50: around(6, 0.4), 100: around(2, 0.3)}[k["design.n"]]}
     ).rule
-    assert difference.effect == pytest.approx((4, 0.5, 26))
-    assert ratio.effect == pytest.approx((3, (0.16 + 0.81) ** 0.5 / 2, 26))
+    assert numbers(difference) == pytest.approx((4, 0.4 - 0.3, 26))
+    assert numbers(ratio) == pytest.approx((3, (3 * 0.3 - 0.4) / 2, 26))
 
 
 @pytest.mark.parametrize(
@@ -118,7 +122,8 @@ def test_a_trend_tests_each_step_of_each_method_in_numeric_order(tmp_path, direc
     means = {"ridge": {50: 9, 200: 5, 1000: 4.5}, "lasso": {50: 8, 200: 2, 1000: 5}}
     rule = {"test": "trend", "measure": "risk", "along": "design.n", "direction": direction}
     claim, _ = own_claim(tmp_path, study=STUDY | {"design.n": [200, 1000, 50]}, rule=rule)
-    steps = made_up(claim, lambda keys: {"risk": around(means[keys["estimator"]][keys["design.n"]], 0.1)}).rule
+    ses = {50: 0.1, 200: -0.1, 1000: 0.1}  # so that each step's is 0.2
+    steps = made_up(claim, lambda k: {"risk": around(means[k["estimator"]][k["design.n"]], ses[k["design.n"]])}).rule
     assert [step.effect.mean for step in steps] == pytest.approx([-4, -0.5, -6, 3])
     assert [step.verdict for step in steps] == verdicts
 

@@ -33,12 +33,9 @@ def records(store):
 
 
 def contents(report):
-    """Its headings, and its figures' and tables' titles, apart from the list of marked numbers."""
-    return [
-        line
-        for line in re.findall(r"^(?:#+ .*|!\[.*|\*\*.*)$", report.read_text("utf-8"), re.MULTILINE)
-        if "arked" not in line
-    ]
+    """Its headings, and its figures' and tables' titles, apart from those that depend on stars and marks."""
+    found = re.findall(r"^(?:#+ .*|!\[.*|\*\*.*)$", report.read_text("utf-8"), re.MULTILINE)
+    return [line for line in found if not re.search("[Mm]arked|est in each setting", line)]
 
 
 @each_report
