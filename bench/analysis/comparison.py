@@ -17,7 +17,7 @@ from shrinklab.reports.model.measure import main_measures
 from shrinklab.reports.model.results import GROUPS, SweepResults, is_setting
 
 from .cell_results import CellResults, read_cell
-from .estimates import mark_of
+from .estimates import with_marks
 from .pairs import Pairs
 from .references import reference_from, references
 from .results import sweep_results
@@ -84,7 +84,7 @@ def _differences(
     found = []
     for row, chosen in references(plan, summaries, rows, measure, reference).items():
         gap = Pairs.of(results(row), results(chosen), measure).difference()
-        gap = gap.marked(mark_of(results(row), measure) or mark_of(results(chosen), measure))
+        gap = with_marks(gap, [(results(row), measure), (results(chosen), measure)])
         low, high = gap.mean - gap.margin, gap.mean + gap.margin
         numbers = {"pairs": gap.count, "difference": gap.mean, "se": gap.se, "low": low, "high": high}
         reading = _reading(gap, low, high, measure_named(measure).better)

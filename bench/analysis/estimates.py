@@ -1,6 +1,7 @@
 """Every measure of a cell, with its standard error and any mark."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -58,6 +59,22 @@ def mark_of(results: CellResults, name: str) -> str:
     if results.setting.streams == 1 and vector == "prediction_error" and _had_fixed_points(results):
         return marks.OLD_POINTS
     return ""
+
+
+def with_marks(effect: Estimate, sides: Sequence[tuple[CellResults, str]], of_logs: bool = False) -> Estimate:
+    """A cell's measure, or its difference from or ratio to a second's, with the marks of those. Logs have no tail."""
+    reasons = [mark_of(results, name) for results, name in sides]
+    if other := next((reason for reason in reasons if reason and reason not in marks.OF_THE_TAIL), ""):
+        return effect.marked(other)
+    if of_logs or not any(reasons):
+        return effect
+    tails = {
+        sign * (-1 if measure_named(name).better > 0 else 1)
+        for sign, reason, (_, name) in zip((1, -1), reasons, sides, strict=False)
+        if reason
+    }
+    is_open = bool(effect.mark) and not effect.tail
+    return replace(effect, mark=max(reasons), tail=0 if is_open else sum(tails | {effect.tail}))
 
 
 def _rests_on_missing_mle(results: CellResults, name: str) -> bool:

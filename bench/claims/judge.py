@@ -14,8 +14,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from shrinklab.bench.analysis.cell_results import CellResults, read_cell
-from shrinklab.bench.analysis.estimates import mark_of
-from shrinklab.bench.analysis.marks import FEWEST_UNITS, HEAVY_NOISE, MOST_FAILED, NO_MLE
+from shrinklab.bench.analysis.estimates import with_marks
+from shrinklab.bench.analysis.marks import FEWEST_UNITS, MOST_FAILED, NO_MLE
 from shrinklab.bench.analysis.pairs import Pairs
 from shrinklab.bench.analysis.statistics import Estimate, Terms, is_rate, wilson
 from shrinklab.bench.planning.plan import Plan
@@ -132,8 +132,9 @@ def effect_of(check: Check, sides: list[Side], cells: list[CellResults]) -> tupl
         effect = Pairs(*terms).ratio() if check.test == "ratio" else Pairs(*terms).difference()
     else:
         effect = terms[0].estimate()
-    marks = (mark_of(cell, side.measure) for side, cell in zip(sides, cells, strict=True))
-    effect = effect.marked(next((mark for mark in marks if mark and not (check.log and mark == HEAVY_NOISE)), ""))
+    effect = with_marks(
+        effect, [(cell, side.measure) for side, cell in zip(sides, cells, strict=True)], bool(check.log)
+    )
     if len(sides) == 1 and effect.count and is_rate(terms[0].values):
         return effect, *wilson(effect.mean, _effective_count(terms[0], effect), Z)
     size = 1.0 if check.test == "ratio" else max(float(np.abs(each.values).max(initial=0)) for each in terms)

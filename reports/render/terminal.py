@@ -75,7 +75,7 @@ def _blocks(table: Table, rows: Sequence[Row], console: Console) -> Iterator[Ren
             yield body
     if len(rows) < len(table.rows):
         yield Text(f"… and {counted(len(table.rows) - len(rows), 'more row')}.")
-    if notes := table_parts.notes(table, tie_mark="* Marks"):
+    if notes := table_parts.notes(table, tie_mark="*:"):
         yield Text(f"\n{notes}", "dim")
 
 

@@ -25,7 +25,7 @@ from scipy import stats
 from support import computed, write
 
 from shrinklab.bench.analysis.cell_results import read_cell
-from shrinklab.bench.analysis.estimates import estimates, mark_of
+from shrinklab.bench.analysis.estimates import estimates, with_marks
 from shrinklab.bench.analysis.pairs import Pairs
 from shrinklab.bench.analysis.precision import next_checkpoint
 from shrinklab.bench.analysis.statistics import Estimate
@@ -114,10 +114,10 @@ def intervals(settings, store):
         if not same_setting and first.cell.estimator.name != second.cell.estimator.name:
             continue
         for name in {"risk", "test_mse", "accuracy", "log_loss", "variance"} & {*first.sources} & {*second.sources}:
-            pairs, mark = Pairs.of(first, second, name), mark_of(first, name) or mark_of(second, name)
+            pairs, sides = Pairs.of(first, second, name), [(first, name), (second, name)]
             what = f"{name} of {named(first)} and {named(second)}"
-            found["Methods" if same_setting else "Settings", what] = pairs.difference().marked(mark)
-            found["Ratio", what] = pairs.ratio().marked(mark)
+            found["Methods" if same_setting else "Settings", what] = with_marks(pairs.difference(), sides)
+            found["Ratio", what] = with_marks(pairs.ratio(), sides)
     return found
 
 

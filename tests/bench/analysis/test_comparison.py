@@ -45,6 +45,14 @@ def test_the_reading_follows_the_measures_direction(out, measure, reading):
     assert set(bench.compare(out=out, reference="lasso", measure=measure).reading) == {reading}
 
 
+def test_a_number_with_a_heavy_tail_can_lose_but_not_win(tmp_path):
+    words = ["design=independent", "design.n=22,60", "design.p=17", "design.sigma=0.01,1", "estimator=ols", "reps=100"]
+    shrinklab(tmp_path, "run", *words, "--jobs=1")
+    found = bench.compare(out=tmp_path / "results", reference="design.n=60 design.sigma=1")
+    saturated = found[found["design.n"] == 22]
+    assert saturated.marks.all() and saturated.high.iloc[0] < 0 and saturated.reading.tolist() == ["unclear", "worse"]
+
+
 def test_a_setting_that_was_not_run_is_refused(out):
     with pytest.raises(InputError, match="Nothing to compare"):
         bench.compare(out=out, reference="design.n=61")

@@ -57,7 +57,7 @@ def test_a_difference_that_a_group_shares_counts_once():
 
 def test_least_squares_that_loses_every_draw_is_marked_and_has_no_star():
     ols, ridge = summaries("design=independent", "design.n=50", "design.p=49", "estimator=ols,ridge")
-    assert "a few draws carry" in ols.marks["risk"] and ols.estimates["risk"].mean > 50 and "risk" not in ols.tied
+    assert "nearly as many features" in ols.marks["risk"] and ols.estimates["risk"].mean > 50 and "risk" not in ols.tied
     assert "risk" in ridge.tied and "risk" not in ridge.marks
 
 
