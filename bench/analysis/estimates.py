@@ -11,9 +11,9 @@ from shrinklab.bench.measures import from_vector, measure_named
 from . import marks
 from .cell_results import CellResults
 from .decomposition import decompose
-from .statistics import Estimate
+from .statistics import Estimate, skewness
 
-_FEW_SPARE_ROWS = 5
+_FEW_SPARE_ROWS = 7
 _OLD_REGRESSION_POINTS = 2000
 
 
@@ -56,6 +56,8 @@ def mark_of(results: CellResults, name: str) -> str:
         return marks.HEAVY_NOISE
     if (vector or name == "test_mse") and results.cell.estimator.is_built_in and _is_saturated(results):
         return marks.SATURATED
+    if vector == "coef_error" and _nears_separation(results):
+        return marks.NEAR_SEPARATION
     if results.setting.streams == 1 and vector == "prediction_error" and _had_fixed_points(results):
         return marks.OLD_POINTS
     return ""
@@ -95,6 +97,14 @@ def _is_saturated(results: CellResults) -> bool:
         return False
     spare = np.abs(results.setting.shape[0] - 1 - results.column("size")[1])
     return bool(np.mean(spare <= _FEW_SPARE_ROWS) > marks.MOST_SATURATED)
+
+
+def _nears_separation(results: CellResults) -> bool:
+    """The logistic MLE is unbounded near separation, so less skewness than usual is a sign of a heavy tail."""
+    if "no_mle" not in results.sources or "lam" in results.sources or "coef_mse" not in results.sources:
+        return False
+    errors = results.column("coef_mse")[1]
+    return skewness(errors - errors.mean()) ** 2 > max(len(errors) / 25, 3)
 
 
 def _had_fixed_points(results: CellResults) -> bool:

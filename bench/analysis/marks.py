@@ -12,12 +12,13 @@ FEW_REPLICATIONS = f"fewer than {FEWEST_UNITS} independent replications"
 HEAVY_TAIL = "a few draws carry the mean"
 HEAVY_NOISE = "the noise has tails too heavy for an SE of squared errors"
 SATURATED = "least squares has nearly as many features as rows"
+NEAR_SEPARATION = "nearly separated samples give the MLE a heavy tail"
 FAILED_FITS = f"more than {MOST_FAILED:.0%} of the fits failed"
 FAILED_MEASURE = f"the measure failed on more than {MOST_FAILED:.0%} of the fits"
 PATH_END = f"more than {MOST_AT_PATH_END:.0%} of the choices lie at the end of a path that was cut short"
 NO_MLE = "some fits stand in for an MLE that does not exist"
 OLD_POINTS = "an earlier release left the evaluation points' noise out of the SE"
-OF_THE_TAIL = (HEAVY_TAIL, HEAVY_NOISE, SATURATED)
+OF_THE_TAIL = (HEAVY_TAIL, HEAVY_NOISE, SATURATED, NEAR_SEPARATION)
 """With these a squared error may be far larger than it seems, but not smaller."""
 
 

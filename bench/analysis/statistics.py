@@ -110,10 +110,14 @@ def _heavy_tail(distances: np.ndarray, size: float) -> int:
     largest = float(np.abs(distances).max(initial=0))
     if not largest > 1e-10 * size:
         return 0 if math.isfinite(largest) else 1
-    scaled = distances / largest
-    squares = scaled * scaled
-    skewness = float((squares * scaled).mean() / squares.mean() ** 1.5)
-    return int(math.copysign(1, skewness)) if skewness**2 > max(len(distances) / 5, 3) else 0
+    skew = skewness(distances / largest)
+    return int(math.copysign(1, skew)) if skew**2 > max(len(distances) / 5, 3) else 0
+
+
+def skewness(distances: np.ndarray) -> float:
+    """About the centre from which the distances are taken."""
+    squares = distances * distances
+    return float((squares * distances).mean() / squares.mean() ** 1.5) if squares.any() else 0.0
 
 
 def as_columns(found: Mapping[str, Estimate]) -> dict[str, float]:

@@ -45,7 +45,7 @@ FAMILIES = {
     "Gaussian regression": f"design=collinear design.rho=0.6 {SMALL} {TUNED}",
     "Fixed X": f"design=collinear design.rho=0.6 design.fixed_x=true {SMALL} {TUNED}",
     "p > n": "design=wide design.n=20,24 design.p=30 estimator=lasso,ridge criterion=fixed criterion.lam=10",
-    "p close to n": "design=independent design.n=21,24 design.p=17 estimator=ols,ridge criterion=fixed criterion.lam=5",
+    "p close to n": "design=independent design.n=21,26 design.p=17 estimator=ols,ridge criterion=fixed criterion.lam=5",
     "t noise, ν = 8": f"design=independent design.noise=t design.nu=8 {SMALL} estimator=ols,lasso criterion=bic",
     "t noise, ν = 3": f"design=independent design.noise=t design.nu=3 {SMALL} estimator=ols,lasso criterion=bic",
     "Gaussian classes": f"design=gaussian_classes {CLASSES} estimator=lda,logistic_mle",

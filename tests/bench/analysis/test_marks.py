@@ -119,6 +119,11 @@ def test_the_scores_of_an_mle_that_does_not_exist_are_marked():
     assert "log_loss" not in lda.marks
 
 
+def test_the_mles_coefficients_are_marked_near_separation_and_not_far_from_it():
+    near, far = summaries("design=gaussian_classes", "design.p=5", "design.n=80,1000", "estimator=logistic_mle")
+    assert near.marks["coef_mse"] == marks.NEAR_SEPARATION and "coef_mse" not in far.marks
+
+
 def test_a_choice_at_the_end_of_a_path_that_was_cut_short_is_marked():
     words = ["design=independent", "design.beta=dense", "estimator=forward", "criterion=bic", "reps=20"]
     short, whole = summaries(*words, "estimator.max_size=5,null")
