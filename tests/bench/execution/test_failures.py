@@ -29,9 +29,10 @@ class Moody(LinearRegression):
         self.how, self.above = how, above
 
     def fit(self, X, y):
-        if X[0, 0] > self.above and not pathlib.Path("mended").exists():
+        mended = pathlib.Path("MENDED".lower())  # stands for the machine's state, which is no part of a key
+        if X[0, 0] > self.above and not mended.exists():
             if self.how == "once":
-                pathlib.Path("mended").touch()
+                mended.touch()
             if self.how == "raise":
                 raise ZeroDivisionError("not today")
             if self.how == "hang":
