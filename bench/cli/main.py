@@ -166,7 +166,9 @@ def execute(arguments: Sequence[str]) -> int:
 
 def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+        # On Windows a pipe or a file would get a code page that lacks most of our symbols.
+        encoding = None if stream.isatty() or "PYTHONIOENCODING" in os.environ else "utf-8"
+        stream.reconfigure(encoding=encoding, errors="backslashreplace")  # type: ignore[union-attr]
     if sys.argv[1:2] in (["run"], ["reproduce"], ["report"], ["compare"]):
         exit_on_interrupt()
     sys.exit(execute(sys.argv[1:]))

@@ -6,7 +6,7 @@ import pickle
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from shrinklab.bench.common.errors import RunError
@@ -35,8 +35,8 @@ class Job:
 
     token: str
     setting: Setting
-    design: bytes
-    """Pickled, since it can be loaded only once the plug-ins are served."""
+    design: bytes | None
+    """Pickled, since it can be loaded only once the plug-ins are served. None if the worker should have it already."""
     values: Mapping[str, Keys]
     sources: Sources
     packages: Packages
@@ -76,10 +76,28 @@ def units(setting: Setting) -> dict[str, Cell]:
     return {key: cell for cells in by_estimator.values() for key, cell in cells.items()}
 
 
+_KEPT = 3
 _prepared: dict[str, PreparedSetting] = {}
+_designs: dict[str, bytes] = {}
 _package = cache(installed)
 _watch = Watch()
 _served = {"run": ""}
+
+
+class DesignNeeded(Exception):
+    """The task must be sent again, with its design."""
+
+
+def with_design(task: Task) -> Task:
+    """A worker keeps its last few designs, since one may hold a large table."""
+    job = task.job
+    design = _designs.pop(job.token, None) or job.design
+    if design is None:
+        raise DesignNeeded
+    _designs[job.token] = design
+    if len(_designs) > _KEPT:
+        del _designs[next(iter(_designs))]
+    return replace(task, job=replace(job, design=design))
 
 
 def prepared_for(job: Job) -> PreparedSetting:
@@ -94,8 +112,9 @@ def prepared_for(job: Job) -> PreparedSetting:
     if job.token not in _prepared:
         if other := [name for name, ours in job.packages.items() if _package(name) != ours]:
             raise RunError(f"A worker lacks {other[0]}, or has another version of it than this machine.")
-        if len(_prepared) >= 3:
+        if len(_prepared) >= _KEPT:
             del _prepared[next(iter(_prepared))]
+        assert job.design is not None
         _prepared[job.token] = PreparedSetting(job.setting, pickle.loads(job.design), job.values)
     return _prepared[job.token]
 

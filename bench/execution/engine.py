@@ -6,7 +6,6 @@ import uuid
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
-from contextlib import closing
 from dataclasses import replace
 from functools import partial
 
@@ -21,21 +20,22 @@ from shrinklab.bench.store.records import SUCCEEDED, TRANSIENT, Records
 from shrinklab.bench.store.store import Store
 from shrinklab.bench.store.variants import Inputs, Variants
 
-from .block import Block, Job, Task, collect, failure, replicate, units
+from .block import Block, DesignNeeded, Job, Task, collect, failure, replicate, units, with_design
 from .guard import guarded
 from .pool import DYING, FRUITLESS_RESTARTS, Pool
 
 _FIRST_SECONDS = 0.25  # a block whose cost is unknown returns this soon, so that the rest can be shared out
 _BLOCK_SECONDS = 1.0
 _LONGEST_BLOCK = 20_000
+_SMALL_DESIGN = 2**16  # bytes. It costs nothing to send one with every block.
 _GIVE_UP = {"timed_out": 5, "crashed": 20}
 """A cell that has lost this many fits, and finished none, is not tried further in this run."""
 
 
 def run_task(task: Task) -> Block:
+    task = with_design(task)
     if task.guarded:
-        with closing(guarded(task)) as replications:
-            return collect(task, replications)
+        return collect(task, guarded(task))
     cells = units(task.job.setting)
     return collect(task, (replicate(task, rep, cells) for rep in task.reps))
 
@@ -64,6 +64,8 @@ class Work:
     def __init__(self, index: int, setting: Setting, store: Store) -> None:
         self.index, self.setting, self.running = index, setting, 0
         self.job: Job | None = None
+        self.designs_owed: int | None = None
+        """How many more of its tasks must carry the design."""
         self.seconds_each: float | None = None
         self.lacking: dict[str, np.ndarray] = {}
         self.has_succeeded: set[str] = set()
@@ -84,6 +86,13 @@ class Work:
     @property
     def fits_lacking(self) -> int:
         return sum(self.cell_keys[key] * int(lacking.sum()) for key, lacking in self.lacking.items())
+
+    def next_job(self, resources: Resources, workers: int) -> Job:
+        """A large design goes with one task for each worker, and then only when one turns out to lack it."""
+        self.job = self.job or job_for(self.setting, resources)
+        owed = workers if self.designs_owed is None else self.designs_owed
+        self.designs_owed = max(owed - 1, 0)
+        return self.job if owed or len(self.job.design or b"") < _SMALL_DESIGN else replace(self.job, design=None)
 
     def take(self, workers: int, last: bool) -> tuple[np.ndarray, float]:
         """The next block's replications and time. Towards the end blocks shrink, so that workers finish together."""
@@ -167,8 +176,7 @@ class Engine:
         reps, seconds = work.take(workers, last)
         wanted = {key: frozenset(reps[lacking[reps]].tolist()) for key, lacking in work.lacking.items()}
         if any(wanted.values()):
-            work.job = work.job or job_for(work.setting, self._resources)
-            task = Task(work.job, reps.tolist(), wanted, seconds, self._guard)
+            task = Task(work.next_job(self._resources, workers), reps.tolist(), wanted, seconds, self._guard)
             self._running[self._pool.submit(partial(run_task, task))] = work, reps
             work.running += 1
             self._busy()
@@ -179,6 +187,10 @@ class Engine:
             work.running -= 1
             try:
                 block: Block = future.result()
+            except DesignNeeded:
+                work.waiting.appendleft(reps)
+                work.designs_owed = (work.designs_owed or 0) + 1
+                continue
             except BrokenExecutor:
                 work.waiting.appendleft(reps)
                 self._lost_worker()

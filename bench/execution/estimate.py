@@ -109,7 +109,7 @@ def _costs(
             reps = range(MOST_REPLICATIONS)
             job = job_for(stretch.setting, resources)
             tasks.append(Task(job, reps, dict.fromkeys(stretch.keys, frozenset(reps)), math.inf, True))
-            if (size := size + len(job.design)) > _BATCH_BYTES:
+            if (size := size + len(job.design or b"")) > _BATCH_BYTES:
                 break
         found, spent = trial(tasks, left)
         costs, left = costs + found, left - spent

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import socket
 import sys
 import threading
 
@@ -12,9 +13,9 @@ _leaving = threading.RLock()
 
 def exit_on_interrupt() -> None:
     """A thread of its own acts on Ctrl-C and SIGTERM, so no import swallows them and no library delays them."""
-    heard, told = os.pipe()
-    os.set_blocking(told, False)
-    signal.set_wakeup_fd(told)
+    heard, told = socket.socketpair()
+    told.setblocking(False)
+    signal.set_wakeup_fd(told.detach())
     for number in _SIGNALS:
         signal.signal(number, lambda *_: _exit())
     # joblib's helper outlives us to free semaphores, and need not say so.
@@ -22,7 +23,7 @@ def exit_on_interrupt() -> None:
     os.environ["PYTHONWARNINGS"] = ",".join(filter(None, filters))
 
     def listen() -> None:
-        while os.read(heard, 1)[0] not in _SIGNALS:
+        while heard.recv(1)[0] not in _SIGNALS:
             pass
         _exit()
 

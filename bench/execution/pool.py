@@ -19,7 +19,7 @@ from shrinklab.bench.common.versions import computing_code
 from shrinklab.bench.planning.limits import fit_memory, machine_memory
 from shrinklab.bench.planning.plan import Setting
 
-from .processes import ONE_THREAD, shielded, start_worker, use_one_thread
+from .processes import ONE_THREAD, sequential_joblib, shielded, start_worker, use_one_thread
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -171,4 +171,5 @@ def _with_code(code: dict[str, str], work: Callable[[], Result]) -> Result:
             f"A worker has other code ({computing_code()}) than this command ({code}). Install the same versions on "
             "every machine; or, if shrinklab itself has just been changed, start again."
         )
-    return work()
+    with sequential_joblib():
+        return work()

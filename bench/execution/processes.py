@@ -22,9 +22,13 @@ def follow_parent(parent: int) -> None:
     if sys.platform == "linux":  # the kernel can do it even while a fit holds the interpreter's lock
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
 
+    import psutil
+
     def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.2)
+        with contextlib.suppress(psutil.NoSuchProcess):
+            process = psutil.Process(parent)
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.2)
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
@@ -33,6 +37,9 @@ def follow_parent(parent: int) -> None:
 @contextlib.contextmanager
 def shielded() -> Iterator[None]:
     """Workers started inside inherit a blocked Ctrl-C, and so cannot die of it, noisily, before `start_worker`."""
+    if sys.platform == "win32":  # it has no signal masks
+        yield
+        return
     from multiprocessing import resource_tracker
 
     resource_tracker.ensure_running()  # starting it would lift the block
@@ -48,6 +55,13 @@ def start_worker(parent: int) -> None:
     follow_parent(parent)
     with contextlib.suppress(OSError):
         os.dup2(2, 1)  # what a plug-in prints must not mix with the tables
+
+
+def sequential_joblib() -> contextlib.AbstractContextManager[object]:
+    """Every core has a worker already. On a cluster, joblib would hand its work to workers that wait for this one."""
+    from joblib import parallel_config
+
+    return parallel_config(backend="sequential")
 
 
 def use_one_thread() -> None:

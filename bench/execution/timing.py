@@ -3,21 +3,18 @@
 from __future__ import annotations
 
 import contextlib
-import os
-import signal
 import sys
 import time
-import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from multiprocessing.connection import Connection, Pipe
-from typing import NoReturn
+from functools import partial
+from multiprocessing.connection import Connection
 
 from shrinklab.bench.common.errors import RunError
 from shrinklab.bench.replication.clock import compiler
 
 from .block import Task, prepared_for, replicate, units
-from .processes import follow_parent
+from .child import Child
 
 MOST_REPLICATIONS = 12
 _ENOUGH_SECONDS = 0.02
@@ -92,33 +89,24 @@ def _follow(pipe: Connection, limit: float) -> tuple[Cost, float]:
 
 @contextlib.contextmanager
 def _child(tasks: Sequence[Task]) -> Iterator[Connection]:
-    pipe, childs_end = Pipe(duplex=False)
-    parent = os.getpid()
-    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # our other threads hold no locks
-        pid = os.fork()
-    if pid == 0:
-        _work(tasks, childs_end, parent)
-    childs_end.close()
+    child = Child(partial(_work, tasks))
     try:
-        yield pipe
+        child.pipe.recv()  # its start is no part of any task's time
+        yield child.pipe
     finally:
-        os.kill(pid, signal.SIGKILL)
-        os.waitpid(pid, 0)
-        pipe.close()
+        child.stop()
 
 
-def _work(tasks: Sequence[Task], pipe: Connection, parent: int) -> NoReturn:
+def _work(tasks: Sequence[Task], pipe: Connection) -> None:
+    compiler().listener = pipe.send
+    pipe.send("ready")
     try:
-        follow_parent(parent)
-        compiler().listener = pipe.send
         for task in tasks:
             for lap in _laps(task):
                 pipe.send(lap)
             pipe.send("done")
     except RunError as error:
         pipe.send(error)
-    finally:
-        os._exit(0)
 
 
 def _laps(task: Task) -> Iterator[Lap]:

@@ -22,7 +22,7 @@ from .processes import ONE_THREAD
 _NOT_THE_USERS = tuple(
     f"{folder}{os.sep}"
     for folder in (
-        *(Path(prefix) / "lib" for prefix in (sys.prefix, sys.base_prefix)),
+        *(Path(prefix) / lib for prefix in (sys.prefix, sys.base_prefix) for lib in ("lib", "Lib")),
         *site.getsitepackages(),
         site.getusersitepackages(),
         Path(estimators.__file__).parent,
@@ -35,6 +35,11 @@ _EVENTS = (
 )
 _COMPILED = (".nbi", ".nbc")
 _CLOCK_LAG = 0.05  # a file's times come from a coarser clock
+
+
+def _changed_at(status: os.stat_result) -> float:
+    """On Windows `st_ctime` is when the file was made."""
+    return max(status.st_ctime, status.st_mtime) if sys.platform == "win32" else status.st_ctime
 
 
 class Watch:
@@ -146,9 +151,9 @@ class Watch:
         if name in self._written or str(place) in self._modules or "site-packages" in place.parts:
             return
         status = place.stat() if place.exists() else None
-        if status and (status.st_ctime > self._began or not (place.is_file() or kind == "folder")):
+        if status and (_changed_at(status) > self._began or not (place.is_file() or kind == "folder")):
             return
-        stamp = status and (status.st_ctime_ns, status.st_size)
+        stamp = status and (status.st_ctime_ns, status.st_mtime_ns, status.st_size)
         if self._stamps.get((owner, name), "unseen") != stamp:
             self._stamps[owner, name] = stamp
             self._record(owner, name)

@@ -79,6 +79,14 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_results(tmp_path, cluster
     pd.testing.assert_frame_equal(summary(study, out="remote"), summary(study), check_exact=True)
 
 
+def test_plug_ins_that_use_joblib_finish(tmp_path, cluster):
+    forest = "_target_: sklearn.ensemble.RandomForestRegressor\nn_estimators: 4\nn_jobs: 2"
+    tuned = "_target_: sklearn.linear_model.LassoCV\nn_jobs: -1"
+    write(tmp_path, {"conf/estimator/forest.yaml": forest, "conf/estimator/tuned.yaml": tuned})
+    shrinklab(tmp_path, "run", "estimator=forest,tuned", "reps=8", "--scheduler", cluster[0])
+    assert summary(tmp_path).n_failed.tolist() == [0, 0]
+
+
 def test_a_scheduler_that_does_not_answer_is_bad_input(tmp_path):
     assert CLOSED in shrinklab(tmp_path, "run", "--scheduler", f"tcp://{CLOSED}", status=2).stderr
     assert not list(tmp_path.iterdir())
