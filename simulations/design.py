@@ -182,6 +182,8 @@ class Design(ABC):
     can_redraw: bool = True
     truth_varies: bool = False
     """Whether each draw has a truth of its own. Fits then have a risk, but no bias or variance."""
+    has_missing: bool = False
+    """Whether X holds NaN, which only some scikit-learn estimators accept."""
     test_train_ratio: float = 0.0
     """Test rows over training rows, where replications reuse the same rows."""
     features: tuple[str, ...] = ()

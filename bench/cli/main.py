@@ -160,6 +160,10 @@ def execute(arguments: Sequence[str]) -> int:
         if isinstance(error, OSError) and error.strerror:
             where = f": {error.filename}" if error.filename else ""
             message = f"{error.strerror}{where}. Stored results are safe; once that is mended, repeat the command."
+        if isinstance(error, InputError) and error.advised and arguments[0] == "run":
+            from shrinklab.bench.planning.words import amended
+
+            message += f"\nCheck that these keys say what you mean, and run:\n  {amended(arguments, error.advised)}"
         print(f"shrinklab: {message}", file=sys.stderr)
         return 2 if isinstance(error, InputError) else 1
 

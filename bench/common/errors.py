@@ -1,7 +1,7 @@
 """The errors that the command line turns into one message and an exit status."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 
 class InputError(ValueError):
@@ -16,6 +16,9 @@ class InputError(ValueError):
     ...     print(error)
     design.n=many is not valid: it should be a valid integer.
     """
+
+    advised: Mapping[str, str] = {}
+    """The keys that would mend the input, each with its override as a shell word."""
 
 
 class RunError(RuntimeError):

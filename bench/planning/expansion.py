@@ -203,6 +203,9 @@ class Expansion:
                     if named or spec.name not in _ESTIMATORS:
                         self._leave(spec, f"design={setting.design.name}", f"it is for {_TASKS[estimator.task]}")
                     continue
+                if design.has_missing and estimator.method is not None:
+                    self._leave(spec, "design.missing=keep", "it takes no missing values")
+                    continue
                 for rule, criterion in self._criteria(spec, estimator, setting, design, parts):
                     if self._reaches(spec, estimator, setting, rule, criterion):
                         key = digest(shared, estimator.part.digest, criterion and criterion.digest)

@@ -41,7 +41,9 @@ def blaming(culprit: str, hidden: set[str] | None = None) -> Iterator[None]:
     except (Exception, SystemExit) as error:
         cause = error.__cause__ or error
         reason = str(cause) if isinstance(cause, ValueError) else f"{type(cause).__name__}: {cause}"
-        raise InputError(scrubbed(f"{culprit}: {reason}" if culprit else reason, hidden or ())) from None
+        refusal = InputError(scrubbed(f"{culprit}: {reason}" if culprit else reason, hidden or ()))
+        refusal.advised = {key: scrubbed(word, hidden or ()) for key, word in getattr(cause, "advised", {}).items()}
+        raise refusal from None
 
 
 def targets_in(value: object) -> Iterator[str]:

@@ -24,6 +24,12 @@ def words(keys: Mapping[str, object], fields: Iterable[str]) -> str:
     return " ".join(word(key, keys[key]) for key in fields if key in keys)
 
 
+def amended(arguments: Iterable[str], advised: Mapping[str, str]) -> str:
+    """The command that was typed, with the advised words in place of its own for those keys."""
+    kept = [argument for argument in arguments if argument.partition("=")[0].strip().lstrip("+") not in advised]
+    return " ".join(["shrinklab", *map(shlex.quote, kept), *advised.values()])
+
+
 def picking(plan: Plan, setting: Setting, cell: Cell, among: Iterable[tuple[Plan, Setting, Cell]]) -> str:
     """What to add to `replay` to pick this cell from among these."""
     keys = {key: value for key, value in setting.keys(cell).items() if key in plan.fields}

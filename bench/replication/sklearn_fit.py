@@ -67,7 +67,8 @@ class SklearnFit:
 
 def fit_sklearn(template: object, data: Data, classes: int, rng: Generator) -> tuple[SklearnFit, float]:
     """Fit a copy, and time that. `rng` seeds every `random_state` that was left unset."""
-    fit, seconds = _fit(template, data.X, data.y, classes, rng)
+    complete = not any(np.isnan(X).any() for X in (data.X, *(data.held_out or ())[:1]))
+    fit, seconds = _fit(template, data.X, data.y, classes, rng, complete)
     if fit.slopes is not None and not fit.slopes.any():
         # Is it the empty model of a linear method, or a tree that did not split? A plain signal will tell.
         first = data.X[:, np.ptp(data.X, axis=0).astype(bool).argmax()]
@@ -78,7 +79,9 @@ def fit_sklearn(template: object, data: Data, classes: int, rng: Generator) -> t
     return fit, seconds
 
 
-def _fit(template: object, X: Array, y: np.ndarray, classes: int, rng: Generator) -> tuple[SklearnFit, float]:
+def _fit(
+    template: object, X: Array, y: np.ndarray, classes: int, rng: Generator, complete: bool = True
+) -> tuple[SklearnFit, float]:
     from sklearn.base import clone
 
     model = clone(template, safe=False)
@@ -89,6 +92,8 @@ def _fit(template: object, X: Array, y: np.ndarray, classes: int, rng: Generator
     model.fit(X.copy(), y.copy())
     seconds = perf_counter() - start if load_count() == before else np.nan
     fit = SklearnFit(model, classes)
+    if not complete:  # a line cannot predict from a missing value
+        return fit, seconds
     if classes and (line := _class_line(fit, X, rng)):
         return SklearnFit(model, classes, *line), seconds
     if not classes and (line := _line(lambda rows: fit.predict(rows)[None], model, X, rng)):

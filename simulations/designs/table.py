@@ -28,7 +28,19 @@ Names = Annotated[
     list[Name] | None, BeforeValidator(lambda names: names if isinstance(names, list | None) else [names])
 ]
 
-_READING = ("sep", "decimal", "thousands", "skip_rows", "encoding", "header", "task", "group", "totals")
+_READING = (
+    "sep",
+    "decimal",
+    "thousands",
+    "skip_rows",
+    "encoding",
+    "header",
+    "task",
+    "group",
+    "totals",
+    "sheet",
+    "missing",
+)
 _SIMULATING = ("beta", "s", "strength", "norm2", "sigma", "snr", "noise", "nu")
 
 
@@ -36,7 +48,7 @@ _SIMULATING = ("beta", "s", "strength", "norm2", "sigma", "snr", "noise", "nu")
 class OwnTable(Noise):
     """A table read from a file, which decides `task`, `n` and `p`."""
 
-    path: Annotated[str, Field(description="a CSV or Parquet file")]
+    path: Annotated[str, Field(description="a text, Excel or Parquet file")]
     target: Annotated[Name, Field(description="the column to predict")]
     test_size: Annotated[float, Field(gt=0, lt=1, description="share of the rows held out")] = 0.25
     beta: Annotated[Beta | None, Field(description="simulate y on the real X from these coefficients")] = None  # type: ignore[assignment]
@@ -47,8 +59,10 @@ class OwnTable(Noise):
     group: Annotated[Name | None, Field(description="a column whose rows stay on one side of every split")] = None
     copies: Annotated[Copies, Field(description="rows with equal features: auto, together or apart")] = "auto"
     totals: Annotated[Totals, Field(description="rows that look like totals: auto, drop or keep")] = "auto"
+    missing: Annotated[Literal["drop", "keep"], Field(description="rows that miss a feature: drop or keep")] = "drop"
+    sheet: Annotated[Name | None, Field(description="the name of a workbook's sheet")] = None
     header: Annotated[bool | None, Field(description="if false, the columns are named 1, 2, …")] = None
-    sep: Annotated[str | None, Field(description="the separator; found from the header if unset")] = None
+    sep: Annotated[str | None, Field(description="the separator; found from the first rows if unset")] = None
     decimal: Annotated[str, Field(description="the decimal mark")] = "."
     thousands: Annotated[str | None, Field(description="the thousands mark")] = None
     skip_rows: Annotated[int, Field(ge=0, description="lines above the header")] = 0
@@ -65,7 +79,9 @@ class OwnTable(Noise):
         n = len(table.y) if simulated else self._splitter.n
         self._set(task="classes" if table.classes and not simulated else "regression")
         self._set(n=n, p=len(table.features), features=table.features, notes=table.notes)
-        self._set(knows_truth=simulated, can_redraw=simulated)
+        self._set(knows_truth=simulated, can_redraw=simulated, has_missing=bool(np.isnan(table.X).any()))
+        if simulated and self.has_missing:
+            raise ValueError("design.beta cannot simulate y from missing values. Set design.missing=drop.")
         if simulated:
             super().__post_init__()
             about_x = (note for note in table.notes if "classes" not in note)

@@ -1,11 +1,14 @@
 """`design=table`, from the file to the summary."""
 
+import shlex
+
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
-from support import plan, shrinklab, simulate, summary
+from support import plan, shrinklab, simulate, summary, write
 
+from shrinklab.bench.cli.main import execute
 from shrinklab.bench.common.errors import InputError
 from shrinklab.simulations.designs.table import OwnTable
 
@@ -84,3 +87,64 @@ def test_a_class_of_one_row_is_held_out_like_any_other(frame):
 def test_splitting_stops_where_the_tables_size_sets_the_precision(tmp_path):
     words = [*TABLE, "estimator=ols", "reps=50", "precision.measure=test_mse", "precision.se=0.001"]
     assert "cannot make up" in shrinklab(tmp_path, "run", *words).stderr and summary(tmp_path).reps[0] == 200
+
+
+def test_every_problem_comes_at_once_with_a_command_that_works(tmp_path, frame):
+    messy = frame.assign(
+        **{"sold on": "2024-01-02", "owner": [f"Ms {'x' * i}" for i in range(120)], "cost (€)": frame.price * 2},
+        rooms=[-999, *np.arange(119) % 4],
+    )
+    (tmp_path / "my data.csv").write_text("Houses\n\n" + messy.to_csv(index=False, sep=";", decimal=","), "utf-8")
+    words = ["design.path=my data.csv", "design.target=prise", "design.drop=[noise]", "estimator=ols", "reps=3"]
+    message = shrinklab(tmp_path, "run", *words, "--jobs", "1", "--out", "my out", status=2).stderr
+    for cause in ("line 3", "'prise'", "'area'", "'sold on'", "'owner'", "'cost (€)'", "'rooms'"):
+        assert cause in message
+    program, *pasted = shlex.split(message.splitlines()[-1])
+    assert program == "shrinklab"
+    shrinklab(tmp_path, *pasted)
+    assert set(pd.read_csv(tmp_path / "my out/reports/sweep/selection.csv").feature) == {"area", "town=b"}
+
+
+NAMES = ["a b", "a,b", "x[1]", "f(x)", "it's", 'say "so"', "2024", "007", "1.50", "1e3", "日期", "null", "None", "true"]
+NAMES += ["inf", "$(echo x)", "${a}", "a\\", "a\\'b", "\\${b}", "a=b", "#", "a!", "1_000", "-x", "{a:b}", "*"]
+
+
+def pasted_plan(capsys, *words):
+    assert execute(["run", *words]) == 2
+    return plan(*shlex.split(capsys.readouterr().err.splitlines()[-1])[2:])
+
+
+@pytest.mark.parametrize("names", [NAMES, *([name] for name in NAMES)], ids=["all", *NAMES])
+def test_the_advised_drop_works_as_typed(frame, capsys, names):
+    frame.assign(**dict.fromkeys(names, "2024-01-02")).to_csv("data.csv", index=False)
+    assert pasted_plan(capsys, *TABLE, "estimator=ols").settings[0].features == ("area", "noise", "town=b")
+
+
+def test_a_headerless_sheet_among_several_takes_one_command(frame, capsys):
+    with pd.ExcelWriter("data.xlsx") as book:
+        pd.DataFrame({"About": ["Houses"]}).to_excel(book, sheet_name="Read me")
+        frame.to_excel(book, sheet_name="Sales, 2024", index=False, header=False)
+    assert pasted_plan(capsys, "design.path=data.xlsx", "design.target=price").settings[0].features == ("1", "2", "3=b")
+
+
+IMPUTING = {
+    "conf/estimator/imputed.yaml": """
+_target_: sklearn.pipeline.make_pipeline
+_args_: [{_target_: sklearn.impute.SimpleImputer}, {_target_: sklearn.linear_model.LinearRegression}]
+""",
+    "conf/estimator/boosted.yaml": "_target_: sklearn.ensemble.HistGradientBoostingRegressor\nmax_iter: 10",
+}
+
+
+@pytest.mark.parametrize("gaps", [1, 20])
+def test_missing_values_reach_an_estimator_that_accepts_them(tmp_path, frame, gaps):
+    write(tmp_path, IMPUTING)
+    frame.assign(noise=frame.noise.mask(frame.index < gaps)).to_csv("data.csv", index=False)
+    words = [*TABLE, "estimator=imputed,boosted,ols", "reps=12"]
+    assert "design.missing=keep" in plan(*words).notes[0]
+    kept = plan(*words, "design.missing=keep")
+    assert kept.settings[0].shape == (90, 3) and "estimator=ols with design.missing=keep" in kept.notes[-1]
+    (_, imputed), (_, boosted) = simulate(*words, "design.missing=keep")
+    assert imputed["test_mse"].mean() == pytest.approx(1, abs=0.35) and np.isfinite(boosted["test_mse"]).all()
+    with pytest.raises(InputError, match=r"design\.missing=drop"):
+        plan(*words, "design.missing=keep", "design.beta=first")

@@ -1,6 +1,12 @@
 """Tables saved in the ways people save them are read right, or refused with the cause and the key to set."""
 
+import bz2
 import datetime
+import gzip
+import io
+import lzma
+import re
+import zipfile
 from decimal import Decimal
 
 import numpy as np
@@ -9,7 +15,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from shrinklab.simulations.designs import table_columns
+from shrinklab.simulations.designs import table_cells
 from shrinklab.simulations.designs.table_file import read_table
 
 HEADER = "size,colour,price\n"
@@ -46,6 +52,13 @@ SAME = {
     "tabs by name": (CLEAN.replace(",", "\t"), {"sep": "tab"}),
     "bars": (CLEAN.replace(",", "|"), {"name": "data.txt"}),
     "spaces": (CLEAN.replace(",", "   "), {"sep": " "}),
+    "spaces, found": (CLEAN.replace(",", " "), {"name": "houses.data"}),
+    "aligned columns": (each_line("  {} ").replace(",", "    "), {"name": "houses.dat"}),
+    "tabs and spaces": (HEADER.replace(",", "\t") + re.sub(r",(\w+),", r'  "\1"\t', ROWS), {}),
+    "aligned tabs with row numbers": (each_line("{i},{}").replace(",", "\t  "), {}),
+    "gzip": (gzip.compress(CLEAN.encode()), {"name": "data.csv.gz"}),
+    "bzip2": (bz2.compress(CLEAN.encode()), {"name": "data.bz2"}),
+    "xz": (lzma.compress(CLEAN.encode()), {"name": "data.data.xz"}),
     "BOM and CRLF": ("\ufeff" + CLEAN.replace("\n", "\r\n"), {}),
     "CR": (CLEAN.replace("\n", "\r"), {}),
     "no last line end": (CLEAN.strip(), {}),
@@ -115,7 +128,7 @@ REFUSED = {
     "mistyped target": (CLEAN, {"target": "prise"}, "design.target.*Did you mean 'price'"),
     "mistyped drop": (CLEAN, {"drop": ["color"]}, "design.drop.*Did you mean 'colour'"),
     "dropped target": (CLEAN, {"drop": ["price"]}, "design.drop holds the target"),
-    "unknown separator": (CLEAN.replace(",", " "), {}, "design.sep"),
+    "unknown separator": (CLEAN.replace(",", ":"), {}, "design.sep"),
     "empty": ("", {}, "is empty"),
     "no rows": (HEADER, {}, "no rows"),
     "no complete rows": ("x,z,price\n1,,3\n,2,4\n", {}, r"no rows are left.*x \(1\), z \(1\)"),
@@ -126,6 +139,10 @@ REFUSED = {
     "encoding": (column("é", "a").encode("cp1252"), {}, "design.encoding"),
     "UTF-16 with no BOM": (CLEAN.encode("utf-16-le"), {}, "design.encoding"),
     "workbook": (b"PK\3\4", {"name": "data.xlsx"}, "Save the table as CSV"),
+    "cut-off gzip": (gzip.compress(CLEAN.encode())[:30], {"name": "data.gz"}, "cannot be read"),
+    "not a zip": (CLEAN, {"name": "data.zip"}, "cannot be read"),
+    "old workbook": (CLEAN, {"name": "data.xls"}, "must end in one of"),
+    "sheet of a CSV": (CLEAN, {"sheet": "a"}, "design.sheet does not apply"),
     "not Parquet": (CLEAN, {"name": "data.parquet"}, "cannot be read"),
     "nested": (pa.table({"x": [[1], [2]], "price": [1, 2]}), {}, r"design.drop=\[x\]"),
     "timestamps": (pa.table({"x": [datetime.datetime(2024, 1, 2)], "price": [1]}), {}, "row 1.*is a date"),
@@ -155,7 +172,7 @@ def test_needs_a_file(tmp_path):
 
 
 def test_size_limits(read, monkeypatch):
-    monkeypatch.setattr(table_columns, "MAX_BYTES", 100)
+    monkeypatch.setattr(table_cells, "MAX_BYTES", 100)
     with pytest.raises(ValueError, match=r"5 rows and 3 columns.*over the limit.*'colour' has 3 labels"):
         read(CLEAN)
     with pytest.raises(ValueError, match=r"the file is.*over the limit"):
@@ -165,7 +182,7 @@ def test_size_limits(read, monkeypatch):
 def test_drops_and_counts_missing_rows(read):
     table = read(column(1, "", "NA", "n/a", "NaN", "null", "None", "?", 2) + "3,\n")
     assert table.X.tolist() == [[1], [2]] and table.y.tolist() == [0, 1]
-    assert table.notes[0] == "Dropped 8 of 10 rows for missing values in x (7), price (1)."
+    assert table.notes[0].startswith("Dropped 8 of 10 rows for missing values in x (7), price (1). design.missing=keep")
 
 
 def test_none_is_a_label_and_na_can_be(read):
@@ -268,3 +285,54 @@ def test_lines_longer_than_any_cell_may_be(read):
     header = ",".join(f"x{j}" for j in range(100))
     table = read(f"{header},price\n" + "".join(f"{cell}," * 100 + f"{y}\n" for y in (1, 2, 4)))
     assert table.X.shape == (3, 100) and (float(cell) == table.X).all()
+
+
+def test_a_zip_holds_one_table(tmp_path, read):
+    with zipfile.ZipFile(path := tmp_path / "data.zip", "w") as archive:
+        archive.writestr("folder/houses.csv", CLEAN)
+        archive.writestr("__MACOSX/folder/._houses.csv", "")
+    assert read_table(path, "price").X.tolist() == read(CLEAN).X.tolist()
+    with zipfile.ZipFile(path, "a") as archive:
+        archive.writestr("more.csv", CLEAN)
+    with pytest.raises(ValueError, match=r"holds 2 files \(folder/houses.csv, more.csv\)"):
+        read_table(path, "price")
+
+
+def test_a_workbook(tmp_path, read):
+    frame, path = pd.read_csv(io.StringIO(CLEAN)), tmp_path / "data.xlsx"
+    with pd.ExcelWriter(path) as book:
+        pd.DataFrame().to_excel(book, sheet_name="Blank")
+        frame.to_excel(book, sheet_name="2024", index=False, startrow=2, startcol=1)
+    assert read_table(path, "price").X.tolist() == read(CLEAN).X.tolist()
+    with pd.ExcelWriter(path, mode="a") as book:
+        frame.assign(size=[1, 2, "oops", 4, 5]).to_excel(book, sheet_name="Other one", index=False, startrow=1)
+    with pytest.raises(ValueError, match=r"several sheets.*design.sheet.*'2024', 'Other one'"):
+        read_table(path, "price")
+    assert read_table(path, "price", sheet="2024").y.tolist() == frame.price.tolist()
+    with pytest.raises(ValueError, match="row 5, column 'size': 'oops'"):
+        read_table(path, "price", sheet="other ONE")
+
+
+def test_missing_features_can_be_kept(read):
+    table = read(CLEAN + ",red,7\n2,NA,8\n3,red,\n", missing="keep")
+    np.testing.assert_array_equal(table.X[4:], [[0.1, 0, 0], [np.nan, 0, 1], [2, np.nan, np.nan]])
+    assert table.notes[:2] == (
+        "Kept the missing values in size (1), colour (1).",
+        "Dropped 1 of 8 rows for missing values in price (1).",
+    )
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (EUROPEAN, ["\"design.decimal=','\""]),
+        (column('"1,234"', 5), ["\"design.thousands=','\""]),
+        ('a,b,price\n"1,5",2.5,1\n"2,5",3.5,2\n"4,5",1.5,7\n', ['"design.drop=[a]"']),
+        (ROWS, ["design.target=3", "design.header=false"]),
+        (CLEAN.replace("11.5", "tbd").replace("2.25", "oops"), []),
+    ],
+)
+def test_the_advised_keys(read, content, words):
+    with pytest.raises(ValueError, match=r"design\.") as caught:
+        read(content)
+    assert list(caught.value.advised.values()) == words

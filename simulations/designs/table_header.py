@@ -1,0 +1,98 @@
+"""Find the header among rows of text, and the rows that fit under it."""
+
+import re
+
+import numpy as np
+import pyarrow as pa
+
+from .table_cells import MISSING_NUMBERS, NUMBER, RawTable, Reading, fold, resolve
+from .table_formats import Grid
+from .table_problems import Problem, listed
+
+NO_HEADER = "If the file has no header, set design.header=false, which names the columns 1, 2, …"
+
+
+def named_columns(grid: Grid, reading: Reading) -> RawTable:
+    """The header is the first row that is not blank. Without one, the columns are named 1, 2, …"""
+    head = grid.head()
+    if not head:
+        raise Problem("is empty, or starts with no header. Check design.path, design.skip_rows and design.sep.")
+    (top, names), *below = head.items()
+    if max(map(len, head.values())) == 1:
+        raise Problem(
+            f"is a single column, {names[0][:60]!r}, and a table needs features beside its target. "
+            "If it holds several, set design.sep to what separates them, as in \"design.sep=':'\"."
+        )
+    if reading.header is False:
+        width = max(j + 1 for row in head.values() for j, cell in enumerate(row) if cell)
+        return _body(grid, top, [str(j + 1) for j in range(min(width, len(names)))])
+    _check_header(grid, head, reading)
+    # R's write.table quotes the header, and starts each row with a quoted name for which the header has no cell.
+    if grid.quoted_header and names[0] and all(len(row) == len(names) + 1 and row[-1] for _, row in below[:1]):
+        names = ["", *names] if below else names
+    return _body(grid, top + 1, names)
+
+
+def _check_header(grid: Grid, head: dict[int, list[str]], reading: Reading) -> None:
+    (top, names), target = next(iter(head.items())), fold(reading.target)
+    if reading.header is None and _looks_like_data(names, list(head.values())[1:]):
+        numbers, folded = [str(j + 1) for j in range(len(names))], [fold(name) for name in names]
+        column = target if target in numbers else numbers[folded.index(target) if target in folded else -1]
+        guess = "" if column == target else f" Give design.target as a column's number, such as {column}."
+        raise Problem(
+            f"its first row, {(grid.sep or ',').join(names)[:60]!r}, looks like data. {NO_HEADER}; "
+            f"if these are the columns' names, set design.header=true.{guess}",
+            header=False,
+            target=column,
+        )
+
+    def rank(i: int) -> tuple[bool, int]:
+        """The widest row wins. The first is allowed one cell, for an unnamed row index or a mistyped target."""
+        width = sum(map(bool, head[i]))
+        named = width > 1 and target in map(fold, head[i])
+        return named, width + (i == top and not (named and names[0]))
+
+    best = max(head, key=rank)
+    line = int(grid.cells.index[best])
+    if best != top and (rank(best)[0] or sum(map(bool, names)) == 1):
+        skip = line - 1
+        raise Problem(f"the header is on line {line}, below other text. Set design.skip_rows={skip}.", skip_rows=skip)
+    advice = f" Line {grid.cells.index[top]} is taken as the header; see design.skip_rows. {NO_HEADER}"
+    resolve(reading.target, names, "target", advice)
+
+
+def _looks_like_data(first: list[str], below: list[list[str]]) -> bool:
+    """Whether a row has numbers wherever the rows below it do or, among labels alone, mostly recurs in them."""
+    below = [row for row in below if len(row) == len(first) and row != first]
+    numbers, labels = [], []
+    for cell, *others in zip(first, *below, strict=True):
+        filled = [other for other in others if other.lower() not in MISSING_NUMBERS]
+        if filled and cell.lower() not in MISSING_NUMBERS:
+            if all(re.fullmatch(NUMBER, other) for other in filled):
+                numbers.append(bool(re.fullmatch(NUMBER, cell)))
+            else:
+                labels.append(cell in filled)
+    return all(numbers) if numbers else sum(labels) > len(labels) / 2
+
+
+def _body(grid: Grid, start: int, names: list[str]) -> RawTable:
+    """The rows from `start` on. Spare separators are allowed, and any other row of the wrong width is refused."""
+    cells, widths = grid.cells[start:], grid.widths[start:]
+    width = max(j for j, name in enumerate(names) if name) + 1
+    misfits = {}
+    for i in np.flatnonzero((widths < width) | (widths > len(names))).tolist():
+        row = cells.iloc[i].tolist()[: widths[i]]
+        if "".join(row if len(row) < width else row[width:]).strip():
+            misfits[str(cells.index[i])] = row
+        if len(misfits) > 1000:
+            break
+    if misfits:
+        (line, row), *others = misfits.items()
+        more = f" Nor do lines {listed([other for other, _ in others], 6)} fit." if others else ""
+        raise Problem(
+            f"line {line} has {len(row)} cell(s) but the header has {width}: {(grid.sep or ',').join(row)[:60]!r}."
+            f"{more} Remove it if it is a note, quote any cell that holds {grid.sep!r}, or check design.sep and "
+            "design.skip_rows."
+        )
+    columns = pa.Table.from_pandas(cells.iloc[:, : len(names)], preserve_index=False, nthreads=1).columns
+    return RawTable(names, columns, cells.index.to_numpy(), grid.sep, [])
