@@ -79,16 +79,14 @@ def _body(grid: Grid, start: int, names: list[str]) -> RawTable:
     """The rows from `start` on. Spare separators are allowed, and any other row of the wrong width is refused."""
     cells, widths = grid.cells[start:], grid.widths[start:]
     width = max(j for j, name in enumerate(names) if name) + 1
-    misfits = {}
-    for i in np.flatnonzero((widths < width) | (widths > len(names))).tolist():
-        row = cells.iloc[i].tolist()[: widths[i]]
-        if "".join(row if len(row) < width else row[width:]).strip():
-            misfits[str(cells.index[i])] = row
-        if len(misfits) > 1000:
-            break
-    if misfits:
-        (line, row), *others = misfits.items()
-        more = f" Nor do lines {listed([other for other, _ in others], 6)} fit." if others else ""
+    suspects = np.flatnonzero((widths < width) | (widths > len(names)))
+    if len(suspects):
+        filled = np.column_stack([column.str.strip() != "" for _, column in cells.iloc[suspects].items()]).astype(bool)
+        suspects = suspects[np.where(widths[suspects] < width, filled.any(axis=1), filled[:, width:].any(axis=1))]
+    if len(suspects):
+        line, *others = map(str, cells.index[suspects])
+        row = cells.iloc[suspects[0]].tolist()[: widths[suspects[0]]]
+        more = f" Nor do these lines fit: {listed(others, 6)}." if others else ""
         raise Problem(
             f"line {line} has {len(row)} cell(s) but the header has {width}: {(grid.sep or ',').join(row)[:60]!r}."
             f"{more} Remove it if it is a note, quote any cell that holds {grid.sep!r}, or check design.sep and "

@@ -314,7 +314,7 @@ def test_a_workbook(tmp_path, read):
 
 
 def test_missing_features_can_be_kept(read):
-    table = read(CLEAN + ",red,7\n2,NA,8\n3,red,\n", missing="keep")
+    table = read(CLEAN + ",red,7\n2,,8\n3,red,\n", missing="keep")
     np.testing.assert_array_equal(table.X[4:], [[0.1, 0, 0], [np.nan, 0, 1], [2, np.nan, np.nan]])
     assert table.notes[:2] == (
         "Kept the missing values in size (1), colour (1).",
