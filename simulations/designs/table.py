@@ -17,11 +17,11 @@ from shrinklab.simulations.scoring.held_out import HeldOut
 from shrinklab.simulations.scoring.regression import FixedRows
 
 from .signals import Beta, Noise
-from .table_splits import Copies, Splitter
-from .table_totals import Totals
+from .tables.splits import Copies, Splitter
+from .tables.totals import Totals
 
 if TYPE_CHECKING:
-    from .table_columns import Table
+    from .tables.columns import Table
 
 Name = Annotated[str, BeforeValidator(lambda name: str(name) if isinstance(name, int | float) else name)]
 Names = Annotated[
@@ -139,7 +139,7 @@ class OwnTable(Noise):
 @lru_cache(maxsize=4)
 def _read(path: Path, target: str, stamp: object, **reading: Any) -> Table:
     """Once for all the cells of a sweep; `stamp` changes with the file."""
-    from .table_file import read_table  # pyarrow is too slow an import for `shrinklab list`
+    from .tables.file import read_table  # pyarrow is too slow an import for `shrinklab list`
 
     return read_table(path, target, **reading)
 

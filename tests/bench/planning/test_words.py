@@ -19,7 +19,7 @@ from shrinklab.bench.planning.plan import shown
 from shrinklab.bench.planning.words import word
 from shrinklab.bench.store.store import Store
 from shrinklab.bench.tracking import logger
-from shrinklab.simulations.designs import table_columns
+from shrinklab.simulations.designs.tables.problems import setting
 
 FILES = {
     "conf/study/lists.yaml": "design: independent\ndesign.n: [50, 60]\nestimator: [ridge, lasso]\nmeasure: a",
@@ -138,7 +138,7 @@ def test_a_name_cannot_look_like_a_flag():
 
 def test_advice_about_a_column_is_safe_to_paste():
     name = "$(echo x) it's"
-    assert parse_overrides(pasted(table_columns.setting("drop", name)))["design.drop"].values == [[name]]
+    assert parse_overrides(pasted(setting("drop", name)))["design.drop"].values == [[name]]
 
 
 def test_a_note_does_not_show_a_value_from_the_environment(tmp_path, monkeypatch):

@@ -15,8 +15,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from shrinklab.simulations.designs import table_cells
-from shrinklab.simulations.designs.table_file import read_table
+from shrinklab.simulations.designs.tables import cells as table_cells
+from shrinklab.simulations.designs.tables.file import read_table
 
 HEADER = "size,colour,price\n"
 ROWS = "1.5,red,10.25\n2.25,blue,11.5\n-3,red,9\n4,green,1200.5\n0.1,blue,13\n"

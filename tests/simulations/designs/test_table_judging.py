@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from shrinklab.simulations.designs.table_file import read_table
-from shrinklab.simulations.designs.table_totals import find_totals
+from shrinklab.simulations.designs.tables.file import read_table
+from shrinklab.simulations.designs.tables.totals import find_totals
 
 NUMBERS = ["a", "b", "y"]
 

@@ -6,7 +6,7 @@ import pytest
 from sklearn.neighbors import KNeighborsRegressor
 
 from shrinklab.simulations.designs.table import OwnTable
-from shrinklab.simulations.designs.table_splits import Splitter, find_copies, joined
+from shrinklab.simulations.designs.tables.splits import Splitter, find_copies, joined
 
 
 @pytest.fixture

@@ -9,8 +9,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .table_cells import MISSING_LABELS, MISSING_NUMBERS, RawTable, Reading, all_match, fold, is_among, is_blank, tidy
-from .table_problems import Problem, override, setting
+from .cells import MISSING_LABELS, MISSING_NUMBERS, RawTable, Reading, all_match, fold, is_among, is_blank, tidy
+from .problems import Problem, override, setting
 
 # A number in any dress: with a currency, a unit, brackets or foreign marks. Ordinals such as 1st are labels.
 NUMBER_LIKE = re.compile(r"(?!\d+(st|nd|rd|th)$)(\W?([A-Z]{3} |[A-Z]{1,2}\$|kr))?\W*\d[\d\s.,'’_eE+−/-]*\D{0,8}$")

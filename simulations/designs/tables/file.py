@@ -5,12 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from .table_cells import RawTable, Reading, resolve
-from .table_columns import Table, make_table
-from .table_formats import Grid, read_cells
-from .table_header import named_columns
-from .table_problems import Problem, TableError, each, listed
-from .table_trimming import trimmed
+from .cells import RawTable, Reading, resolve
+from .columns import Table, make_table
+from .formats import Grid, read_cells
+from .header import named_columns
+from .problems import Problem, TableError, each, listed
+from .trimming import trimmed
 
 __all__ = ["Table", "read_table"]
 

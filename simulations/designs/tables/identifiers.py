@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from .table_splits import patterns
+from .splits import patterns
 
 Verdict = Literal["feature", "identifier", "doubtful", "subjects"]
 

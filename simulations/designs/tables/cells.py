@@ -11,9 +11,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .table_problems import Problem, listed
-from .table_splits import Copies
-from .table_totals import Totals
+from .problems import Problem, listed
+from .splits import Copies
+from .totals import Totals
 
 Task = Literal["auto", "regression", "classes"]
 

@@ -5,9 +5,9 @@ import re
 import numpy as np
 import pyarrow as pa
 
-from .table_cells import MISSING_NUMBERS, NUMBER, RawTable, Reading, fold, resolve
-from .table_formats import Grid
-from .table_problems import Problem, listed
+from .cells import MISSING_NUMBERS, NUMBER, RawTable, Reading, fold, resolve
+from .formats import Grid
+from .problems import Problem, listed
 
 NO_HEADER = "If the file has no header, set design.header=false, which names the columns 1, 2, …"
 

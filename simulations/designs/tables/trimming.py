@@ -8,9 +8,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .table_cells import MISSING_NUMBERS, NUMBER, RawTable, Reading, all_match, is_among, is_blank
-from .table_problems import Problem, each, setting
-from .table_totals import LABEL, LONE_LABEL, PLAIN_LABEL
+from .cells import MISSING_NUMBERS, NUMBER, RawTable, Reading, all_match, is_among, is_blank
+from .problems import Problem, each, setting
+from .totals import LABEL, LONE_LABEL, PLAIN_LABEL
 
 
 def trimmed(cells: RawTable, reading: Reading) -> RawTable:

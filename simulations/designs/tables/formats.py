@@ -19,8 +19,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet
 
-from .table_cells import RawTable, Reading, check_matrix, check_size, fold, tidy
-from .table_problems import Problem, listed
+from .cells import RawTable, Reading, check_matrix, check_size, fold, tidy
+from .problems import Problem, listed
 
 TEXT = (".csv", ".tsv", ".txt", ".data", ".dat")
 COMPRESSED: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open, ".zip": None}

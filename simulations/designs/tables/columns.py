@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .table_cells import RawTable, Reading, Task, check_matrix, is_blank
-from .table_identifiers import judge_column, missing_code, restates
-from .table_parsing import Column, parse_column
-from .table_problems import Problem, each, listed, setting
-from .table_splits import find_copies, joined, patterns
-from .table_totals import Totals, find_totals
+from .cells import RawTable, Reading, Task, check_matrix, is_blank
+from .identifiers import judge_column, missing_code, restates
+from .parsing import Column, parse_column
+from .problems import Problem, each, listed, setting
+from .splits import find_copies, joined, patterns
+from .totals import Totals, find_totals
 
 
 @dataclass(frozen=True)
