@@ -198,7 +198,8 @@ class _Discriminant(_Classifier):
     ----------
     shrinkage : float or "tuned", default=0.0
         γ from 0 to 1, which replaces a covariance S of the scaled columns by (1 − γ)S + γI. With "tuned" the criterion
-        picks it. At 0, a covariance with no inverse raises a FitError.
+        picks it. At 0, a column that is a combination of earlier ones is left out, and a covariance that still has no
+        inverse raises a FitError.
 
     Attributes
     ----------
@@ -213,7 +214,9 @@ class _Discriminant(_Classifier):
             return super()._run(*data)
         except discriminant.SingularCovariance as error:
             label = None if error.label is None else self.classes_[error.label]
-            raise discriminant.SingularCovariance(error.template, label) from None
+            names = getattr(self, "feature_names_in_", None)
+            column = error.column if names is None or error.column is None else names[error.column]
+            raise discriminant.SingularCovariance(error.template, label, column) from None
 
     def _keep(self, tuning: Tuning, choice: Choice) -> None:
         super()._keep(tuning, choice)

@@ -1,6 +1,7 @@
 """Linear and quadratic discriminant analysis, and least squares on class indicators.
 
 Covariances divide by n − K (pooled) or n_k − 1. Shrinkage γ replaces S by (1 − γ)S + γI on the scaled columns.
+Without it, a column that is a combination of earlier ones over all the training rows is left out.
 """
 
 from collections.abc import Callable
@@ -10,7 +11,7 @@ import numpy as np
 from pydantic import Field
 
 from shrinklab.estimators import kernels
-from shrinklab.estimators.core.arrays import Array, Indices
+from shrinklab.estimators.core.arrays import Array, Indices, Mask
 from shrinklab.estimators.core.errors import Singular
 from shrinklab.estimators.core.fits import LogitFit, Precision, QuadraticFit
 from shrinklab.estimators.core.method import Axis, Options, method
@@ -33,11 +34,12 @@ _LEAST_PIVOT = 1e-13  # as a share of its column's variance
 
 
 class SingularCovariance(Singular):
-    """`label` is the class at fault, if there is one, and `{}` in the template stands for it."""
+    """`label` and `column` are the class and the column at fault, if any. The template has a field for each."""
 
-    def __init__(self, template: str, label: int | None = None) -> None:
-        super().__init__(template if label is None else template.format(label))
-        self.template, self.label = template, label
+    def __init__(self, template: str, label: int | None = None, column: int | None = None) -> None:
+        named = label is not None or column is not None
+        super().__init__(template.format(label=label, column=column) if named else template)
+        self.template, self.label, self.column = template, label, column
 
 
 def _axis(options: Options) -> Axis:
@@ -67,9 +69,9 @@ def _precision(
     sample: Sample, scatter: Array | None, residuals: Callable[[], Array], df: int, grid: Array, label: int | None
 ) -> Precision:
     """The inverse covariance at each shrinkage, from the scatter matrix or, for wide data, from the residuals."""
-    whose = "The pooled covariance" if label is None else "The covariance of class {}"
+    whose = "The pooled covariance" if label is None else "The covariance of class {label}"
     if grid[-1] == 0 and df < max(sample.n_varying, 1):
-        why = f"it has {df} degrees of freedom for {sample.p} columns"
+        why = f"it has {df} degrees of freedom for {sample.n_varying or sample.p} columns"
         raise SingularCovariance(f"{whose} has no inverse: {why}. {_ADVICE}, or add rows.", label)
     df = max(df, 1)
     if scatter is not None and len(grid) == 1:
@@ -80,8 +82,8 @@ def _precision(
             raise _shrinkage_too_small(sample, whose, label)
         if column >= 0:
             where = "within the classes" if label is None else "in that class"
-            why = f"{where}, column {column} is constant or a combination of earlier columns"
-            raise SingularCovariance(f"{whose} has no inverse: {why}. {_ADVICE}, or drop the column.", label)
+            why = f"{where}, column {{column}} is constant or a combination of earlier columns"
+            raise SingularCovariance(f"{whose} has no inverse: {why}. {_ADVICE}, or drop the column.", label, column)
         return Precision(root, np.ones((1, sample.p)), np.zeros(1), np.array([log_determinant]))
     rows = residuals() if scatter is None else scatter
     values, vectors = np.linalg.eigh(rows @ rows.T if scatter is None else scatter)
@@ -96,10 +98,33 @@ def _precision(
     return Precision(vectors.T @ rows, -share / (variances * grid[:, None]), 1 / grid, log_determinant)
 
 
+def _in_span(rule: Callable[[Sample, Array], LogitFit | QuadraticFit], sample: Sample, grid: Array) -> ClassPath:
+    """The rule on all the columns or, if that has no inverse, on those that span them."""
+    try:
+        return ClassPath(sample, grid, rule(sample, grid))
+    except SingularCovariance:
+        if grid.any() or sample.n_varying > sample.n or not (redundant := _redundant(sample)).any():
+            raise
+    blanked = sample.like(np.where(redundant, 0.0, sample.X), sample.y, sample.share)
+    return ClassPath(sample, grid, rule(blanked, grid))
+
+
+def _redundant(sample: Sample) -> Mask:
+    """The columns that vary, but are combinations of earlier ones and a constant."""
+    regression = Sample(sample.X, np.zeros(sample.n), noise=sample.noise, epsilons=sample.epsilons)
+    _, independent, _ = kernels.forward_path(regression.gram, np.array([sample.p]), np.arange(sample.p))
+    redundant = sample.varies.copy()
+    redundant[independent] = False
+    return redundant
+
+
 @method(axis=_axis, task="classes", further=lower_penalties)
 def lda(sample: Sample, grid: Array | None = None, *, shrinkage: Shrinkage = 0.0) -> ClassPath:
     """Gaussian classes with a pooled covariance."""
-    grid = _grid(grid, shrinkage)
+    return _in_span(_lda, sample, _grid(grid, shrinkage))
+
+
+def _lda(sample: Sample, grid: Array) -> LogitFit:
     counts, log_priors, means, scatters = _moments(sample, grid, 1)
     df = sample.n - sample.classes + counts.tolist().count(0)
     scatter = scatters[0] if len(scatters) else None
@@ -107,13 +132,16 @@ def lda(sample: Sample, grid: Array | None = None, *, shrinkage: Shrinkage = 0.0
     weights = precision.times(means)
     slopes = weights * sample.inverse_scale
     intercepts = log_priors - np.vecdot(weights, means / 2 + sample.mean * sample.inverse_scale)
-    return ClassPath(sample, grid, LogitFit(slopes, intercepts))
+    return LogitFit(slopes, intercepts)
 
 
 @method(axis=_axis, task="classes", further=lower_penalties)
 def qda(sample: Sample, grid: Array | None = None, *, shrinkage: Shrinkage = 0.0) -> ClassPath:
     """Gaussian classes, each with its own covariance."""
-    grid = _grid(grid, shrinkage)
+    return _in_span(_qda, sample, _grid(grid, shrinkage))
+
+
+def _qda(sample: Sample, grid: Array) -> QuadraticFit:
     counts, log_priors, means, scatters = _moments(sample, grid, sample.classes)
 
     def precision(k: int) -> Precision:
@@ -121,7 +149,7 @@ def qda(sample: Sample, grid: Array | None = None, *, shrinkage: Shrinkage = 0.0
         return _precision(sample, scatter, lambda: sample.Z[sample.y == k] - means[k], int(counts[k]) - 1, grid, k)
 
     precisions = {k: precision(k) for k in sorted(range(sample.classes), key=counts.__getitem__) if counts[k]}
-    return ClassPath(sample, grid, QuadraticFit(sample.mean, sample.inverse_scale, means, log_priors, precisions))
+    return QuadraticFit(sample.mean, sample.inverse_scale, means, log_priors, precisions)
 
 
 @method(axis="none", task="classes")

@@ -58,17 +58,23 @@ def test_values_that_cannot_be_squared(unit):
 
 
 @pytest.mark.parametrize("kind", [sl.LDA, sl.QDA])
-@pytest.mark.parametrize("fault", ["copy", "one_hot", "offset sum", "single precision sum", "label", "wide"])
-def test_a_covariance_with_no_inverse(kind, fault):
+@pytest.mark.parametrize("fault", ["copy", "one_hot", "offset sum", "single precision sum"])
+def test_a_discriminant_leaves_out_a_dependent_column(kind, fault):
     X, y = classes()
     X = {
         "copy": np.c_[X, -3 * X[:, 1]],
         "one_hot": np.c_[X, np.eye(3)[np.arange(90) % 3]],
         "offset sum": np.c_[X, X.sum(axis=1)] + 1e9,
         "single precision sum": np.float32(np.c_[X, X.sum(axis=1)] + 100),
-        "label": np.c_[X, 0.1 * y],
-        "wide": classes(p=100)[0],
     }[fault]
+    assert np.allclose(kind().fit(X, y).predict_proba(X), kind().fit(X[:, :-1], y).predict_proba(X[:, :-1]), atol=1e-5)
+
+
+@pytest.mark.parametrize("kind", [sl.LDA, sl.QDA])
+@pytest.mark.parametrize("fault", ["label", "wide"])
+def test_a_covariance_with_no_inverse(kind, fault):
+    X, y = classes()
+    X = np.c_[X, 0.1 * y] if fault == "label" else classes(p=100)[0]
     whose = "pooled covariance" if kind is sl.LDA else "covariance of class no"
     with pytest.raises(Singular, match=f"{whose} has no inverse.*Set shrinkage") as error:
         kind().fit(X, np.array(["no", "yes"])[y])
