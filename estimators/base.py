@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, is_classifier
 from sklearn.model_selection import BaseCrossValidator, check_cv
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
 from shrinklab.estimators.core.arrays import Array, read_only
@@ -21,12 +22,15 @@ from shrinklab.estimators.core.paths import Path
 from shrinklab.estimators.core.tuning import Choice, Criterion, Problem, Splits, Tuning
 
 from . import criteria
+from .sparse import dense
 
 parameters = dataclass(kw_only=True, repr=False, eq=False)
 """Writes the `__init__` that scikit-learn asks for."""
 
 FLOATS: dict[str, object] = {"dtype": [np.float64, np.float32], "ensure_all_finite": False}
 """How scikit-learn is asked to convert an array. A Sample checks the values, and says where a bad one is."""
+
+_NEW_ROWS: dict[str, object] = {"accept_sparse": "csr", "dtype": np.float64, "order": "C", "reset": False}
 
 
 @dataclass(frozen=True)
@@ -139,8 +143,9 @@ class PathEstimator(BaseEstimator):
             self.n_features_in_ = X.shape[1]
             return X, y
         labels = {"dtype": None} if self._classifies else {}
-        rows, y = validate_data(self, X, y, validate_separately=(FLOATS, FLOATS | labels | {"ensure_2d": False}))
-        return rows, column_or_1d(y, warn=True)
+        checks = FLOATS | {"accept_sparse": "csr"}, FLOATS | labels | {"ensure_2d": False}
+        rows, y = validate_data(self, X, y, validate_separately=checks)
+        return dense(rows), column_or_1d(y, warn=True)
 
     def _forget(self) -> None:
         """Discard the last fit, so that one that fails cannot leave a mixture of the two."""
@@ -153,8 +158,10 @@ class PathEstimator(BaseEstimator):
         return y
 
     def _new_rows(self, X: ArrayLike) -> Array:
+        """Sparse rows stay sparse for a model that is linear in them."""
         check_is_fitted(self)
-        return validate_data(self, X, dtype=np.float64, order="C", reset=False)
+        rows = validate_data(self, X, **_NEW_ROWS)
+        return dense(rows) if self._fit.slopes is None else rows
 
     def _run(
         self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None, X_val: ArrayLike | None, y_val: ArrayLike | None
@@ -169,9 +176,9 @@ class PathEstimator(BaseEstimator):
         y = self._encode(labels, reset=True)
 
         def validation() -> tuple[Array, np.ndarray]:
-            rows, responses = validate_data(self, X_val, y_val, dtype=np.float64, order="C", reset=False)
+            rows, responses = validate_data(self, X_val, y_val, **_NEW_ROWS)
             responses = np.ascontiguousarray(self._encode(responses, reset=False), None if classes else np.float64)
-            return read_only(rows), read_only(responses)
+            return read_only(dense(rows, "X_val")), read_only(responses)
 
         classes = len(self.classes_) if self._classifies else 0
         if (X_val is None) != (y_val is None):
@@ -214,6 +221,11 @@ class PathEstimator(BaseEstimator):
     def _coefficients(self, fit: Any) -> tuple[Any, Any]:
         return fit.coef, fit.intercept
 
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
+
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_fit")
 
@@ -254,7 +266,7 @@ class TunedEstimator(PathEstimator):
 
         Parameters
         ----------
-        X : array-like of shape (n, p)
+        X : array-like or sparse matrix of shape (n, p)
             The rows, one column for each feature.
         y : array-like of shape (n,)
             The responses, or the class labels.

@@ -74,7 +74,7 @@ class _Classifier(ClassifierMixin, TunedEstimator):
 
         Parameters
         ----------
-        X : array-like of shape (n, p)
+        X : array-like or sparse matrix of shape (n, p)
             The rows, one column for each feature.
 
         Returns
@@ -90,7 +90,7 @@ class _Classifier(ClassifierMixin, TunedEstimator):
 
         Parameters
         ----------
-        X : array-like of shape (n, p)
+        X : array-like or sparse matrix of shape (n, p)
             The rows, one column for each feature.
 
         Returns
@@ -105,7 +105,7 @@ class _Classifier(ClassifierMixin, TunedEstimator):
 
         Parameters
         ----------
-        X : array-like of shape (n, p)
+        X : array-like or sparse matrix of shape (n, p)
             The rows, one column for each feature.
 
         Returns
@@ -120,7 +120,7 @@ class _Classifier(ClassifierMixin, TunedEstimator):
 
         Parameters
         ----------
-        X : array-like of shape (n, p)
+        X : array-like or sparse matrix of shape (n, p)
             The rows, one column for each feature.
 
         Returns

@@ -39,7 +39,7 @@ class _Regressor(RegressorMixin, PathEstimator):
 
         Parameters
         ----------
-        X : array-like of shape (n, p)
+        X : array-like or sparse matrix of shape (n, p)
             The rows, one column for each feature.
 
         Returns
@@ -84,7 +84,7 @@ class OLS(_Regressor):
 
         Parameters
         ----------
-        X : array-like of shape (n, p)
+        X : array-like or sparse matrix of shape (n, p)
             The rows, one column for each feature.
         y : array-like of shape (n,)
             The responses.

@@ -67,7 +67,7 @@ class LogitFit:
     def scores(self, X: Array) -> Array:
         """K × rows."""
         flat = self.coef.reshape(-1, X.shape[1]) @ X.T
-        return flat.reshape(*self.intercept.shape, len(X)) + self.intercept[..., None]
+        return flat.reshape(*self.intercept.shape, X.shape[0]) + self.intercept[..., None]
 
 
 @dataclass(frozen=True)
