@@ -5,7 +5,7 @@ import numbers
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,10 +16,13 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_dat
 
 from shrinklab.estimators.core.arrays import Array, read_only
 from shrinklab.estimators.core.errors import BadData
+from shrinklab.estimators.core.folds import group_codes
 from shrinklab.estimators.core.method import Method, method_options
 from shrinklab.estimators.core.options import options_of
 from shrinklab.estimators.core.paths import Path
+from shrinklab.estimators.core.sample import Sample
 from shrinklab.estimators.core.tuning import Choice, Criterion, Problem, Splits, Tuning
+from shrinklab.estimators.core.weights import among_weighted, checked_weights
 
 from . import criteria
 from .sparse import dense
@@ -80,6 +83,15 @@ class FittedPath:
     events: Array | None = None
     capped: bool | None = None
     ends_short: bool | None = None
+
+
+class _Rows(NamedTuple):
+    """What `fit` takes for each row."""
+
+    X: np.ndarray
+    y: np.ndarray
+    groups: np.ndarray | None
+    weights: Array | None
 
 
 def _copy(array: np.ndarray | None) -> np.ndarray | None:
@@ -164,7 +176,13 @@ class PathEstimator(BaseEstimator):
         return dense(rows) if self._fit.slopes is None else rows
 
     def _run(
-        self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None, X_val: ArrayLike | None, y_val: ArrayLike | None
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None,
+        groups: ArrayLike | None,
+        X_val: ArrayLike | None,
+        y_val: ArrayLike | None,
     ) -> Self:
         self._forget()
         function = self._function()
@@ -173,7 +191,9 @@ class PathEstimator(BaseEstimator):
             for name, option in method_options(function).items()
         }
         X, labels = self._prepare(X, y)
-        y = self._encode(labels, reset=True)
+        y, groups = self._encode(labels, reset=True), None if groups is None else np.asarray(groups)
+        given = _Rows(X, y, groups, None if sample_weight is None else checked_weights(sample_weight, len(X)))
+        X, y, groups, weights = given if given.weights is None else self._weighed(given, labels)
 
         def validation() -> tuple[Array, np.ndarray]:
             rows, responses = validate_data(self, X_val, y_val, **_NEW_ROWS)
@@ -183,11 +203,23 @@ class PathEstimator(BaseEstimator):
         classes = len(self.classes_) if self._classifies else 0
         if (X_val is None) != (y_val is None):
             raise ValueError("A second data set needs both X_val and y_val.")
-        second, groups = None if X_val is None else validation, None if groups is None else np.asarray(groups)
-        problem = Problem(X, y, classes, self._shuffler, validation=second, groups=groups)
-        tuning, choice = self._tune(problem, Method.of(function, **options))
+        second = None if X_val is None else validation
+        problem = Problem(X, y, classes, self._shuffler, validation=second, groups=groups, weights=weights)
+        tuning, choice = self._tune(problem, Method.of(function, **options), given)
         self._keep(tuning, choice)
         return self
+
+    def _weighed(self, given: _Rows, labels: np.ndarray) -> _Rows:
+        """The rows of positive weight. A class that has none of them is forgotten."""
+        X, y, groups, weights = given
+        if weights is None or weights.all():
+            return given
+        Sample(X, y)  # checked whole, so that a message gives the caller's row numbers
+        if groups is not None:
+            group_codes(groups, len(X))
+        kept = weights > 0
+        y = self._encode(labels[kept], reset=True)
+        return _Rows(X[kept], y, None if groups is None else groups[kept], weights[kept])
 
     def _shuffler(self) -> np.random.Generator | np.random.RandomState:
         seed = getattr(self, "random_state", 0)
@@ -196,7 +228,7 @@ class PathEstimator(BaseEstimator):
         except (TypeError, ValueError):
             raise ValueError(f"random_state={seed} is not valid: it should be an integer from 0, or None.") from None
 
-    def _tune(self, problem: Problem, method: Method) -> tuple[Tuning, Choice]:
+    def _tune(self, problem: Problem, method: Method, rows: _Rows) -> tuple[Tuning, Choice]:
         if problem.groups is not None or problem.validation is not None:
             given = "X_val and y_val" if problem.groups is None else "groups"
             raise ValueError(f"{given} would not be used: there is nothing to tune. Leave them out.")
@@ -257,6 +289,7 @@ class TunedEstimator(PathEstimator):
         self,
         X: ArrayLike,
         y: ArrayLike,
+        sample_weight: ArrayLike | None = None,
         *,
         groups: ArrayLike | None = None,
         X_val: ArrayLike | None = None,
@@ -270,6 +303,10 @@ class TunedEstimator(PathEstimator):
             The rows, one column for each feature.
         y : array-like of shape (n,)
             The responses, or the class labels.
+        sample_weight : array-like of shape (n,), optional
+            What each row's loss is multiplied by, in the fit and in cross-validation. At a given penalty or size, a
+            whole number is that many copies of the row. A row of weight 0 is dropped, and the n of an information
+            criterion is the number of rows that are left.
         groups : array-like of shape (n,), optional
             A label for each row. Counted folds keep a group's rows together, as do those that an information
             criterion makes on crowded data, and "loo" leaves out a group at a time. A splitter is passed them.
@@ -286,11 +323,11 @@ class TunedEstimator(PathEstimator):
         ValueError
             If `groups`, or `X_val` and `y_val`, are given to a criterion that has no use for them.
         """
-        return self._run(X, y, groups, X_val, y_val)
+        return self._run(X, y, sample_weight, groups, X_val, y_val)
 
-    def _tune(self, problem: Problem, method: Method) -> tuple[Tuning, Choice]:
+    def _tune(self, problem: Problem, method: Method, rows: _Rows) -> tuple[Tuning, Choice]:
         if method.axis == "none":
-            return super()._tune(problem, method)
+            return super()._tune(problem, method, rows)
         given = {name: value for name in ("lam", "size", "sigma") if (value := getattr(self, name, None)) is not None}
         criterion, grid = self._criterion(method), None
         if "lam" in given and np.ndim(given["lam"]) == 1 and method.axis == "lam":
@@ -308,7 +345,7 @@ class TunedEstimator(PathEstimator):
         options = {name: schema[name].checked(name, value) for name, value in given.items() if name in schema}
         if "folds" in schema:
             counted = isinstance(self.folds, numbers.Number)
-            options["folds"] = schema["folds"].checked("folds", self.folds) if counted else self._splits(problem)
+            options["folds"] = schema["folds"].checked("folds", self.folds) if counted else self._splits(rows)
         tuning = Tuning(problem, method, grid)
         if criterion not in criteria.BY_NAME.values():  # a user's own may use anything
             return tuning, tuning.choose(criterion, **options)
@@ -334,18 +371,22 @@ class TunedEstimator(PathEstimator):
             )
         return criterion
 
-    def _splits(self, problem: Problem) -> Splits:
+    def _splits(self, given: _Rows) -> Splits:
+        """The caller's folds, which number all the rows, as folds of those with positive weight."""
         if isinstance(self.folds, str) or not (hasattr(self.folds, "split") or isinstance(self.folds, Iterable)):
             wanted = "a number of folds, a splitter, or pairs of training and test rows"
             raise ValueError(f"folds={self.folds} is not valid: it should be {wanted}.")
-        rows = np.arange(len(problem.y))
-        splitter = check_cv(self.folds, problem.y, classifier=is_classifier(self))
-        groups = problem.groups
+        X, y, groups, weights = given
+        rows = np.arange(len(y))
+        splitter = check_cv(self.folds, y, classifier=is_classifier(self))
         if groups is not None and _ignores_groups(splitter):
             raise ValueError(
                 "groups would not be used by these folds. Set folds to a count or a splitter like GroupKFold."
             )
-        splits = tuple((rows[train], rows[test]) for train, test in splitter.split(problem.X, problem.y, groups))
+        splits = tuple((rows[train], rows[test]) for train, test in splitter.split(read_only(X), read_only(y), groups))
+        if weights is not None:
+            splits = among_weighted(splits, weights)
         if not splits or not all(len(train) and len(test) for train, test in splits):
-            raise BadData("folds must give at least one split, with rows on both sides.")
+            counted = "rows" if weights is None else "rows of positive weight"
+            raise BadData(f"folds must give at least one split, with {counted} on both sides.")
         return splits

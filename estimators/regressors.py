@@ -79,7 +79,7 @@ class OLS(_Regressor):
     standardize: bool = True
     fit_intercept: bool = True
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Fit by least squares.
 
         Parameters
@@ -88,13 +88,15 @@ class OLS(_Regressor):
             The rows, one column for each feature.
         y : array-like of shape (n,)
             The responses.
+        sample_weight : array-like of shape (n,), optional
+            What each row's squared error is multiplied by.
 
         Returns
         -------
         self
             The fitted estimator.
         """
-        return self._run(X, y, groups=None, X_val=None, y_val=None)
+        return self._run(X, y, sample_weight, groups=None, X_val=None, y_val=None)
 
 
 @parameters
@@ -216,7 +218,8 @@ class ElasticNet(_Penalised):
         if self.l2 is None:
             self.l1_ratio_ = self.l1_ratio or lasso.L1_RATIOS[choice.point % len(lasso.L1_RATIOS)]
         else:
-            lam, ridge = choice.path.values[choice.point], 2 * self.l2 * np.sqrt(tuning.sample.yy / tuning.sample.n)
+            variance = tuning.sample.yy / tuning.sample.total_weight
+            lam, ridge = choice.path.values[choice.point], 2 * self.l2 * np.sqrt(variance)
             self.l1_ratio_ = float(lam / (lam + ridge)) if ridge else 1.0
 
 

@@ -31,6 +31,19 @@ def _require_rows(X: np.ndarray, y: np.ndarray, p: int) -> None:
         raise BadData(f"X has shape {X.shape} and y {y.shape}. Give rows of {p} columns, and one response for each.")
 
 
+def _errors(sample: Sample, coef: Array, X: Array, y: Array, weights: Array | None) -> Array:
+    if weights is None:
+        return kernels.mean_squared_errors(X, y, sample.mean, sample.scale, sample.y_mean, coef)
+    roots = np.sqrt(weights / weights.mean())
+    X, y = roots[:, None] * (X - sample.mean), roots * (y - sample.y_mean)
+    return kernels.mean_squared_errors(X, y, np.zeros(sample.p), sample.scale, 0.0, coef)
+
+
+def residual_squares(sample: Sample, coef: Array) -> Array:
+    """The RSS that each row of slopes leaves on the sample."""
+    return sample.total_weight * _errors(sample, coef, sample.X, sample.y, sample.weights)
+
+
 @dataclass(frozen=True, init=False)
 class LinearPath:
     """A path of m regression models, from the simplest to the most flexible. Its arrays are read-only.
@@ -125,22 +138,18 @@ class LinearPath:
 
     @cached_property
     def deviance(self) -> Array:
-        """The residual sums of squares."""
-        sample = self.sample
-        return sealed(np.maximum(sample.n * self._errors(sample.X, sample.y), sample.least_rss))
+        """The residual sums of squares, weighted if the rows are."""
+        return sealed(np.maximum(residual_squares(self.sample, self.coef), self.sample.least_rss))
 
-    def loss(self, X: Array, y: Array) -> Array:
-        """Each model's mean squared error on new rows X (rows × p, in the original units) and y."""
+    def loss(self, X: Array, y: Array, weights: Array | None = None) -> Array:
+        """Each model's mean squared error on new rows X (rows × p, in the original units) and y, with any weights."""
         X, y, expansion = (
             np.ascontiguousarray(X, np.float64),
             np.ascontiguousarray(y, np.float64),
             self.sample.expansion,
         )
         _require_rows(X, y, len(expansion.mean) if expansion else self.sample.p)
-        return self._errors(expansion(X) if expansion else X, y)
-
-    def _errors(self, X: Array, y: Array) -> Array:
-        return kernels.mean_squared_errors(X, y, self.sample.mean, self.sample.scale, self.sample.y_mean, self.coef)
+        return _errors(self.sample, self.coef, expansion(X) if expansion else X, y, weights)
 
     def fit(self, index: int | slice) -> LinearFit:
         """The model at an index, or those in a slice, in the original units."""
@@ -220,18 +229,20 @@ class ClassPath:
     @cached_property
     def deviance(self) -> Array:
         """−2·loglik of each model on the training rows."""
-        return sealed(2 * self.sample.n * self.loss(self.sample.X, self.sample.y))
+        sample = self.sample
+        return sealed(2 * sample.total_weight * self.loss(sample.X, sample.y, sample.weights))
 
-    def loss(self, X: Array, y: Indices) -> Array:
-        """Each model's mean log loss on new rows. A probability counts as at least 1e-15."""
+    def loss(self, X: Array, y: Indices, weights: Array | None = None) -> Array:
+        """Each model's mean log loss on new rows, with any weights. A probability counts as at least 1e-15."""
         X, y = np.asarray(X), class_codes(np.asarray(y), self.sample.classes)
         _require_rows(X, y, self.sample.p)
         total = np.zeros(len(self))
         for first in range(0, len(y), _CHUNK):
             labels = y[first : first + _CHUNK]
             logs = log_probabilities(self._fits.scores(X[first : first + _CHUNK]))
-            total += np.minimum(-logs[:, labels, np.arange(len(labels))], _LOG_LOSS_CAP).sum(axis=1)
-        return total / len(y)
+            losses = np.minimum(-logs[:, labels, np.arange(len(labels))], _LOG_LOSS_CAP)
+            total += losses.sum(axis=1) if weights is None else losses @ weights[first : first + _CHUNK]
+        return total / (len(y) if weights is None else weights.sum())
 
     def fit(self, index: int | slice) -> LogitFit | QuadraticFit:
         """The model at an index, or those in a slice."""

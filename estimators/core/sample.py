@@ -63,6 +63,11 @@ class Sample:
         Which columns are not constant.
     rank : int
         The most slopes that can be estimated.
+    weights : ndarray of shape (n,) or None
+        Set if a class was given `sample_weight`. Means and SDs are then weighted and, for regression, the rows of `Z`
+        and `response` are multiplied by √weight.
+    total_weight : float
+        The sum of the weights, or n without them.
 
     Examples
     --------
@@ -80,6 +85,8 @@ class Sample:
 
     expansion: Expansion | None = None
     """Set if the columns are products and powers of the caller's."""
+
+    weights: Array | None = None
 
     def __init__(
         self,
@@ -114,8 +121,27 @@ class Sample:
             self.yy = float(self.response.dot(self.response))
 
     def like(self, X: Array, y: np.ndarray, share: float) -> Sample:
-        """Other rows or columns, treated as these are."""
-        return Sample(X, y, self.classes, self.standardize, self.fit_intercept, share, self.noise, self.epsilons)
+        """Other rows or columns, treated as these are. If there are weights, the rows must be the same."""
+        return self._with_weights(self._plain(X, y, self.standardize, share))
+
+    def only(self, rows: Indices | Mask) -> Sample:
+        """Some of the rows, treated as these are."""
+        y = self.y[rows]
+        return self.like(self.X[rows], y, len(y) / self.n)
+
+    def _plain(self, X: Array, y: np.ndarray, standardize: bool, share: float) -> Sample:
+        return Sample(X, y, self.classes, standardize, self.fit_intercept, share, self.noise, self.epsilons)
+
+    def _with_weights(self, plain: Sample) -> Sample:
+        return plain
+
+    def _standardised(self) -> Sample:
+        return self._with_weights(self._plain(self.X, self.y, True, self.share))
+
+    @property
+    def total_weight(self) -> float:
+        """The sum of the rows' weights, or n without them."""
+        return self.n
 
     def shared(self, compute: Callable[..., Result], *arguments: Hashable) -> Result:
         """`compute(self, *arguments)`, done once for all the methods that ask."""
@@ -126,7 +152,7 @@ class Sample:
     @property
     def standardised(self) -> Sample:
         """For methods whose answer does not depend on the columns' units."""
-        return self if self.standardize else self.shared(_standardised)
+        return self if self.standardize else self.shared(Sample._standardised)
 
     @property
     def rank(self) -> int:
@@ -147,7 +173,7 @@ class Sample:
     def _floor(self) -> float:
         _, y_epsilon = self.epsilons
         epsilon = max(y_epsilon, 4e-16)
-        return self.n * (epsilon * self.y_mean) ** 2 + 4 * max(self.noise, epsilon**2) * self.yy
+        return self.total_weight * (epsilon * self.y_mean) ** 2 + 4 * max(self.noise, epsilon**2) * self.yy
 
     @cached_property
     def _scaled(self) -> tuple[Array, Array]:
@@ -187,8 +213,7 @@ class Sample:
             )
             if not lost:
                 return _TrainingFold(self, rows, held, moments, yy, y_shift)
-        keep = _others(self.n, rows)
-        return self.like(self.X[keep], self.y[keep], 1 - len(rows) / self.n)
+        return self.only(others(self.n, rows))
 
 
 class _TrainingFold(Sample):
@@ -215,7 +240,7 @@ class _TrainingFold(Sample):
 
     @cached_property
     def _keep(self) -> Mask:
-        return _others(self._whole.n, self._rows)
+        return others(self._whole.n, self._rows)
 
     @cached_property
     def _scaled(self) -> tuple[Array, Array]:
@@ -246,17 +271,12 @@ def _unmoved(p: int) -> tuple[Array, Array]:
     return sealed(np.zeros(p)), sealed(np.ones(p))
 
 
-def _standardised(sample: Sample) -> Sample:
-    return Sample(
-        sample.X, sample.y, sample.classes, True, sample.fit_intercept, sample.share, sample.noise, sample.epsilons
-    )
-
-
 def _epsilon(values: np.ndarray) -> float:
     return _SINGLE if values.dtype.char == "f" else _DOUBLE
 
 
-def _others(n: int, rows: Indices) -> Mask:
+def others(n: int, rows: Indices) -> Mask:
+    """Which of n rows are not among these."""
     keep = np.ones(n, bool)
     keep[rows] = False
     return keep

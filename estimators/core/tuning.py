@@ -17,6 +17,7 @@ from .folds import deal_groups, deal_rows, group_codes
 from .method import Method
 from .paths import LinearPath, Path, checked_grid
 from .sample import Sample
+from .weights import WeightedSample
 
 Splits = tuple[tuple[Indices, Indices], ...]
 """Pairs of training rows and test rows."""
@@ -35,6 +36,7 @@ class Fold(NamedTuple):
     train: Sample
     X: Array
     y: np.ndarray
+    weights: Array | None = None
 
 
 @dataclass(frozen=True)
@@ -54,12 +56,16 @@ class Problem:
     _shared: dict[Hashable, Any] = field(default_factory=dict)
     groups: np.ndarray | None = field(default=None, kw_only=True)
     """A label for each row. Shuffled folds keep the rows of a group together."""
+    weights: Array | None = field(default=None, kw_only=True)
+    """A positive weight for each row."""
 
     def __post_init__(self) -> None:
         fields = self.__dict__
         fields["X"], fields["y"] = read_only(self.X), read_only(self.y)
         if self.groups is not None:
             fields["groups"] = read_only(np.asarray(self.groups))
+        if self.weights is not None:
+            fields["weights"] = read_only(self.weights)
 
     @cached_property
     def group_codes(self) -> Indices | None:
@@ -84,7 +90,10 @@ class Problem:
                 raise BadData(f"There is only {len(self.y)} sample. A fit needs at least two rows.")
             if self.classes and not np.count_nonzero(self.y != self.y[0]):
                 raise BadData("y holds only one class. A classifier needs rows of at least two.")
-            self._samples[standardize, fit_intercept] = Sample(self.X, self.y, self.classes, standardize, fit_intercept)
+            sample = Sample(self.X, self.y, self.classes, standardize, fit_intercept)
+            if self.weights is not None:
+                sample = WeightedSample(sample, self.weights)
+            self._samples[standardize, fit_intercept] = sample
         return self._samples[standardize, fit_intercept]
 
     def folds(self, sample: Sample, folds: int | Splits) -> Iterable[Fold]:
@@ -108,8 +117,9 @@ def _fold(sample: Sample, test: Indices, train: Indices | None = None) -> Fold:
     if train is None or np.array_equal(np.sort(np.concatenate([train, test])), np.arange(sample.n)):
         rest = sample.without(test)
     else:
-        rest = sample.like(sample.X[train], sample.y[train], len(train) / sample.n)
-    return Fold(rest, sealed(sample.X.take(test, axis=0)), sealed(sample.y.take(test)))
+        rest = sample.only(train)
+    weights = None if sample.weights is None else sealed(sample.weights.take(test))
+    return Fold(rest, sealed(sample.X.take(test, axis=0)), sealed(sample.y.take(test)), weights)
 
 
 class Choice(NamedTuple):
@@ -230,7 +240,7 @@ class Tuning:
         losses : ndarray of shape (folds, len(path))
             The mean loss of each model on each fold.
         sizes : ndarray of shape (folds,)
-            The number of rows held out in each.
+            The number of rows held out in each, or their total weight.
         """
         if not isinstance(folds, int):
             return self._cross_validate(folds)
@@ -241,15 +251,15 @@ class Tuning:
     def _cross_validate(self, folds: int | Splits) -> tuple[Array, Array]:
         grid, models = self.path.grid, len(self.path)
         losses, sizes = [], []
-        for train, X, y in self.problem.folds(self.sample, folds):
+        for train, X, y, weights in self.problem.folds(self.sample, folds):
             try:
                 path = self._fit(train, sealed(grid * train.share) if self.axis == "lam" else grid)
             except FitError as error:
                 raise type(error)(f"In a cross-validation fold of {train.n} rows: {error}") from None
             if len(path) != models:
                 raise BadData(f"The path has {models} models, but {len(path)} in a fold. Use the grid that is given.")
-            losses.append(path.loss(X, y))
-            sizes.append(len(y))
+            losses.append(path.loss(X, y, weights))
+            sizes.append(len(y) if weights is None else weights.sum())
         return sealed(np.array(losses)), sealed(np.array(sizes, float))
 
     def choose(self, criterion: Criterion | None, **options: object) -> Choice:

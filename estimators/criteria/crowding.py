@@ -41,7 +41,7 @@ def noise_variance(problem: Problem, sample: Sample) -> float:
 def _lasso_variance(problem: Problem, sample: Sample) -> float:
     """RSS/(n − df) of the cross-validated lasso (Reid, Tibshirani and Friedman, 2016)."""
     if sample is not problem.sample(True, sample.fit_intercept):  # the candidates are not the problem's own columns
-        problem = Problem(sample.X, sample.y, shuffler=problem.shuffler, groups=problem.groups)
+        problem = Problem(sample.X, sample.y, shuffler=problem.shuffler, groups=problem.groups, weights=sample.weights)
     path, point, *_ = Tuning(problem, Method.of(lasso, fit_intercept=sample.fit_intercept)).choose(_cv_within_folds)
     return path.deviance[point] / (sample.n - path.df[point])
 
@@ -83,4 +83,4 @@ def credible_deviance(tuning: Tuning) -> Array:
         return path.deviance
     scores = cv(tuning).scores
     assert scores is not None
-    return path.deviance + weight * np.maximum(2 * sample.n * scores - 2 * path.df - path.deviance, 0)
+    return path.deviance + weight * np.maximum(2 * sample.total_weight * scores - 2 * path.df - path.deviance, 0)

@@ -17,7 +17,7 @@ Folds = Annotated[int, Field(ge=2, description="number of folds")]
 
 def _pooled(tuning: Tuning, losses: Array, sizes: Array) -> Array:
     pooled = sizes @ losses / sizes.sum()
-    return pooled if tuning.sample.classes else np.maximum(pooled, tuning.sample.least_rss / tuning.sample.n)
+    return pooled if tuning.sample.classes else np.maximum(pooled, tuning.sample.least_rss / tuning.sample.total_weight)
 
 
 def cv(tuning: Tuning, *, folds: Folds = 10) -> Choice:
@@ -37,7 +37,8 @@ def cv_1se(tuning: Tuning, *, folds: Folds = 10) -> Choice:
 def loo(tuning: Tuning) -> Choice:
     """Cross-validation with one row, or one group, to a fold. A path may have a short cut for rows."""
     if tuning.path.leave_one_out and tuning.problem.group_codes is None:
-        return Choice.least(tuning.path, _pooled(tuning, tuning.path.leave_one_out(), np.ones(tuning.sample.n)))
+        sizes = np.ones(tuning.sample.n) if tuning.sample.weights is None else tuning.sample.weights
+        return Choice.least(tuning.path, _pooled(tuning, tuning.path.leave_one_out(), sizes))
     return cv(tuning, folds=tuning.sample.n)
 
 

@@ -21,6 +21,8 @@ class Likelihood(NamedTuple):
 
     Z: Array
     y: Indices
+    weights: Array
+    """One for each row, averaging 1; or none."""
     basis: Array
     constant: float
     """The intercept's column: 1, or 0 for none."""
@@ -32,11 +34,11 @@ class Likelihood(NamedTuple):
 
 
 @routine
-def new_likelihood(Z: Array, y: Indices, basis: Array, constant: float) -> Likelihood:
+def new_likelihood(Z: Array, y: Indices, weights: Array, basis: Array, constant: float) -> Likelihood:
     """Allocate the work space for these data."""
     K, C = basis.shape
     scores, rows = np.empty((C, _CHUNK)), np.empty((_CHUNK + K, C * (Z.shape[1] + 1)))
-    return Likelihood(Z, y, basis, constant, np.empty((len(Z), K)), scores, rows, blas.arguments())
+    return Likelihood(Z, y, weights, basis, constant, np.empty((len(Z), K)), scores, rows, blas.arguments())
 
 
 @step
@@ -60,8 +62,13 @@ def class_score(model: Likelihood, k: int, i: int) -> float:
 
 
 @step
+def _row_weight(model: Likelihood, i: int) -> float:
+    return model.weights[i] if len(model.weights) else 1.0
+
+
+@step
 def _two_classes(model: Likelihood, first: int, count: int) -> tuple[float, float]:
-    """Turn scores into the loss's derivatives. Returns the loss and the least margin; one logarithm serves all rows."""
+    """Turn scores into the loss's derivatives. Returns the loss and the least margin; unweighted rows share a log."""
     loss, product, least = 0.0, 1.0, np.inf
     scores = model.scores[0]
     for i in range(count):
@@ -69,14 +76,18 @@ def _two_classes(model: Likelihood, first: int, count: int) -> tuple[float, floa
         sign = 2.0 * label - 1.0
         margin = sign * scores[i]
         odds = np.exp(-abs(margin))
-        product *= 1.0 + odds
-        loss += max(-margin, 0.0)
+        weight = _row_weight(model, first + i)
+        if weight == 1.0:
+            product *= 1.0 + odds
+        else:
+            loss += weight * np.log1p(odds)
+        loss += weight * max(-margin, 0.0)
         least = min(least, margin)
         p_max = 1.0 / (1.0 + odds)
         p_wrong = odds * p_max if margin > 0.0 else p_max
         model.probability[first + i, label] = p_max if margin > 0.0 else odds * p_max
         model.probability[first + i, 1 - label] = p_wrong
-        scores[i] = -sign * p_wrong
+        scores[i] = -sign * weight * p_wrong
     return loss + np.log(product), least
 
 
@@ -95,7 +106,8 @@ def _many_classes(model: Likelihood, first: int, count: int) -> tuple[float, flo
         for k in range(K):
             probability[k] = np.exp(probability[k] - top)
             total += probability[k]
-        loss += np.log(total) + top - label_score
+        weight = _row_weight(model, first + i)
+        loss += weight * (np.log(total) + top - label_score)
         least = min(least, label_score - best_other)
         for k in range(K):
             probability[k] /= total
@@ -103,7 +115,7 @@ def _many_classes(model: Likelihood, first: int, count: int) -> tuple[float, flo
             derivative = 0.0
             for k in range(K):
                 derivative += probability[k] * (model.basis[k, c] - model.basis[label, c])
-            model.scores[c, i] = derivative
+            model.scores[c, i] = weight * derivative
     return loss, least
 
 
@@ -149,9 +161,9 @@ def fill_hessian(model: Likelihood, stride: int, H: Array) -> None:
             H[a, b] = 0.0
     filled = integer(0)
     for i in range(0, n, stride):
-        probability = model.probability[i]
+        probability, stands_for = model.probability[i], stride * _row_weight(model, i)
         if K == 2:
-            _weighted_row(model, i, np.sqrt(stride * probability[0] * probability[1]), model.rows[filled])
+            _weighted_row(model, i, np.sqrt(stands_for * probability[0] * probability[1]), model.rows[filled])
             filled += 1
         else:
             for c in range(C):
@@ -159,7 +171,7 @@ def fill_hessian(model: Likelihood, stride: int, H: Array) -> None:
                 for k in range(K):
                     mean += probability[k] * model.basis[k, c]
                 for k in range(K):
-                    weight = np.sqrt(stride * probability[k]) * (model.basis[k, c] - mean)
+                    weight = np.sqrt(stands_for * probability[k]) * (model.basis[k, c] - mean)
                     _weighted_row(model, i, weight, model.rows[filled + k][c * (p + 1) :])
             filled += K
         if filled >= _CHUNK or i + stride >= n:

@@ -153,14 +153,14 @@ def _new_curvature(C: int, p: int) -> Curvature:
 
 @kernel
 def newton_path(
-    Z: Array, y: Indices, basis: Array, constant: float, sd: Array, grid: Array, tolerance: float
+    Z: Array, y: Indices, weights: Array, basis: Array, constant: float, sd: Array, grid: Array, tolerance: float
 ) -> tuple[Array, Indices]:
     """The minimisers at the falling penalties `grid`, and how each search ended.
 
     `sd` is each column's SD, which turns a step in its coefficient into a change of score.
     """
     C, p = basis.shape[1], Z.shape[1]
-    model, curve = new_likelihood(Z, y, basis, constant), _new_curvature(C, p)
+    model, curve = new_likelihood(Z, y, weights, basis, constant), _new_curvature(C, p)
     d = len(curve.H)
     out, outcomes = np.zeros((len(grid), d)), np.empty(len(grid), np.int64)
     units, age = np.empty(d), integer(_MEMORY)
@@ -178,14 +178,16 @@ def newton_path(
 
 
 @kernel
-def inspect_optimum(Z: Array, y: Indices, basis: Array, constant: float, w: Array) -> tuple[Array, bool]:
+def inspect_optimum(
+    Z: Array, y: Indices, weights: Array, basis: Array, constant: float, w: Array
+) -> tuple[Array, bool]:
     """Take one full Newton step from w, in place. Returns L⁻¹ for the Hessian LLᵀ, and whether the MLE is proven.
 
     If the step changes no difference of scores by as much as 1, the probabilities it implies to first order are
     positive and solve the score equations exactly. By Stiemke's lemma no direction then separates the classes.
     """
     n = len(Z)
-    model, curve = new_likelihood(Z, y, basis, constant), _new_curvature(basis.shape[1], Z.shape[1])
+    model, curve = new_likelihood(Z, y, weights, basis, constant), _new_curvature(basis.shape[1], Z.shape[1])
     move = curve.move
     evaluate(model, w, move)
     fill_hessian(model, integer(1), curve.H)
@@ -209,9 +211,11 @@ def inspect_optimum(Z: Array, y: Indices, basis: Array, constant: float, w: Arra
 
 
 @kernel
-def effective_parameters(Z: Array, y: Indices, basis: Array, constant: float, grid: Array, w: Array) -> Array:
+def effective_parameters(
+    Z: Array, y: Indices, weights: Array, basis: Array, constant: float, grid: Array, w: Array
+) -> Array:
     """The trace of the hat matrix, tr[H(H + 2λ)⁻¹], at each row of w."""
-    model, curve = new_likelihood(Z, y, basis, constant), _new_curvature(basis.shape[1], Z.shape[1])
+    model, curve = new_likelihood(Z, y, weights, basis, constant), _new_curvature(basis.shape[1], Z.shape[1])
     gradient, traces = curve.gradient, np.empty(len(grid))
     for g in range(len(grid)):
         evaluate(model, w[g], gradient)

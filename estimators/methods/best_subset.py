@@ -76,7 +76,7 @@ def _bound(sample: Sample, varying: Indices, best: Array, supports: Mask, budget
     cases = [(kernels.gram_block(gram, varying), gram.xy[varying], gram.yy, varying, np.zeros(sample.p, bool))]
     while cases and budget >= 0:
         G, xy, yy, free, forced = cases.pop()
-        keep = _distinct(G, sample.tolerance, sample.n)
+        keep = _distinct(G, sample.tolerance, sample.total_weight)
         G, xy, free = G[np.ix_(keep, keep)], xy[keep], free[keep]
         root, weak = np.zeros((0, 0)), -1
         if len(free):
@@ -100,7 +100,7 @@ def _bound(sample: Sample, varying: Indices, best: Array, supports: Mask, budget
     return budget >= 0
 
 
-def _distinct(G: Array, tolerance: float, n: int) -> Mask:
+def _distinct(G: Array, tolerance: float, n: float) -> Mask:
     """The columns that have something left, and are not multiples of an earlier one."""
     squares = G.diagonal()
     left = squares > tolerance * n

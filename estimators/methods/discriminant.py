@@ -30,6 +30,7 @@ Shrinkage = Annotated[
 _SHRINKAGES = 1 / (1 + np.append(0.0, np.geomspace(0.03, 1e3, 24)))
 _ADVICE = "Set shrinkage to a number above 0, or to 'tuned'"
 _WIDEST_RANGE = 1e10  # of the variances from one eigendecomposition
+_ALL = slice(None)
 _LEAST_PIVOT = 1e-13  # as a share of its column's variance
 
 
@@ -56,7 +57,31 @@ def _moments(sample: Sample, grid: Array, matrices: int) -> tuple[Indices, Array
     """Class counts, log priors, class means and that many scatter matrices; or none, if the data are wide."""
     tall = sample.p <= sample.n or (grid[-1] == 0 and sample.n_varying <= sample.n)
     groups = matrices if tall else 0
-    return kernels.class_scatter(sample.X, sample.y, sample.classes, sample.mean, sample.inverse_scale, groups)
+    if sample.weights is None:
+        return kernels.class_scatter(sample.X, sample.y, sample.classes, sample.mean, sample.inverse_scale, groups)
+    members = np.eye(sample.classes)[sample.y].T * sample.weights
+    totals = members.sum(axis=1)
+    means = members @ sample.Z / np.where(totals > 0, totals, 1.0)[:, None]
+    residuals = _residuals(sample, means)
+    parts = (residuals[sample.y == k] if groups > 1 else residuals for k in range(groups))
+    with np.errstate(divide="ignore"):
+        log_priors = np.log(totals / sample.total_weight)
+    return np.bincount(sample.y, minlength=sample.classes), log_priors, means, np.array([R.T @ R for R in parts])
+
+
+def _residuals(sample: Sample, means: Array, rows: Mask | slice = _ALL) -> Array:
+    """Rows less their class means, times the roots of any weights."""
+    residuals = sample.Z[rows] - means[sample.y[rows]]
+    return residuals if sample.weights is None else residuals * np.sqrt(sample.weights[rows])[:, None]
+
+
+def _divisor(sample: Sample, df: int, label: int | None) -> float:
+    """What turns a scatter into a covariance. A class's mean costs it a weight of 1, or its average weight if less."""
+    if sample.weights is None:
+        return max(df, 1)
+    totals, counts = np.bincount(sample.y, sample.weights), np.bincount(sample.y)
+    left = totals - np.minimum(totals / np.maximum(counts, 1), 1)
+    return float(left.sum() if label is None else left[label]) or 1.0
 
 
 def _shrinkage_too_small(sample: Sample, whose: str, label: int | None) -> SingularCovariance:
@@ -73,11 +98,12 @@ def _precision(
     if grid[-1] == 0 and df < max(sample.n_varying, 1):
         why = f"it has {df} degrees of freedom for {sample.n_varying or sample.p} columns"
         raise SingularCovariance(f"{whose} has no inverse: {why}. {_ADVICE}, or add rows.", label)
-    df = max(df, 1)
+    divisor = _divisor(sample, df, label)
     if scatter is not None and len(grid) == 1:
         shrinkage = float(grid[0])
         tolerance = _LEAST_PIVOT if shrinkage else sample.tolerance
-        root, log_determinant, column = kernels.whitener(scatter, (1 - shrinkage) / df, shrinkage, sample.sd, tolerance)
+        weight = (1 - shrinkage) / divisor
+        root, log_determinant, column = kernels.whitener(scatter, weight, shrinkage, sample.sd, tolerance)
         if column >= 0 and shrinkage:
             raise _shrinkage_too_small(sample, whose, label)
         if column >= 0:
@@ -87,7 +113,7 @@ def _precision(
         return Precision(root, np.ones((1, sample.p)), np.zeros(1), np.array([log_determinant]))
     rows = residuals() if scatter is None else scatter
     values, vectors = np.linalg.eigh(rows @ rows.T if scatter is None else scatter)
-    share = (1 - grid[:, None]) / df
+    share = (1 - grid[:, None]) / divisor
     variances = share * np.maximum(values, 0) + grid[:, None]
     if variances[-1, -1] > _WIDEST_RANGE * variances[-1, 0]:
         raise _shrinkage_too_small(sample, whose, label)
@@ -128,7 +154,7 @@ def _lda(sample: Sample, grid: Array) -> LogitFit:
     counts, log_priors, means, scatters = _moments(sample, grid, 1)
     df = sample.n - sample.classes + counts.tolist().count(0)
     scatter = scatters[0] if len(scatters) else None
-    precision = _precision(sample, scatter, lambda: sample.Z - means[sample.y], df, grid, None)
+    precision = _precision(sample, scatter, lambda: _residuals(sample, means), df, grid, None)
     weights = precision.times(means)
     slopes = weights * sample.inverse_scale
     intercepts = log_priors - np.vecdot(weights, means / 2 + sample.mean * sample.inverse_scale)
@@ -146,7 +172,9 @@ def _qda(sample: Sample, grid: Array) -> QuadraticFit:
 
     def precision(k: int) -> Precision:
         scatter = scatters[k] if len(scatters) else None
-        return _precision(sample, scatter, lambda: sample.Z[sample.y == k] - means[k], int(counts[k]) - 1, grid, k)
+        return _precision(
+            sample, scatter, lambda: _residuals(sample, means, sample.y == k), int(counts[k]) - 1, grid, k
+        )
 
     precisions = {k: precision(k) for k in sorted(range(sample.classes), key=counts.__getitem__) if counts[k]}
     return QuadraticFit(sample.mean, sample.inverse_scale, means, log_priors, precisions)

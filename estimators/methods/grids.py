@@ -5,10 +5,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from shrinklab.estimators import kernels
 from shrinklab.estimators.core.arrays import Array
 from shrinklab.estimators.core.method import Options
-from shrinklab.estimators.core.paths import LinearPath
+from shrinklab.estimators.core.paths import LinearPath, residual_squares
 
 
 def geometric(top: float, bottom: float, count: int) -> Array:
@@ -35,7 +34,7 @@ def down_to_noise(
     for _ in range(8):
         path = solve(geometric(top, bottom, count))
         sample, last = path.sample, path.coef[-1:]
-        variance = kernels.mean_squared_errors(sample.X, sample.y, sample.mean, sample.scale, sample.y_mean, last)[0]
+        variance = residual_squares(sample, last)[0] / sample.n
         wanted = 0.2 * at_noise(np.sqrt(variance))
         exact = sample.n * variance <= 1e4 * sample.least_rss
         if bottom <= wanted or exact or not wanted or 2 * np.count_nonzero(last) >= sample.n:

@@ -101,7 +101,7 @@ def elastic_net(
         path = _on_grid(partial(_homotopy_path, sample, l2=ridge), sample, grid, n_lams)
         return replace(path, trace=partial(_ridged_df, path, np.full(len(path), ridge))) if ridge else path
     ratios = np.array(L1_RATIOS if l1_ratio is None else [l1_ratio])
-    spread = math.sqrt(sample.yy / sample.n) or 1.0
+    spread = math.sqrt(sample.yy / sample.total_weight) or 1.0
 
     def solve(lams: Array) -> LinearPath:
         ridges = np.outer((1 - ratios) / (2 * ratios * spread), lams)
@@ -170,10 +170,10 @@ def adaptive_lasso(
 
 def _pilot(sample: Sample) -> Array:
     unit = sample.standardised
-    if round(sample.n / sample.share) >= 2 * sample.n_varying:
+    if round(max(sample.n, sample.total_weight) / sample.share) >= 2 * sample.n_varying:
         coef = unit.shared(full_model).path.coef[0]
     else:
-        outer = unit.Z @ unit.Z.T + unit.n * np.eye(unit.n)
+        outer = unit.Z @ unit.Z.T + unit.total_weight * np.eye(unit.n)
         coef = scipy.linalg.cho_solve(scipy.linalg.cho_factor(outer), unit.response) @ unit.Z
     return coef * (sample.scale / unit.scale)
 

@@ -54,7 +54,7 @@ def _ridge_grid(sample: Sample, directions: Spectrum, count: int) -> Array:
 
 def _left_out_errors(sample: Sample, directions: Spectrum, lams: Array) -> Array:
     """(residual/(1 − leverage))², with the columns' scaling held at the whole sample's."""
-    values = directions.values
+    values, weights = directions.values, 1.0 if sample.weights is None else sample.weights
     left = directions.scores(sample) / np.sqrt(values)
     along, squares = directions.xy / np.sqrt(values), left**2
     # Each is least squares' part plus λ times the penalty's. Where a row has leverage 1 the first is zero and
@@ -62,8 +62,9 @@ def _left_out_errors(sample: Sample, directions: Spectrum, lams: Array) -> Array
     inverses = 1 / (values[:, None] + lams)
     residuals, slack = left @ (inverses * along[:, None]), squares @ inverses
     if len(values) + sample.fit_intercept < sample.n:
-        spare = 1 - sample.fit_intercept / sample.n - squares.sum(axis=1)
+        spare = 1 - sample.fit_intercept * weights / sample.total_weight - squares.sum(axis=1)
         rows = slice(None) if spare.min() > _NO_SLACK else spare > _NO_SLACK
         residuals[rows] = lams * residuals[rows] + (sample.response - left @ along)[rows, None]
         slack[rows] = lams * slack[rows] + spare[rows, None]
-    return (residuals / slack) ** 2
+    errors = (residuals / slack) ** 2
+    return errors if sample.weights is None else errors / sample.weights[:, None]

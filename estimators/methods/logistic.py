@@ -23,6 +23,8 @@ from .least_squares import NO_GRID
 FALLBACK_LAM = 1e-4
 """The penalty, on standardised columns, whose fit stands in where there is no MLE."""
 
+_UNWEIGHTED = np.zeros(0)
+
 
 @cache
 def _contrasts(classes: int) -> Array:
@@ -55,13 +57,23 @@ class _Model:
         return cls(sample, present, y, directions.scores(sample), np.sqrt(directions.values / sample.n), directions)
 
     @property
-    def data(self) -> tuple[Array, Indices, Array, float]:
+    def data(self) -> tuple[Array, Indices, Array, Array, float]:
         """The leading arguments of the Newton kernels."""
-        return self.Z, self.y, _contrasts(len(self.present)), float(self.sample.fit_intercept)
+        weights = _UNWEIGHTED if self.sample.weights is None else self.sample.weights / self.mean_weight
+        return self.Z, self.y, weights, _contrasts(len(self.present)), float(self.sample.fit_intercept)
+
+    @property
+    def mean_weight(self) -> float:
+        """What the kernels' objective is divided by, since their tolerances expect weights that average 1."""
+        return self.sample.total_weight / self.sample.n
+
+    def df(self, grid: Array, w: Array) -> Array:
+        """The effective number of parameters at each penalty."""
+        return kernels.effective_parameters(*self.data, grid / self.mean_weight, w)
 
     def solve(self, grid: Array, tolerance: float) -> tuple[Array, Indices]:
         """The parameters at each penalty, and how each search ended."""
-        return kernels.newton_path(*self.data, self.sd, grid, tolerance)
+        return kernels.newton_path(*self.data, self.sd, grid / self.mean_weight, tolerance)
 
     def in_original_units(self, w: Array) -> tuple[Array, Array]:
         """Rows of parameters as slopes and intercepts for each class that is present."""
@@ -94,7 +106,8 @@ def logistic(sample: Sample, grid: Array | None = None, *, n_lams: GridSize = 40
     """−loglik + λ‖w‖², along λ. A grid that ends in 0 ends in the MLE."""
     if grid is None:
         variances = sample.sd[sample.varies] ** 2 if sample.varies.any() else np.ones(1)
-        grid = geometric(12.5 * sample.n * variances.sum(), 1e-3 * variances.min(), n_lams)
+        total = sample.total_weight
+        grid = geometric(12.5 * total * variances.sum(), 1e-3 * variances.min() * (total / sample.n), n_lams)
     if grid[-1] == 0:
         return _ending_unpenalised(sample, grid)
     model = _Model.of(sample)
@@ -105,7 +118,7 @@ def logistic(sample: Sample, grid: Array | None = None, *, n_lams: GridSize = 40
     if outcomes.any():
         advice = "Raise the penalty" + ("." if sample.standardize else ", or standardize.")
         raise NotConverged(f"Newton's method stalled at lam={grid[outcomes.argmax()]:g}. {advice}")
-    return ClassPath(sample, grid, model.fits(w), lambda: kernels.effective_parameters(*model.data, grid, w))
+    return ClassPath(sample, grid, model.fits(w), lambda: model.df(grid, w))
 
 
 def _ending_unpenalised(sample: Sample, grid: Array) -> ClassPath:
@@ -129,7 +142,7 @@ def logistic_mle(sample: Sample, grid: None = None) -> ClassPath:
         path = logistic(sample, np.array([FALLBACK_LAM]))
         return ClassPath(sample, NO_GRID, path.fits, path.trace, no_mle=bool(sample.varies.any()))
     model, w, root = found
-    slopes, intercepts = model.in_original_units(root)
+    slopes, intercepts = model.in_original_units(root / model.mean_weight**0.5)
     se = np.sqrt(np.column_stack([np.einsum("ikj,ikj->kj", slopes, slopes), (intercepts**2).sum(axis=0)]))
     if model.rotation is not None:  # a slope is identified only if its column lies outside the others' span
         directions = model.rotation.combine(np.eye(model.Z.shape[1]))
@@ -167,7 +180,7 @@ def is_separated(model: _Model) -> bool:
     The columns are made orthonormal, so such a direction has a margin near 1. A row that only the data's rounding
     puts on the wrong side counts as on the boundary.
     """
-    Z, y, contrasts, constant = model.data
+    Z, y, _, contrasts, constant = model.data
     rows = np.column_stack([Z / model.sd, np.full(len(y), constant)])
     distinct = np.unique(np.column_stack([y, rows]), axis=0)
     y, rows = distinct[:, 0].astype(int), distinct[:, 1:]

@@ -62,7 +62,7 @@ def backward(
     while left > 1:
         kept = order[:left]
         root, _, _ = kernels.whitener(kernels.gram_block(gram, kept), 1.0, 0.0, np.ones(left), 0.0)
-        left = kernels.drop_order(root.T @ root, (root @ gram.xy[kept]) @ root, kept, float(sample.n))
+        left = kernels.drop_order(root.T @ root, (root @ gram.xy[kept]) @ root, kept, float(sample.total_weight))
     sizes = sizes_up_to(sample, max_size) if grid is None else grid
     coef, _, condition = kernels.forward_path(gram, sizes, order)
     return LinearPath(sample, sizes, coef, condition=condition)
@@ -109,7 +109,7 @@ def stagewise(
     """Regress the residual on the column most correlated with it, and add that to the column's coefficient."""
     sample = sample.standardised
     counts = _step_counts(max_steps or _FIRST_STEPS, n_points) if grid is None else grid
-    longest = math.inf if epsilon is None else epsilon * math.sqrt(sample.gram.yy / sample.n)
+    longest = math.inf if epsilon is None else epsilon * math.sqrt(sample.gram.yy / sample.total_weight)
     return LinearPath(sample, counts, kernels.stagewise_path(sample.gram, counts, float(step), longest))
 
 

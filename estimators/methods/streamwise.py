@@ -97,7 +97,7 @@ def streamwise(
         return _AlphaInvesting().select(sample, sequence, 0)
     if grid is not None:
         return _at_costs(sample, grid, sequence)
-    top = (1 + 1e-9) * np.max(sample.gram.xy**2) / sample.n
+    top = (1 + 1e-9) * np.max(sample.gram.xy**2) / sample.total_weight
     path = down_to_noise(lambda costs: _at_costs(sample, costs, sequence), top, 1e-3, n_lams, lambda sd: 5 * sd**2)
     for _ in range(3):  # a column that was refused inflates the residuals, which then pass for noise
         if not loses_to_full_model(path):

@@ -208,7 +208,7 @@ def test_a_fold_that_lacks_a_class_keeps_its_column(function):
     close(odds / odds.sum(), [0.5, 0, 0.5])
     close(path.loss(folds[5].X, folds[5].y), -np.log(1e-15))
     if function is discriminant.lda:
-        assert sum(function(train).fit(0).scores(X).argmax() != y[0] for train, X, y in folds.values()) == 1
+        assert sum(function(train).fit(0).scores(X).argmax() != y[0] for train, X, y, _ in folds.values()) == 1
 
 
 def test_a_column_constant_in_one_class():

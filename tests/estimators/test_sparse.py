@@ -27,7 +27,7 @@ def test_a_sparse_second_data_set():
 @each([sl.Ridge(lam=1), sl.Logistic(lam=1)])
 def test_past_the_limit_a_fit_is_refused_but_a_linear_prediction_is_not(model):
     large = sparse.eye_array(200_000, 1000, format="csr")
-    with pytest.raises(sl.FitError, match="X is sparse.*limit of 100,000,000 values") as error:
+    with pytest.raises(sl.FitError, match=r"X is sparse.*limit of 100,000,000 values") as error:
         fitted(model, large, np.arange(200_000) % 2)
     assert error.value.status == "out_of_budget"
     assert fitted(model, *classes(n=20, p=1000)).predict(large).shape == (200_000,)
