@@ -56,9 +56,10 @@ def test_copies_of_a_row_do_not_hide_the_noise():
     assert noise_variance(together, together.sample()) > 10 * noise_variance(apart, apart.sample())
 
 
-def test_weights_are_not_taken_as_groups():
+def test_groups_are_given_by_keyword():
+    X, y = regression()
     with pytest.raises(TypeError, match="positional"):
-        sl.Lasso().fit(X, Y, np.ones(60))
+        sl.Lasso().fit(X, y, None, np.arange(len(y)) % 5)
 
 
 @each(
