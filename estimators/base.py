@@ -5,28 +5,35 @@ import numbers
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, is_classifier
 from sklearn.model_selection import BaseCrossValidator, check_cv
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
 from shrinklab.estimators.core.arrays import Array, read_only
 from shrinklab.estimators.core.errors import BadData
+from shrinklab.estimators.core.folds import group_codes
 from shrinklab.estimators.core.method import Method, method_options
 from shrinklab.estimators.core.options import options_of
 from shrinklab.estimators.core.paths import Path
+from shrinklab.estimators.core.sample import Sample
 from shrinklab.estimators.core.tuning import Choice, Criterion, Problem, Splits, Tuning
+from shrinklab.estimators.core.weights import among_weighted, checked_weights
 
 from . import criteria
+from .sparse import dense
 
 parameters = dataclass(kw_only=True, repr=False, eq=False)
 """Writes the `__init__` that scikit-learn asks for."""
 
 FLOATS: dict[str, object] = {"dtype": [np.float64, np.float32], "ensure_all_finite": False}
 """How scikit-learn is asked to convert an array. A Sample checks the values, and says where a bad one is."""
+
+_NEW_ROWS: dict[str, object] = {"accept_sparse": "csr", "dtype": np.float64, "order": "C", "reset": False}
 
 
 @dataclass(frozen=True)
@@ -76,6 +83,15 @@ class FittedPath:
     events: Array | None = None
     capped: bool | None = None
     ends_short: bool | None = None
+
+
+class _Rows(NamedTuple):
+    """What `fit` takes for each row."""
+
+    X: np.ndarray
+    y: np.ndarray
+    groups: np.ndarray | None
+    weights: Array | None
 
 
 def _copy(array: np.ndarray | None) -> np.ndarray | None:
@@ -139,8 +155,9 @@ class PathEstimator(BaseEstimator):
             self.n_features_in_ = X.shape[1]
             return X, y
         labels = {"dtype": None} if self._classifies else {}
-        rows, y = validate_data(self, X, y, validate_separately=(FLOATS, FLOATS | labels | {"ensure_2d": False}))
-        return rows, column_or_1d(y, warn=True)
+        checks = FLOATS | {"accept_sparse": "csr"}, FLOATS | labels | {"ensure_2d": False}
+        rows, y = validate_data(self, X, y, validate_separately=checks)
+        return dense(rows), column_or_1d(y, warn=True)
 
     def _forget(self) -> None:
         """Discard the last fit, so that one that fails cannot leave a mixture of the two."""
@@ -153,11 +170,19 @@ class PathEstimator(BaseEstimator):
         return y
 
     def _new_rows(self, X: ArrayLike) -> Array:
+        """Sparse rows stay sparse for a model that is linear in them."""
         check_is_fitted(self)
-        return validate_data(self, X, dtype=np.float64, order="C", reset=False)
+        rows = validate_data(self, X, **_NEW_ROWS)
+        return dense(rows) if self._fit.slopes is None else rows
 
     def _run(
-        self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None, X_val: ArrayLike | None, y_val: ArrayLike | None
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None,
+        groups: ArrayLike | None,
+        X_val: ArrayLike | None,
+        y_val: ArrayLike | None,
     ) -> Self:
         self._forget()
         function = self._function()
@@ -166,21 +191,35 @@ class PathEstimator(BaseEstimator):
             for name, option in method_options(function).items()
         }
         X, labels = self._prepare(X, y)
-        y = self._encode(labels, reset=True)
+        y, groups = self._encode(labels, reset=True), None if groups is None else np.asarray(groups)
+        given = _Rows(X, y, groups, None if sample_weight is None else checked_weights(sample_weight, len(X)))
+        X, y, groups, weights = given if given.weights is None else self._weighed(given, labels)
 
         def validation() -> tuple[Array, np.ndarray]:
-            rows, responses = validate_data(self, X_val, y_val, dtype=np.float64, order="C", reset=False)
+            rows, responses = validate_data(self, X_val, y_val, **_NEW_ROWS)
             responses = np.ascontiguousarray(self._encode(responses, reset=False), None if classes else np.float64)
-            return read_only(rows), read_only(responses)
+            return read_only(dense(rows, "X_val")), read_only(responses)
 
         classes = len(self.classes_) if self._classifies else 0
         if (X_val is None) != (y_val is None):
             raise ValueError("A second data set needs both X_val and y_val.")
-        second, groups = None if X_val is None else validation, None if groups is None else np.asarray(groups)
-        problem = Problem(X, y, classes, self._shuffler, validation=second, groups=groups)
-        tuning, choice = self._tune(problem, Method.of(function, **options))
+        second = None if X_val is None else validation
+        problem = Problem(X, y, classes, self._shuffler, validation=second, groups=groups, weights=weights)
+        tuning, choice = self._tune(problem, Method.of(function, **options), given)
         self._keep(tuning, choice)
         return self
+
+    def _weighed(self, given: _Rows, labels: np.ndarray) -> _Rows:
+        """The rows of positive weight. A class that has none of them is forgotten."""
+        X, y, groups, weights = given
+        if weights is None or weights.all():
+            return given
+        Sample(X, y)  # checked whole, so that a message gives the caller's row numbers
+        if groups is not None:
+            group_codes(groups, len(X))
+        kept = weights > 0
+        y = self._encode(labels[kept], reset=True)
+        return _Rows(X[kept], y, None if groups is None else groups[kept], weights[kept])
 
     def _shuffler(self) -> np.random.Generator | np.random.RandomState:
         seed = getattr(self, "random_state", 0)
@@ -189,7 +228,7 @@ class PathEstimator(BaseEstimator):
         except (TypeError, ValueError):
             raise ValueError(f"random_state={seed} is not valid: it should be an integer from 0, or None.") from None
 
-    def _tune(self, problem: Problem, method: Method) -> tuple[Tuning, Choice]:
+    def _tune(self, problem: Problem, method: Method, rows: _Rows) -> tuple[Tuning, Choice]:
         if problem.groups is not None or problem.validation is not None:
             given = "X_val and y_val" if problem.groups is None else "groups"
             raise ValueError(f"{given} would not be used: there is nothing to tune. Leave them out.")
@@ -213,6 +252,11 @@ class PathEstimator(BaseEstimator):
 
     def _coefficients(self, fit: Any) -> tuple[Any, Any]:
         return fit.coef, fit.intercept
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_fit")
@@ -245,6 +289,7 @@ class TunedEstimator(PathEstimator):
         self,
         X: ArrayLike,
         y: ArrayLike,
+        sample_weight: ArrayLike | None = None,
         *,
         groups: ArrayLike | None = None,
         X_val: ArrayLike | None = None,
@@ -254,10 +299,14 @@ class TunedEstimator(PathEstimator):
 
         Parameters
         ----------
-        X : array-like of shape (n, p)
+        X : array-like or sparse matrix of shape (n, p)
             The rows, one column for each feature.
         y : array-like of shape (n,)
             The responses, or the class labels.
+        sample_weight : array-like of shape (n,), optional
+            What each row's loss is multiplied by, in the fit and in cross-validation. At a given penalty or size, a
+            whole number is that many copies of the row. A row of weight 0 is dropped, and the n of an information
+            criterion is the number of rows that are left.
         groups : array-like of shape (n,), optional
             A label for each row. Counted folds keep a group's rows together, as do those that an information
             criterion makes on crowded data, and "loo" leaves out a group at a time. A splitter is passed them.
@@ -274,11 +323,11 @@ class TunedEstimator(PathEstimator):
         ValueError
             If `groups`, or `X_val` and `y_val`, are given to a criterion that has no use for them.
         """
-        return self._run(X, y, groups, X_val, y_val)
+        return self._run(X, y, sample_weight, groups, X_val, y_val)
 
-    def _tune(self, problem: Problem, method: Method) -> tuple[Tuning, Choice]:
+    def _tune(self, problem: Problem, method: Method, rows: _Rows) -> tuple[Tuning, Choice]:
         if method.axis == "none":
-            return super()._tune(problem, method)
+            return super()._tune(problem, method, rows)
         given = {name: value for name in ("lam", "size", "sigma") if (value := getattr(self, name, None)) is not None}
         criterion, grid = self._criterion(method), None
         if "lam" in given and np.ndim(given["lam"]) == 1 and method.axis == "lam":
@@ -296,7 +345,7 @@ class TunedEstimator(PathEstimator):
         options = {name: schema[name].checked(name, value) for name, value in given.items() if name in schema}
         if "folds" in schema:
             counted = isinstance(self.folds, numbers.Number)
-            options["folds"] = schema["folds"].checked("folds", self.folds) if counted else self._splits(problem)
+            options["folds"] = schema["folds"].checked("folds", self.folds) if counted else self._splits(rows)
         tuning = Tuning(problem, method, grid)
         if criterion not in criteria.BY_NAME.values():  # a user's own may use anything
             return tuning, tuning.choose(criterion, **options)
@@ -322,18 +371,22 @@ class TunedEstimator(PathEstimator):
             )
         return criterion
 
-    def _splits(self, problem: Problem) -> Splits:
+    def _splits(self, given: _Rows) -> Splits:
+        """The caller's folds, which number all the rows, as folds of those with positive weight."""
         if isinstance(self.folds, str) or not (hasattr(self.folds, "split") or isinstance(self.folds, Iterable)):
             wanted = "a number of folds, a splitter, or pairs of training and test rows"
             raise ValueError(f"folds={self.folds} is not valid: it should be {wanted}.")
-        rows = np.arange(len(problem.y))
-        splitter = check_cv(self.folds, problem.y, classifier=is_classifier(self))
-        groups = problem.groups
+        X, y, groups, weights = given
+        rows = np.arange(len(y))
+        splitter = check_cv(self.folds, y, classifier=is_classifier(self))
         if groups is not None and _ignores_groups(splitter):
             raise ValueError(
                 "groups would not be used by these folds. Set folds to a count or a splitter like GroupKFold."
             )
-        splits = tuple((rows[train], rows[test]) for train, test in splitter.split(problem.X, problem.y, groups))
+        splits = tuple((rows[train], rows[test]) for train, test in splitter.split(read_only(X), read_only(y), groups))
+        if weights is not None:
+            splits = among_weighted(splits, weights)
         if not splits or not all(len(train) and len(test) for train, test in splits):
-            raise BadData("folds must give at least one split, with rows on both sides.")
+            counted = "rows" if weights is None else "rows of positive weight"
+            raise BadData(f"folds must give at least one split, with {counted} on both sides.")
         return splits
