@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, TypeVar
 
 from shrinklab.bench.common.errors import RunError
 from shrinklab.bench.common.files import distinct_name, lookalikes, marked_name
-from shrinklab.bench.common.secrets import Mask, public_address
+from shrinklab.bench.common.secrets import public_address
 
 from .database import Database
+from .reasons import causes, local_reason, remote_reason
 from .schema import require_current
 
 if TYPE_CHECKING:
@@ -72,18 +73,14 @@ class Destination:
         return folder.as_uri() if self.is_database else None
 
     def explain(self, error: BaseException) -> str:
-        """Why a call failed, as a clause. Another machine's messages can quote credentials, so they are left out."""
+        """Why a call failed, as a clause without credentials."""
         if isinstance(error, RunError):
             return str(error)
-        causes = [error]
-        while (cause := causes[-1].__cause__ or causes[-1].__context__) and cause not in causes:
-            causes.append(cause)
         if self.is_local:
-            reason = getattr(causes[-1], "strerror", None) or str(causes[-1]).strip() or type(causes[-1]).__name__
-            return Mask()(reason).splitlines()[0].rstrip(".")
-        if self.is_server and any(isinstance(cause, ConnectionError | TimeoutError) for cause in causes):
+            return local_reason(error)
+        if self.is_server and any(isinstance(cause, ConnectionError | TimeoutError) for cause in causes(error)):
             return "the server does not answer"
-        return f"a request failed with {getattr(error, 'error_code', None) or type(error).__name__}"
+        return remote_reason(error, self.uri)
 
     def _await_answer(self) -> None:
         """Find a dead or silent server before paying for MLflow's import. Any answer will do."""

@@ -4,24 +4,44 @@ import json
 import math
 import time
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple, Self
 
-from mlflow.entities import Metric, Param
+from mlflow.entities import Metric, Param, Run
 
 from shrinklab.bench.common.secrets import Mask
 
+from .limits import RUN_TAG
 from .records import CellRecord
 from .text import safe_key, shorten
 
 IDENTITY_TAG = "shrinklab.identity"
 DIGEST_TAG = "shrinklab.digest"
 OURS_TAG = "shrinklab.tags"
+MISSING_TAG = "shrinklab.missing"
+
+
+class CellRun(NamedTuple):
+    """What we need to know of a run that MLflow holds."""
+
+    id: str
+    digest: str
+    location: str
+    users_tags: dict[str, str]
+    lacks_config: bool
+
+    @classmethod
+    def of(cls, run: Run) -> Self:
+        tags = run.data.tags
+        return cls(
+            run.info.run_id, tags.get(DIGEST_TAG, ""), run.info.artifact_uri, users_tags(tags), MISSING_TAG in tags
+        )
 
 
 def run_tags(record: CellRecord, mask: Mask) -> dict[str, str]:
     tags = {safe_key(key): mask(value) for key, value in record.tags.items()}
     tags[OURS_TAG] = json.dumps(sorted(tags))
     tags |= {IDENTITY_TAG: record.identity, DIGEST_TAG: record.digest, "mlflow.runColor": record.colour}
-    return {key: shorten(value, 5000) for key, value in tags.items()} | {
+    return {key: shorten(value, RUN_TAG) for key, value in tags.items()} | {
         "mlflow.runName": shorten(mask(record.name), 250)
     }
 
@@ -36,8 +56,8 @@ def users_tags(tags: Mapping[str, str]) -> dict[str, str]:
     }
 
 
-def run_params(record: CellRecord, mask: Mask) -> list[Param]:
-    return [Param(safe_key(key), shorten(mask(value), 6000)) for key, value in record.params.items()]
+def run_params(record: CellRecord, mask: Mask, limit: int) -> list[Param]:
+    return [Param(safe_key(key), shorten(mask(value), limit)) for key, value in record.params.items()]
 
 
 def run_metrics(record: CellRecord) -> list[Metric]:

@@ -1,36 +1,28 @@
 """One MLflow experiment, brought into line with the cells of a plan."""
 
-import os
 from collections import defaultdict
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from mlflow import MlflowClient
-from mlflow.entities import Experiment, Run
+from mlflow.entities import Experiment
+from mlflow.exceptions import MlflowException
 
-from shrinklab.bench.common.files import write_atomically
 from shrinklab.bench.common.secrets import Mask
 
+from .artifacts import CONFIG_FILE, Artifacts
 from .destination import Destination, every_page
-from .entities import DIGEST_TAG, IDENTITY_TAG, run_metrics, run_params, run_tags, users_tags
+from .entities import DIGEST_TAG, IDENTITY_TAG, MISSING_TAG, CellRun, run_metrics, run_params, run_tags
+from .limits import EXPERIMENT_TAG, PARAM
 from .records import CellRecord, View
 from .text import shorten
 from .view import NOTE_TAG, VIEW_TAG, note, saved_view
 
-CONFIG_FILE = "config.yaml"
-REPORT_FILES = ("index.html", "summary.csv")
+REPORT_PAGE = "index.html"
+REPORT_FILES = (REPORT_PAGE, "summary.csv")
 _OURS = f"tags.`{IDENTITY_TAG}` LIKE '%'"
 _PAGE = 250
-
-
-class _CellRun(NamedTuple):
-    id: str
-    digest: str
-    location: str
-    users_tags: dict[str, str]
 
 
 class Mirror:
@@ -48,9 +40,11 @@ class Mirror:
         self._destination = destination
         self._pulse = pulse
         self._mask = Mask()
+        self._param_limit = PARAM.current
+        self.artifacts = Artifacts(client, destination, warn, pulse)
         self._experiment_id = self._open(name, warn)
         self._earlier = self._finished_runs()
-        self._current: dict[str, _CellRun] = {}
+        self._current: dict[str, CellRun] = {}
         self._logged_keys: set[str] = set()
 
     @property
@@ -66,25 +60,29 @@ class Mirror:
         kept = next((run for run in runs if run.digest == tags[DIGEST_TAG]), None)
         if kept is None:
             kept = self._create(record, (runs[0].users_tags if runs else {}) | tags)
-        elif (folder := self._folder(kept)) and not (folder / CONFIG_FILE).exists():
-            self._attach_config(kept, record)
-        self._delete([run.id for run in runs if run != kept])
+        elif self.artifacts.lacks_config(kept):
+            kept = self._attach_config(kept, record)
+        self._delete([run.id for run in runs if run.id != kept.id])
         self._current[identity] = kept
         self._logged_keys.update(record.metrics, record.curve, record.tags)
 
     def complete(self, view: View, report: Path) -> None:
         self._delete([run.id for runs in self._earlier.values() for run in runs[1:]])
         runs = [run for _, run in sorted(self._current.items())]
-        for file in REPORT_FILES:
-            if runs and (report / file).exists():
-                self._attach_report(runs, report / file)
+        files = [report / name for name in REPORT_FILES]
+        holders = {file.name: self.artifacts.share(runs, file) for file in files if file.exists()}
+        self._set_tag(VIEW_TAG, *(saved_view(view, self._logged_keys, limit) for limit in EXPERIMENT_TAG))
         written = self._client.get_experiment(self._experiment_id).tags.get(NOTE_TAG, "")
-        tags = {
-            VIEW_TAG: saved_view(view, self._logged_keys),
-            NOTE_TAG: note(self._experiment_id, runs[0].id if runs else None, written),
-        }
-        for key, value in tags.items():
+        linked = note(self._experiment_id, holders.get(REPORT_PAGE), written)
+        self._set_tag(NOTE_TAG, linked, linked if len(linked) <= EXPERIMENT_TAG.older else written)
+
+    def _set_tag(self, key: str, value: str, shorter: str) -> None:
+        try:
             self._client.set_experiment_tag(self._experiment_id, key, value)
+        except MlflowException:
+            if len(value) <= EXPERIMENT_TAG.older:
+                raise
+            self._client.set_experiment_tag(self._experiment_id, key, shorter)
 
     def _open(self, name: str, warn: Callable[[str], None]) -> str:
         experiment = self._client.get_experiment_by_name(name)
@@ -102,7 +100,7 @@ class Mirror:
         self._client.rename_experiment(number, shorten(f"{deleted.name} (deleted, {number})", 500))
         self._client.delete_experiment(number)
 
-    def _finished_runs(self) -> dict[str, list[_CellRun]]:
+    def _finished_runs(self) -> dict[str, list[CellRun]]:
         """Our finished runs by identity, newest first. Our unfinished ones are deleted."""
         finished = defaultdict(list)
         unfinished = []
@@ -110,50 +108,40 @@ class Mirror:
         for run in every_page(lambda token: search(page_token=token)):
             self._pulse()
             if run.info.status == "FINISHED":
-                finished[run.data.tags[IDENTITY_TAG]].append(_cell_run(run))
+                finished[run.data.tags[IDENTITY_TAG]].append(CellRun.of(run))
             else:
                 unfinished.append(run.info.run_id)
         self._delete(unfinished)
         return finished
 
-    def _create(self, record: CellRecord, tags: dict[str, str]) -> _CellRun:
+    def _create(self, record: CellRecord, tags: dict[str, str]) -> CellRun:
         """The run is marked as ours from its first moment, and finished only once it is whole."""
-        run = _cell_run(self._client.create_run(self._experiment_id, tags=tags))
-        self._client.log_batch(run.id, run_metrics(record), run_params(record, self._mask), synchronous=True)
-        self._attach_config(run, record)
+        run = CellRun.of(self._client.create_run(self._experiment_id, tags=tags))
+        self._log_values(run, record)
+        run = self._attach_config(run, record)
         self._client.set_terminated(run.id)
         return run
+
+    def _log_values(self, run: CellRun, record: CellRecord) -> None:
+        metrics, params = run_metrics(record), run_params(record, self._mask, self._param_limit)
+        try:
+            self._client.log_batch(run.id, metrics, params, synchronous=True)
+        except MlflowException:
+            if all(len(param.value) <= PARAM.older for param in params):
+                raise
+            self._param_limit = PARAM.older
+            self._client.log_batch(run.id, metrics, run_params(record, self._mask, PARAM.older), synchronous=True)
 
     def _delete(self, run_ids: list[str]) -> None:
         for run_id in run_ids:
             self._pulse()
             self._client.delete_run(run_id)
 
-    def _folder(self, run: _CellRun) -> Path | None:
-        return self._destination.database.folder(run.location)
-
-    def _attach_config(self, run: _CellRun, record: CellRecord) -> None:
-        config = self._mask(record.config)
-        if folder := self._folder(run):
-            write_atomically(folder / CONFIG_FILE, config.encode())
-        else:
-            self._client.log_text(run.id, config, CONFIG_FILE)
-
-    def _attach_report(self, runs: list[_CellRun], file: Path) -> None:
-        """Copy the file to the first run. The others get a hard link to that copy, where the disk allows one."""
-        first = self._folder(runs[0])
-        if first is None:
-            self._client.log_artifact(runs[0].id, str(file))
-            return
-        write_atomically(first / file.name, file.read_bytes())
-        for folder in filter(None, map(self._folder, runs[1:])):
-            self._pulse()
-            (folder / file.name).unlink(missing_ok=True)
-            with suppress(OSError):
-                os.link(first / file.name, folder / file.name)
-
-
-def _cell_run(run: Run) -> _CellRun:
-    return _CellRun(
-        run.info.run_id, run.data.tags.get(DIGEST_TAG, ""), run.info.artifact_uri, users_tags(run.data.tags)
-    )
+    def _attach_config(self, run: CellRun, record: CellRecord) -> CellRun:
+        """A run without its config is tagged, so that the next sync need not list every run's artifacts."""
+        missing = not self.artifacts.attach_config(run, self._mask(record.config))
+        if missing:
+            self._client.set_tag(run.id, MISSING_TAG, CONFIG_FILE, synchronous=True)
+        elif run.lacks_config:
+            self._client.delete_tag(run.id, MISSING_TAG)
+        return run._replace(lacks_config=missing)

@@ -33,8 +33,8 @@ class Tracker:
     """Keeps one finished run per cell in the MLflow experiment `name`.
 
     Call `start`, `log` for every cell of the plan, then `finish`. No method raises because of trouble with MLflow or
-    the disk. `warn` receives, usually on the background thread, each repair made and the sentence that `finish` will
-    return. Two trackers for one name and folder must not overlap.
+    the disk. `warn` receives, usually on the background thread, each repair made, the first artifact that fails and
+    the sentence that `finish` will return. Two trackers for one name and folder must not overlap.
     """
 
     def __init__(self, out: Path, name: str, *, warn: Callable[[str], None] = lambda message: None) -> None:
@@ -123,7 +123,8 @@ class Tracker:
             database = self._destination.database
             if not database.exists() or not mirror.run_ids <= database.live_runs(self._name).keys():
                 raise RunError("the database or some of its runs were deleted meanwhile")
-            self._stamp.write(item.state)
+            if mirror.artifacts.all_written:
+                self._stamp.write(item.state)
 
     def _receive(self) -> CellRecord | _Ending:
         while True:

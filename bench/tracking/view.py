@@ -15,7 +15,8 @@ VIEW_TAG = f"mlflow.sharedViewState.{VIEW_KEY}"
 NOTE_TAG = "mlflow.note.content"
 
 _NOTE_OPENING = "[Compare the runs]"
-_LONGEST_TAG = 20_000
+_FEWEST_CHARTS = 2
+_FEWEST_PARAMS = 8
 _RATES = ("exact_recovery", "accuracy")
 _PATH_SERIES = ("path_risk", "path_bias2", "path_variance")
 _PATH_AXES = {
@@ -51,16 +52,21 @@ def saved_at(experiment_tags: Mapping[str, str]) -> int:
     return json.loads(experiment_tags.get(VIEW_TAG, "{}")).get("createdAt", 0)
 
 
-def saved_view(view: View, logged: Set[str]) -> str:
-    """The value of `VIEW_TAG`. `logged` holds the keys of the runs' metrics, curves and tags."""
+def saved_view(view: View, logged: Set[str], limit: int) -> str:
+    """The value of `VIEW_TAG`, within `limit` characters. `logged` holds the keys of metrics, curves and tags."""
     measures = [measure for measure in view.measures if measure in logged]
-    columns = _columns(view, measures, logged)
+    params = [_column("params", key) for key in view.params]
+    results = _result_columns(measures, logged)
     sections = _sections(view, measures, logged)
-    while len(value := _encode(columns, sections, measures)) > _LONGEST_TAG:
-        if len(sections) > 1:
+    while len(value := _encode([*params, *results], sections, measures)) > limit:
+        if len(fullest := max(sections.values(), key=len, default=[])) > _FEWEST_CHARTS:
+            fullest.pop()
+        elif len(params) > _FEWEST_PARAMS:
+            params.pop()
+        elif len(sections) > 1:
             sections.popitem()
         else:
-            columns.pop()
+            max(params, results, key=lambda columns: len("".join(columns))).pop()
     return value
 
 
@@ -68,10 +74,9 @@ def _column(kind: str, key: str) -> str:
     return f"{kind}.`{safe_key(key)}`"
 
 
-def _columns(view: View, measures: list[str], logged: Set[str]) -> list[str]:
+def _result_columns(measures: list[str], logged: Set[str]) -> list[str]:
     metrics = [*(key for measure in measures for key in (measure, f"{measure}_se")), "reps", "n_failed"]
     return [
-        *(_column("params", key) for key in view.params),
         *(_column("tags", key) for key in ("partial", "marks") if key in logged),
         *(_column("metrics", key) for key in dict.fromkeys(metrics) if key in logged),
     ]

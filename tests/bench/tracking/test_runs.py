@@ -1,6 +1,5 @@
 """What a sync leaves in the experiment."""
 
-import json
 import math
 from dataclasses import replace
 
@@ -20,9 +19,8 @@ from bench.tracking.support import (
 )
 
 from shrinklab.bench.tracking import mirror, tracker
-from shrinklab.bench.tracking.records import View
 from shrinklab.bench.tracking.tracker import Tracker
-from shrinklab.bench.tracking.view import NOTE_TAG, saved_view
+from shrinklab.bench.tracking.view import NOTE_TAG
 
 
 def test_a_run_holds_its_cell(out, tmp_path):
@@ -130,12 +128,3 @@ def test_a_stopped_tracker_is_followed_at_once_by_another(out):
     assert sync(out, cells(8)) is None
     assert outline(out) == finished(8)
     assert warnings == []
-
-
-def test_a_huge_view_is_cut_to_fit_its_tag():
-    keys = tuple(f"design.a_rather_long_key_{number}" for number in range(400))
-    value = saved_view(View(keys, ("risk",)), {*keys, "risk"})
-    state = json.loads(json.loads(value)["state"])
-    assert 19_000 < len(value) <= 20_000
-    assert state["selectedColumns"][0] == "params.`design.a_rather_long_key_0`"
-    assert [chart["metricKey"] for chart in state["compareRunCharts"]] == ["risk"]

@@ -3,6 +3,7 @@
 import logging
 import os
 import queue
+import re
 import shutil
 import signal
 import socket
@@ -122,7 +123,7 @@ def test_an_unreachable_server_is_reported_before_the_end(aim, tmp_path, monkeyp
 @pytest.mark.parametrize(
     ("status", "stall", "reason"),
     [
-        (401, 900, "a request failed with UNAUTHENTICATED"),
+        (401, 900, "a request failed with UNAUTHENTICATED: .*401 - \\*{3} \\*{3}.*"),
         (None, 900, "the server does not answer"),
         (None, 0.3, "it has not answered for 0.3 seconds"),
     ],
@@ -152,8 +153,8 @@ def test_a_failing_server_leaks_no_credential(aim, tmp_path, monkeypatch, capfd,
         problem = sync(tmp_path, cells(1))
         done.set()
         mock.shutdown()
-    assert problem == f"MLflow at {address} is not up to date: {reason}."
-    printed = "".join([*capfd.readouterr(), caplog.text])
+    assert re.fullmatch(rf"MLflow at {address} is not up to date: {reason}\.", problem)
+    printed = "".join([problem, *capfd.readouterr(), caplog.text])
     assert PASSWORD not in printed
     assert TOKEN not in printed
 
