@@ -1,14 +1,25 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PACKAGES := bench conf estimators reports simulations
+UV ?= build/uv/bin/uv
+TESTS ?= -n 2 --dist loadfile
 
-.PHONY: reproduce test lint types soak calibration docs setup
+.PHONY: reproduce test lowest wheel lint types soak calibration docs setup
 
 reproduce: setup
 	$(BIN)/shrinklab reproduce
 
 test: setup
 	$(BIN)/pytest -n 2 --dist loadfile
+
+# pip cannot pick the lowest versions.
+lowest: $(UV)
+	$(UV) venv --quiet --clear --python $(PYTHON) build/lowest
+	$(UV) pip install --quiet --python build/lowest --resolution lowest-direct --editable '.[test]'
+	build/lowest/bin/pytest $(TESTS)
+
+wheel:
+	PYTHON=$(PYTHON) .ci/wheel
 
 lint: setup
 	$(BIN)/ruff check .
@@ -38,3 +49,7 @@ setup: .venv/installed
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable '.[dev]'
 	touch $@
+
+build/uv/bin/uv:
+	$(PYTHON) -m venv build/uv
+	build/uv/bin/pip install --quiet uv
