@@ -18,6 +18,7 @@ from shrinklab.estimators.core.errors import FitError
 from shrinklab.estimators.core.method import Method
 from shrinklab.estimators.core.paths import ClassPath, LinearPath, Path
 from shrinklab.estimators.core.tuning import Problem, Splits, Tuning
+from shrinklab.estimators.methods.discriminant import SingularCovariance
 from shrinklab.simulations.design import Data, Scorer, Scores, read_only
 
 from .clock import load_count
@@ -127,7 +128,12 @@ class Replication:
         before, start = load_count(), perf_counter()
         tuning = self._tuning(cell.estimator, alone=timed)
         tuning.path_was_used = False
-        choice = tuning.choose(criterion)
+        try:
+            choice = tuning.choose(criterion)
+        except SingularCovariance as error:
+            if error.column is None or not (features := self._prepared.setting.features):
+                raise
+            raise type(error)(error.template.format(label=error.label, column=features[error.column])) from None
         fit = choice.path.fit(choice.point)
         seconds = perf_counter() - start
         trial = Trial(self.data, self._prepared.population.classes, self._scorer, fit, tuning, choice)

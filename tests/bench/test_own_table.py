@@ -71,6 +71,14 @@ def test_a_text_target_means_classes():
     np.testing.assert_allclose(records["accuracy"], 1 - records["test_error"])
 
 
+def test_lda_fits_collinear_columns_and_a_failure_names_its_column(frame):
+    frame.assign(twice=2 * frame.area + 1, odd=frame.area.where(frame.town == "a", 0) ** 2).to_csv(
+        "data.csv", index=False
+    )
+    (_, lda), (_, qda) = simulate("design.path=data.csv", "design.target=town", "estimator=lda,qda", "reps=3")
+    assert set(lda["status"]) == {"ok"} and "column odd is constant" in qda["message"][0]
+
+
 def test_the_majority_rule_errs_on_the_share_of_the_rest():
     labels = ["common"] * 180 + [f"rare {letter}" for letter in "abcdefghij"] * 2
     pd.DataFrame({"x": np.random.default_rng(0).normal(size=200), "price": labels}).to_csv("data.csv", index=False)
