@@ -34,9 +34,17 @@ class RunError(RuntimeError):
 
 
 def unknown(kind: str, name: str, choices: Iterable[str], prefix: str = "") -> InputError:
-    """The error for a name that is not among `choices`, pointing to the nearest one."""
+    """The error for a name that is not among `choices`, pointing to one that it may be a slip for."""
     valid = sorted(set(choices))
-    nearest = difflib.get_close_matches(name.lower(), valid, n=1, cutoff=0.0 if len(name) > 2 else 0.3)
+    spelt = {choice.lower().lstrip("-"): choice for choice in valid}
+    word = name.lower().lstrip("-")
+    close = difflib.get_close_matches(word, spelt, n=3, cutoff=0.6)
+    nearest = [spelt[choice] for choice in close if _resembles(word, choice)]
     hint = f" Did you mean '{prefix}{nearest[0]}'?" if nearest else ""
     listed = f" Choices: {', '.join(valid)}." if 0 < len(valid) <= 24 else ""
     return InputError(f"Unknown {kind} '{prefix}{name}'.{hint}{listed}")
+
+
+def _resembles(word: str, choice: str) -> bool:
+    """Words that begin differently must have more in common."""
+    return word[:1] == choice[:1] or difflib.SequenceMatcher(None, word, choice).ratio() >= 0.75

@@ -64,7 +64,7 @@ class Expansion:
         if axis is None:
             names = self._usual(group, layers)
         elif axis.pattern is not None:
-            names = axis.pattern.filter(list(self.library.files(group)))
+            names = axis.pattern.filter([name for name in self.library.files(group) if "/" not in name])
             names = [name for name in names if (group, name) != ("design", "table") or last("design.path", layers)]
             if not names:
                 raise InputError(f"The glob matches no {group}. Choices: {', '.join(self.library.files(group))}.")
@@ -128,7 +128,7 @@ class Expansion:
                 found[name] = replace(blank, reps=max(blank.reps, earlier.reps)), cells
         for _, _, layers in self.rows():
             for spec in (spec for group in PARTS for spec in self.chosen(group, layers)):
-                self.sweeps |= {f"{spec.group}.{key}" for key, axis in spec.axes(layers).items() if len(axis) > 1}
+                self.sweeps |= {f"{spec.group}.{key}" for key, axis in spec.axes(layers) if len(axis) > 1}
         for spec in self.in_use.values():
             self.resources.sources.update(spec.sources)
             self.resources.packages.update(spec.packages)

@@ -8,6 +8,7 @@ from typing import cast
 
 from shrinklab.bench.common.errors import InputError
 
+from .nesting import updated
 from .plan import Keys, digest
 
 _FROM_ENVIRONMENT = re.compile(r"\$\{\s*oc\.env\s*:\s*['\"]?([^\s,}'\"]+)")
@@ -40,8 +41,13 @@ def resolved(group: str, keys: Keys, context: Keys) -> Keys:
     """A group's keys with their interpolations filled in, from themselves and from the groups in `context`."""
     if not interpolates(keys):
         return dict(keys)
-    if any("${" in name for name in variables(keys)):  # we could not tell which value to keep secret
-        raise InputError(f"{group}: write out the variable's name in ${{oc.env:…}}; it cannot come from another key.")
+    return cast(Keys, resolved_key(group, dict(keys), context))
+
+
+def resolved_key(key: str, value: object, context: Keys) -> object:
+    """The value of a dotted key, with its interpolations filled in."""
+    if any("${" in name for name in variables(value)):  # we could not tell which value to keep secret
+        raise InputError(f"{key}: write out the variable's name in ${{oc.env:…}}; it cannot come from another key.")
     from omegaconf import OmegaConf
     from omegaconf.errors import OmegaConfBaseException
 
@@ -49,11 +55,13 @@ def resolved(group: str, keys: Keys, context: Keys) -> Keys:
         if not OmegaConf.has_resolver(name):
             OmegaConf.register_new_resolver(name, resolver)  # type: ignore[arg-type]
     try:
-        config = OmegaConf.create({**context, group: dict(keys)}, flags={"allow_objects": True})
-        return cast(Keys, OmegaConf.to_container(config[group], resolve=True))
+        head, *rest = key.split(".")
+        content = {**context, head: updated(context.get(head), rest, value) if rest else value}
+        found = OmegaConf.select(OmegaConf.create(content, flags={"allow_objects": True}), key, throw_on_missing=True)
+        return OmegaConf.to_container(found, resolve=True) if OmegaConf.is_config(found) else found
     except (OmegaConfBaseException, RecursionError) as error:
-        key = getattr(error, "full_key", None) or group
-        raise InputError(f"{key} cannot be resolved: {str(error).splitlines()[0]}.") from None
+        culprit = getattr(error, "full_key", None) or key
+        raise InputError(f"{culprit} cannot be resolved: {str(error).splitlines()[0]}.") from None
 
 
 def is_private(value: object, keys: Keys, context: Keys) -> bool:

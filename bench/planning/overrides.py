@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cache
@@ -12,11 +13,12 @@ from typing import TYPE_CHECKING, Any
 
 from shrinklab.bench.common.errors import InputError, unknown
 
+from .library import CONFIG_GROUPS
 from .limits import MAX_CELLS, too_many_cells
 
 if TYPE_CHECKING:
     from hydra.core.override_parser.overrides_parser import OverridesParser
-    from hydra.core.override_parser.types import Glob
+    from hydra.core.override_parser.types import Glob, RangeSweep
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,8 @@ class Axis:
     """A glob, to be matched against a group's options."""
     added: bool = False
     """Written `+key=…`: these come after the values that there are, and not in their place."""
+    deleted: bool = False
+    """Written `~key`: whatever the files give for it is taken away."""
 
 
 class Approximate(float):
@@ -37,7 +41,7 @@ class Approximate(float):
 
 
 TEXT_KEYS = ("name", "title", "description", "label", "study", "book")
-_FUNCTIONS = ("choice", "range", "logrange", "glob", "sort", "shuffle", "int", "float", "str", "bool")
+_FUNCTIONS = ("choice", "range", "logrange", "glob", "sort", "shuffle", "tag", "int", "float", "str", "bool")
 
 
 def parse_overrides(arguments: Iterable[str]) -> dict[str, Axis]:
@@ -45,18 +49,38 @@ def parse_overrides(arguments: Iterable[str]) -> dict[str, Axis]:
     for argument in arguments:
         key, equals, text = argument.partition("=")
         added, key = bool(re.match(r"\s*\+(?!\+)", key)), key.strip().lstrip("+")
-        if key.startswith("~"):
-            raise InputError(f"'{argument}': a key cannot be deleted. Set it to null instead.")
-        if not equals or not key:
+        deleted, key = key.startswith("~"), re.sub(r"\[(-?\w+)\]", r".\1", key.removeprefix("~"))
+        if deleted and equals:
+            raise InputError(f"'{argument}': to delete a key, write '~{key}' with no value.")
+        if not (equals or deleted) or not key:
             raise InputError(f"'{argument}' is not an override. Write key=value, with no space after a comma.")
+        if "@" in key and key.partition("@")[0] in CONFIG_GROUPS:
+            raise InputError(f"'{argument}': an option cannot be moved to a package. Leave out the @ and its name.")
         if key in axes:
             raise InputError(f"{key} is given twice. To sweep it, list the values with commas: {key}=a,b.")
+        if deleted:
+            axes[key] = Axis([], deleted=True)
+            continue
         if not text.strip():
             raise InputError(f"{key} has no value. Write {key}=VALUE, with no space after the equals sign.")
-        quoted = re.fullmatch(r"(['\"])(.*)\1", text, re.DOTALL)
-        axis = Axis([quoted[2] if quoted else text]) if key in TEXT_KEYS else parse_values(key, text)
+        axis = Axis([_text(key, text)]) if key in TEXT_KEYS else parse_values(key, text)
         axes[key] = replace(axis, added=added)
     return axes
+
+
+def _text(key: str, text: str) -> str:
+    """Text is taken whole, but for Hydra's quotes and escapes. A study may be a path, whose backslashes stay."""
+    if key != "study" and re.search(r"\\|^\s*['\"]", text):
+        from hydra.errors import HydraException
+
+        with suppress(HydraException, RecursionError):
+            override = _parser().parse_override(f"key={text}")
+            if override.is_sweep_override() and text.lstrip()[0] in "'\"":
+                raise InputError(f"{key} takes one value, and cannot be swept.")
+            if isinstance(value := override.value(), str):
+                return value
+    quoted = re.fullmatch(r"(['\"])(.*)\1", text, re.DOTALL)
+    return quoted[2] if quoted else text
 
 
 def parse_values(key: str, text: str) -> Axis:
@@ -69,7 +93,7 @@ def parse_values(key: str, text: str) -> Axis:
     if call and call[1] not in _FUNCTIONS and key != "design.target":
         raise InputError(f"{key}={text}: {unknown('function', call[1], _FUNCTIONS)}")
     try:
-        value = _parser().parse_override(f"key={text}")._value
+        value = _parser().parse_override(f"key={text}").value()
     except (HydraException, RecursionError) as error:
         if re.match(rf"\s*([\[{{'\"]|({'|'.join(_FUNCTIONS)})\()", text) and not _is_list_of_words(text):
             reason = str(error).partition("\n")[0].rpartition("': ")[2]
@@ -78,11 +102,15 @@ def parse_values(key: str, text: str) -> Axis:
     if isinstance(value, Glob):
         return Axis([], pattern=value)
     if isinstance(value, RangeSweep):
-        values = _range(key, value.start, value.stop, value.step)
+        is_sorted = re.search(r"\bsort\s*\(", text)
+        values = _sorted_range(key, text, value) if is_sorted else _range(key, value.start, value.stop, value.step)
+    elif call and call[1] == "shuffle" and isinstance(value, list):
+        raise InputError(f"{key}={text}: a shuffled list would differ from run to run. Write out the order.")
     elif isinstance(value, IntervalSweep):
         raise InputError(f"{key}={text}: an interval has no grid. Use range or logrange.")
     else:
-        values = [_unquoted(item) for item in (value.list if isinstance(value, ChoiceSweep) else [value])]
+        items = value.list if isinstance(value, ChoiceSweep) else [value]
+        values = [_unquoted(item, none_is_null=not re.search("['\"]None['\"]", text)) for item in items]
     if not values:
         raise InputError(f"{key}={text} holds no values. A range stops before its second number.")
     return Axis(values)
@@ -101,14 +129,14 @@ def _words(text: str) -> Axis:
     return Axis(words if inner == text else [words])
 
 
-def _unquoted(value: object) -> object:
+def _unquoted(value: object, none_is_null: bool) -> object:
     from hydra.core.override_parser.types import QuotedString
 
     if isinstance(value, list):
-        return [_unquoted(item) for item in value]
+        return [_unquoted(item, none_is_null) for item in value]
     if isinstance(value, dict):
-        return {str(key): _unquoted(item) for key, item in value.items()}
-    return value.text if isinstance(value, QuotedString) else None if value == "None" else value
+        return {str(key): _unquoted(item, none_is_null) for key, item in value.items()}
+    return value.text if isinstance(value, QuotedString) else None if none_is_null and value == "None" else value
 
 
 def _range(key: str, *numbers: Any) -> Sequence[object]:
@@ -122,6 +150,21 @@ def _range(key: str, *numbers: Any) -> Sequence[object]:
     if all(isinstance(number, int) for number in numbers):
         return range(int(start), int(stop), int(step))
     return [float(start + index * step) for index in range(count)]
+
+
+def _sorted_range(key: str, text: str, sweep: RangeSweep) -> Sequence[object]:
+    """Hydra turns a range round by moving its ends, which changes its values unless the step divides its length."""
+    written = re.findall(r"\brange\s*\([^()]*\)", text)[0]
+    inner: Any = _parser().parse_override(f"key={written}").value()
+    ends = inner.start, inner.stop, inner.step
+    wanted = _range(key, *ends)
+    places = max(-int(Decimal(repr(number)).as_tuple().exponent) for number in ends)
+    values = _range(key, *(round(number or 0, places) for number in (sweep.start, sweep.stop, sweep.step)))
+    if set(values) != set(wanted):
+        raise InputError(
+            f"{key}={text}: Hydra's sort would change the values of {written}. Write the range in the order you want."
+        )
+    return values
 
 
 def _logrange(start: int | float, stop: int | float, count: int) -> list[Approximate]:

@@ -1,4 +1,4 @@
-"""Reading one YAML file, without YAML 1.1's surprises: 010 is ten, 1e-3 and -.5 are numbers, and `no` is a word."""
+"""Reading one YAML file, without YAML 1.1's surprises: 010 is ten, 1e-3 and -.5 are numbers, and `no` can be a word."""
 
 import math
 import re
@@ -12,19 +12,25 @@ from shrinklab.bench.common.errors import InputError
 from .plan import Keys
 
 MAX_BYTES = 10**7
+FLAGS = {"yes": True, "on": True, "true": True, "no": False, "off": False, "false": False}
+_UNQUOTED = "!unquoted"
 
 
 class Plain(str):
     """Text that was not in quotes, and so may be a sweep such as `ridge,lasso` or `range(1,5)`."""
 
 
+class Ambiguous(Plain):
+    """A word such as `no` or `1:30`, which YAML 1.1, and so Hydra, reads as a flag or a number."""
+
+    @property
+    def reading(self) -> object:
+        return yaml.safe_load(str(self))
+
+
 class _Loader(yaml.SafeLoader):
     yaml_implicit_resolvers: dict = {}  # noqa: RUF012
     text_key: str | None = None
-
-    def construct_scalar(self, node: yaml.ScalarNode | yaml.MappingNode) -> Any:
-        text = super().construct_scalar(node)
-        return text if getattr(node, "style", None) else typed(text)
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict:
         seen = set()
@@ -35,20 +41,28 @@ class _Loader(yaml.SafeLoader):
                 )
                 raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
             seen.add(key.value)
-            if key.value == self.text_key:
-                value.style = "'"
+            if key.value == self.text_key and value.tag == _UNQUOTED:
+                value.tag = self.DEFAULT_SCALAR_TAG
         return {str(key): value for key, value in super().construct_mapping(node, deep).items()}
 
 
 _Loader.add_implicit_resolver("tag:yaml.org,2002:merge", re.compile("^<<$"), ["<"])
+_Loader.add_implicit_resolver(_UNQUOTED, re.compile(""), None)
+_Loader.add_constructor(_UNQUOTED, lambda _, node: typed(node.value))
+_OTHER_READING = re.compile(
+    r"yes|Yes|YES|no|No|NO|on|On|ON|off|Off|OFF|\.(nan|NaN|NAN)|[-+]\.(inf|Inf|INF)"
+    r"|[-+]?(0x[0-9a-fA-F][0-9a-fA-F_]*|0b[01][01_]*|[1-9][0-9_]*(:[0-5]?[0-9])+(\.[0-9_]*)?)"
+)
 _WORDS = {"true": True, "false": False, "null": None, "~": None, "": None, ".inf": math.inf, "inf": math.inf}
 
 
 def typed(text: str) -> object:
     if re.fullmatch(r"[-+]?[0-9]{1,30}(_[0-9]+)*", text):
         return int(text)
-    if re.fullmatch(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?", text):
+    if re.fullmatch(r"[-+]?([0-9]+(_[0-9]+)*(\.([0-9]+(_[0-9]+)*)?)?|\.[0-9]+)([eE][-+]?[0-9]+)?", text):
         return float(text)
+    if _OTHER_READING.fullmatch(text):
+        return Ambiguous(text)
     return None if text == "None" else _WORDS.get(text.lower(), Plain(text))
 
 
@@ -71,6 +85,20 @@ def read_yaml(path: Path, text_key: str | None = None) -> Keys:
         raise InputError(f"{path} should hold lines of the form `key: value`.")
     _check_size(content, path)
     return content
+
+
+def package_of(path: Path) -> str | None:
+    """What a `# @package` line at the head of a file names. The file has been read, so it is known to be text."""
+    package = None
+    with path.open(encoding="utf-8-sig") as lines:
+        for line in filter(str.strip, lines):
+            if not (header := re.match(r"\s*#\s*@(\S*)(.*)", line)):
+                break
+            if header[1] == "package":
+                if len(header[2].split()) != 1:
+                    raise InputError(f"{path}: `# @package` takes one name, such as _global_.")
+                package = header[2].strip()
+    return package
 
 
 def _check_size(content: object, path: Path) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 import inspect
 import itertools
 import math
@@ -20,9 +19,11 @@ from shrinklab.estimators.core.options import REQUIRED, Option, options_of
 from shrinklab.simulations.design import Design
 
 from .building import build_estimator
+from .flags import as_meant, with_flags
 from .inputs import named_files
 from .interpolation import fingerprint, is_private, resolved, secrets, texts, variables
 from .library import Library
+from .nesting import DELETED, is_missing, leaves, merged, updated
 from .overrides import Approximate, Axis
 from .plan import Keys, Part, digest
 from .plugins import Packages, Sources, fingerprints, gather, locate, serve
@@ -57,8 +58,8 @@ def targets_in(value: object) -> Iterator[str]:
 class PartSpec:
     def __init__(self, library: Library, group: str, name: str) -> None:
         self.group, self.name, self._roots = group, name, library.roots
-        layers, path = plain(library.layers(group, name)), library.path(group, name)
-        about = {key: layer[key] for layer in layers for key in _ABOUT if key in layer}
+        layers, path = library.layers(group, name), library.path(group, name)
+        about = {key: layer[key] for layer in layers for key in _ABOUT if key in layer and not is_missing(layer[key])}
         self.target, self.help = str(about.get("_target_", "")), str(about.get("help") or "")
         if "." not in self.target.strip("."):
             raise InputError(f"{path} needs a line such as `_target_: my_module.MyMethod`, naming a class or function.")
@@ -78,9 +79,11 @@ class PartSpec:
             self.is_sklearn = group == "estimator" and not hasattr(self.code, "traits")
             self.options = self._schema()
         self.defaults = {key: option.default for key, option in self.options.items() if self._is_filled(option)}
+        given: Keys = {}
         for layer in self._layers:
+            given = merged(given, layer)
             with blaming(str(path)):
-                self._apply(self.defaults, layer)
+                self._apply(self.defaults, [(key, given[key]) for key in layer])
         if self.is_sklearn:
             self._add_nested_parameters()
 
@@ -122,36 +125,53 @@ class PartSpec:
 
     def has(self, key: str) -> bool:
         head, dot, _ = key.partition(".")
-        return head in self.options and (not dot or isinstance(self.defaults.get(head), dict))
+        return head in self.options and (not dot or isinstance(self.defaults.get(head), dict | list | tuple))
 
-    def _apply(self, keys: Keys, given: Keys) -> None:
-        for key, value in given.items():
+    def _apply(self, keys: Keys, given: Sequence[tuple[str, object]]) -> None:
+        named = {key for key, value in given if value is not DELETED}
+        for key, value in given:
             if not self.has(key):
                 raise unknown(f"key of {self.group}={self.name}", key, self.options)
-            for pair in getattr(self.code, "exclusive", ()):
-                if key in pair and value is not None:
-                    keys.update({other: None for other in pair if other not in given})
-            *parents, leaf = key.split(".")
-            inner = keys
-            for parent in parents:
-                inner[parent] = copy.copy(inner[parent]) if isinstance(inner.get(parent), dict) else {}
-                inner = inner[parent]
-            inner[leaf] = value
+            others = [other for other in self._rivals(key) if other not in named]
+            if value is DELETED and key in self.options:
+                unset = all(keys.get(other) is None for other in self._rivals(key) if other != key)
+                for name in {key, *(others if unset else ())}:
+                    keys.pop(name, None)
+                    keys |= {name: self.options[name].default} if self._is_filled(self.options[name]) else {}
+                continue
+            if value is not None:
+                keys.update(dict.fromkeys(others))
+            try:
+                keys.update(updated(keys, key.split("."), self._read(key, value)))
+            except LookupError as error:
+                raise InputError(f"{self.group}.{key}: {error}.") from None
 
-    def axes(self, layers: Layers) -> dict[str, Sequence[object]]:
-        """The values that the layers give for this option's keys."""
-        axes: dict[str, Sequence[object]] = {}
+    def _rivals(self, key: str) -> list[str]:
+        """The keys of which only one may be given, if this is one of them."""
+        return [other for pair in getattr(self.code, "exclusive", ()) if key in pair for other in pair]
+
+    def axes(self, layers: Layers) -> list[tuple[str, Sequence[object]]]:
+        """The values that the layers give for this option's keys, in order. Mappings merge, so a key can recur."""
+        axes: list[tuple[str, Sequence[object]]] = []
         for layer in layers:
             prefix = f"{self.group}."
             given = {key.removeprefix(prefix): axis for key, axis in layer.items() if key.startswith(prefix)}
             given = {key: axis for key, axis in given.items() if self.has(key)}
-            for pair in getattr(self.code, "exclusive", ()):
-                if given.keys() & set(pair):
-                    axes = {key: values for key, values in axes.items() if key not in pair}
-            axes |= {key: self._values(key, axis) for key, axis in given.items()}
+            beaten = {other for key, axis in given.items() if not axis.deleted for other in self._rivals(key)}
+            axes = [(key, values) for key, values in axes if key not in beaten]
+            for key, axis in given.items():
+                values = self._values(key, axis)
+                unset = {other for other, its in axes if len(its) == 1 and is_missing(its[0])}
+                axes = [step for step in axes if not (step[0] in unset and f"{key}.".startswith(f"{step[0]}."))]
+                is_inner_deletion = axis.deleted and "." in key
+                if not is_inner_deletion and (isinstance(values, range) or dict not in map(type, values)):
+                    axes = [(other, its) for other, its in axes if not f"{other}.".startswith(f"{key}.")]
+                axes.append((key, values))
         return axes
 
     def _values(self, key: str, axis: Axis) -> Sequence[object]:
+        if axis.deleted:
+            return [DELETED]
         if axis.pattern is not None:
             raise InputError(f"{self.group}.{key}: glob chooses among a group's options, not among a key's values.")
         if not axis.listed or all(isinstance(value, list) for value in axis.values):
@@ -164,19 +184,19 @@ class PartSpec:
         return [axis.values] if whole else axis.values
 
     def count(self, layers: Layers) -> int:
-        return math.prod(len(values) for values in self.axes(layers).values())
+        return math.prod(len(values) for _, values in self.axes(layers))
 
     def variants(self, layers: Layers) -> Iterator[Keys]:
         """The keys of each combination of swept values, not yet resolved or checked."""
         axes = self.axes(layers)
-        for values in itertools.product(*axes.values()):
+        for values in itertools.product(*(values for _, values in axes)):
             keys = dict(self.defaults)
-            self._apply(keys, {key: self._rounded(key, value) for key, value in zip(axes, values, strict=True)})
+            self._apply(keys, [(key, value) for (key, _), value in zip(axes, values, strict=True)])
             yield keys
 
-    def _rounded(self, key: str, value: object) -> object:
+    def _read(self, key: str, value: object) -> object:
         if not isinstance(value, Approximate) or key not in self.options:
-            return plain(value)
+            return as_meant(value, self.options.get(key, Option(None)))
         option = self.options[key]
         whole = (
             type(self.defaults.get(key, option.default)) is int
@@ -188,11 +208,16 @@ class PartSpec:
     def part(self, keys: Keys, context: Keys) -> tuple[Part, Keys]:
         """The checked part, and its values with those from the environment filled in."""
         with blaming("", secrets([dict(keys), dict(context)])):
+            for name, leaf in leaves(keys, self.group):
+                if is_missing(leaf):
+                    raise ValueError(f"{self.group}={self.name} needs a value for {name}, which is ???.")
             values = resolved(self.group, keys, context)
             for key, option in self.options.items():
                 if key in values:
                     if option.annotation is Any and type(option.default) in (bool, int, float) and variables(keys[key]):
                         values[key] = plain(typed(str(values[key])))  # the environment holds only text
+                    if option.annotation is Any or isinstance(values[key], dict):
+                        values[key] = with_flags(with_flags(values[key], option.default), self.defaults.get(key))
                     values[key] = option.checked(f"{self.group}.{key}", values[key])
                 elif option.default is REQUIRED and "_args_" not in values:
                     if self.is_sklearn and key in ("X", "sample"):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import reduce
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -13,14 +14,13 @@ from pydantic import Field, StringConstraints, TypeAdapter, ValidationError
 from shrinklab.bench.common.errors import InputError, unknown
 from shrinklab.estimators.core.options import Option
 
-from .interpolation import resolved, variables
-from .library import Library
+from .interpolation import interpolates, resolved_key, texts, variables
+from .library import PARTS, Library
 from .limits import MAX_REPS
+from .nesting import MISSING, is_missing, merged, nested
 from .overrides import TEXT_KEYS, Axis, parse_overrides, parse_values
 from .plan import Keys, Reference
-from .reading import Plain, plain, read_yaml
-
-PARTS = ("design", "estimator", "criterion", "measure")
+from .reading import Plain, plain
 
 
 def _key(default: object, kind: object, help: str, **bounds: Any) -> Option:
@@ -72,16 +72,18 @@ class Study:
     def layers(self, case: Row, method: Row) -> list[Mapping[str, Axis]]:
         return [*self.base, case.axes, method.axes, self.overrides]
 
-    def setting(self, key: str) -> Any:
-        """The value of a key that holds for the whole run."""
-        return run_values(key, [*self.base, self.overrides], single=True)[0]
+    def setting(self, key: str, known: Keys | None = None) -> Any:
+        """The value of a key that holds for the whole run. It may refer to the `known` keys of the options."""
+        varying = {name: Axis([]) for row in (*self.cases, *self.methods) for name in row.axes if name != key}
+        return run_values(key, [*self.base, varying, self.overrides], single=True, known=known)[0]
 
 
 def last(key: str, layers: Sequence[Mapping[str, Axis]]) -> Axis | None:
-    return next((layer[key] for layer in reversed(layers) if key in layer), None)
+    axis = next((layer[key] for layer in reversed(layers) if key in layer), None)
+    return None if axis is None or axis.deleted else axis
 
 
-def run_values(key: str, layers: Sequence[Mapping[str, Axis]], single: bool) -> list[Any]:
+def run_values(key: str, layers: Sequence[Mapping[str, Axis]], single: bool, known: Keys | None = None) -> list[Any]:
     axis, option = last(key, layers), RUN_KEYS[key]
     if axis is None:
         return [option.default]
@@ -91,8 +93,9 @@ def run_values(key: str, layers: Sequence[Mapping[str, Axis]], single: bool) -> 
     if not values or (single and len(values) > 1):
         raise InputError(f"{key} takes one value, and cannot be swept. Write a number without commas.")
     values = [plain(value) for value in values]
-    if key in ("name", "seed", "reps"):  # only from the environment, so that other text with ${…} stays text
-        values = [resolved("run", {key: value}, {})[key] if variables(value) else value for value in values]
+    if MISSING in texts(values):
+        raise InputError(f"{key} is ???, so it needs a value. Write {key}=VALUE.")
+    values = [_filled(key, value, layers, known or {}) if interpolates(value) else value for value in values]
     if key == "name" and str(values[0]).strip().startswith("-"):
         raise InputError("A name cannot begin with a dash, since commands would take it for a flag.")
     try:
@@ -101,17 +104,41 @@ def run_values(key: str, layers: Sequence[Mapping[str, Axis]], single: bool) -> 
         raise InputError(str(error)) from None
 
 
+def _filled(key: str, value: object, layers: Sequence[Mapping[str, Axis]], known: Keys) -> object:
+    """A run's key with its `${…}` filled in from the keys that have one value throughout."""
+    if variables(value) and key not in ("name", "seed", "reps"):
+        return value
+    single = {name: option.default for name, option in RUN_KEYS.items()} | dict(known)
+    for name in dict.fromkeys(name for layer in layers for name in layer):
+        if (axis := last(name, layers)) and (len(axis.values) != 1 or axis.added):
+            single = single if name in known else {other: one for other, one in single.items() if other != name}
+        elif axis and not (name in known and (axis.listed or known[name] != axis.values[0])):
+            single[name] = plain(axis.values[0])
+    context: Keys = {}
+    for name, one in single.items():
+        if not variables(one):
+            context = merged(context, nested([name, "name"] if name in PARTS else name.split("."), one))
+    try:
+        return resolved_key(key, value, context)
+    except InputError as error:
+        if key in ("title", "description") and not re.search(rf"\$\{{({'|'.join([*RUN_KEYS, *PARTS])})\b", str(value)):
+            return value  # such as LaTeX's ${x}$
+        raise InputError(f"{error} It can refer only to keys that have one value in the whole run.") from None
+
+
 def read_study(arguments: Sequence[str], library: Library) -> Study:
     """The study that a command line describes."""
     overrides = parse_overrides(arguments)
     if "study" not in overrides:
         return with_overrides(Study(), overrides)
+    if overrides["study"].deleted:
+        raise InputError("'~study': there is no study to delete. Leave the word out.")
     name = overrides.pop("study").values[0]
     if name.lower().endswith((".yaml", ".yml")) and Path(name).is_file():
-        path, layers = Path(name), [read_yaml(Path(name))]
+        path, layers = Path(name), library.layers("study", _option_name(Path(name), library), Path(name))
     else:
         path, layers = library.path("study", name), library.layers("study", name)
-    study = study_from([{"name": path.stem}, *layers], path)
+    study = study_from(layers if any("name" in layer for layer in layers) else [{"name": path.stem}, *layers], path)
     # A label is no longer true of a row whose keys are overridden.
     changed = {key for key, axis in overrides.items() if not axis.added and key not in _ROW_KEYS}
     cases, methods = (
@@ -120,7 +147,16 @@ def read_study(arguments: Sequence[str], library: Library) -> Study:
     return with_overrides(replace(study, cases=cases, methods=methods), overrides)
 
 
+def _option_name(path: Path, library: Library) -> str:
+    """What Hydra is to call a study given by its path. One from elsewhere must not hide ours of the same name."""
+    named = (name for name, files in library.files("study").items() if files[0].resolve() == path.resolve())
+    return next(named, f"{path.stem} (file)")
+
+
 def with_overrides(study: Study, overrides: Mapping[str, Axis]) -> Study:
+    whole = [key for key in ("precision", "table") if key in overrides and overrides[key].deleted]
+    inner = {key: overrides[head] for key in RUN_KEYS if (head := key.partition(".")[0]) in whole}
+    overrides = inner | {key: axis for key, axis in overrides.items() if key not in whole}
     _check_keys(overrides, [*RUN_KEYS, "study"])
     study = replace(study, overrides=overrides)
     for key, axis in overrides.items():
@@ -153,9 +189,12 @@ def _adding(study: Study, key: str, axis: Axis) -> Study:
 
 def study_from(layers: Sequence[Keys], path: Path) -> Study:
     try:
-        lists = {key: layer[key] for layer in layers for key in _FILE_KEYS if key in layer}
+        lists = reduce(merged, ({key: layer[key] for key in _FILE_KEYS if key in layer} for layer in layers))
         base = [_axes({key: value for key, value in layer.items() if key not in _FILE_KEYS}) for layer in layers]
-        for axes in base:
+        for number, axes in enumerate(base):
+            for key in [key for key, axis in axes.items() if any(map(is_missing, axis.values)) and not axis.listed]:
+                if last(key, base[:number]):
+                    del axes[key]
             _check_keys(axes, [*RUN_KEYS, *_FILE_KEYS])
         cases, methods = (_rows(key, lists.get(key)) for key in ("together", "methods"))
         return Study(base, cases, methods, {}, _published(lists.get("published") or []))
@@ -186,8 +225,8 @@ def _axes(content: Keys, prefix: str = "") -> dict[str, Axis]:
     axes: dict[str, Axis] = {}
     for word, value in content.items():
         key = prefix[:-1] if word == "name" and prefix[:-1] in PARTS else prefix + word
-        nested = isinstance(value, dict) and key in _NESTED and not prefix
-        for name, axis in (_axes(value, f"{key}.") if nested else {key: _axis(key, value)}).items():
+        is_nested = isinstance(value, dict) and key in _NESTED and not prefix
+        for name, axis in (_axes(value, f"{key}.") if is_nested else {key: _axis(key, value)}).items():
             if axes.setdefault(name, axis) is not axis:
                 raise InputError(f"{name} is given twice.")
     return axes

@@ -13,9 +13,10 @@ from shrinklab.reports.model.results import GROUPS, Layout
 
 from .building import Resources
 from .expansion import Expansion
+from .interpolation import interpolates
 from .library import Library
 from .limits import check_memory
-from .plan import Plan, Precision, Setting, matches, shown
+from .plan import Keys, Plan, Precision, Setting, matches, shown
 from .study import PARTS, Study, last, read_study
 
 FIRST_CHECKPOINT = 200
@@ -52,13 +53,14 @@ def plan_study(expansion: Expansion, arguments: Sequence[str], shared_overrides:
         for setting in settings:
             check_memory(setting.design.name, *setting.shape, precision.max_reps)
     rows, columns, shown_measures = (tuple(study.setting(f"table.{key}")) for key in ("rows", "columns", "measures"))
+    known = _constant_keys(study, settings)
     plan = Plan(
-        name=study.setting("name"),
+        name=study.setting("name", known),
         settings=tuple(settings),
         swept=_swept(expansion, settings),
         arguments=tuple(arguments),
-        title=study.setting("title"),
-        description=study.setting("description"),
+        title=study.setting("title", known),
+        description=study.setting("description", known),
         notes=(*expansion.notes, f"Left out: {left_out}.") if left_out else tuple(expansion.notes),
         precision=precision,
         published=study.published,
@@ -67,6 +69,17 @@ def plan_study(expansion: Expansion, arguments: Sequence[str], shared_overrides:
     if not study.overrides.keys() - {"name", "reps", "seed"}:
         _check_published(plan)
     return with_layout(plan, Layout(rows, columns, shown_measures, study.setting("table.digits")))
+
+
+def _constant_keys(study: Study, settings: Sequence[Setting]) -> Keys:
+    """The keys that have one value wherever they occur, if the run's name or text may refer to them."""
+    axes = [last(key, [*study.base, study.overrides]) for key in ("name", "title", "description")]
+    if not any(axis and interpolates(list(axis.values)) for axis in axes):
+        return {}
+    first: dict[str, object] = {}
+    pairs = (pair for setting in settings for cell in setting.cells for pair in setting.keys(cell).items())
+    varying = {key for key, value in pairs if first.setdefault(key, value) != value}
+    return {key: value for key, value in first.items() if key not in varying}
 
 
 def expected_measures(settings: Sequence[Setting]) -> tuple[str, ...] | None:
