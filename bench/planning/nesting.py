@@ -24,8 +24,13 @@ def nested(path: Sequence[str], value: Any) -> Any:
 
 def updated(content: Any, path: Sequence[str], value: Any) -> Any:
     """A copy with the value set at a path of keys and list positions, or with that place `DELETED`."""
+    if isinstance(content, str) and content.startswith("${") and (path or isinstance(value, dict)):
+        raise LookupError(f"keys cannot be merged into {content}. Write out the mapping that it stands for")
+    if not path and isinstance(content, dict) and isinstance(value, dict):
+        changed = (key for key in value if not (key in content and is_missing(value[key])))
+        return content | {key: updated(content.get(key), (), value[key]) for key in changed}
     if not path:
-        return merged(content, value) if isinstance(value, dict) else value
+        return value
     place: Any = path[0]
     copy: Any
     if isinstance(content, list | tuple):
