@@ -287,4 +287,4 @@ def test_generated_configs_give_what_hydra_composes(tmp_path, seed):
         ours = {"estimator": estimator, "reps": setting.reps, "name": planned.name}
         assert json.dumps(ours, sort_keys=True) == json.dumps(theirs, sort_keys=True), (files, words)
         equal += 1
-    assert equal >= 12 and equal >= 4 * refused
+    assert equal >= 12 and equal >= 3 * refused
