@@ -57,7 +57,7 @@ def _explain(error: ValidationError, value: object) -> str:
     specific = [p for p in problems if p["type"].startswith(("greater", "less", "too_", "finite"))]
     wanted = [re.sub(r"^\w+ should |, unable to .*|, got .*", "", p["msg"]) for p in specific or problems]
     choices = [word for p in problems if p["type"] == "literal_error" for word in re.findall(r"'(\w+)'", p["msg"])]
-    nearest = difflib.get_close_matches(str(value).lower(), choices, n=1, cutoff=0.4)
+    nearest = difflib.get_close_matches(str(value).lower(), choices, n=1, cutoff=0.6)
     return f"it should {', or '.join(dict.fromkeys(wanted))}." + (f" Did you mean '{nearest[0]}'?" if nearest else "")
 
 
