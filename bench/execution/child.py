@@ -44,7 +44,10 @@ class Child:
 
         if self.is_alive:
             with contextlib.suppress(psutil.NoSuchProcess):
-                psutil.Process(self._process.pid).kill()
+                child = psutil.Process(self._process.pid)
+                for process in (child, *child.children(recursive=True)):  # such as an Rscript that hangs
+                    with contextlib.suppress(psutil.NoSuchProcess):
+                        process.kill()
         self._process.join()
         self.pipe.close()
 

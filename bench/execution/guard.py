@@ -20,6 +20,7 @@ from .block import Job, Rows, Task, failure, prepared_for, replicate, units, wit
 from .child import Child
 
 _ATTEMPTS = 2
+_IDLE_SECONDS = 60  # a cluster's worker outlives the run, and its child should not
 _warmed: set[str] = set()
 
 
@@ -45,7 +46,7 @@ class _Guard:
         """The last that the child was sent."""
 
     def replicate(self, task: Task, rep: int, keys: list[str]) -> Rows | _Loss:
-        if self._task and self._task.job.run != task.job.run:
+        if self._child and (not self._child.is_alive or (self._task and self._task.job.run != task.job.run)):
             self._stop()
         if self._child is None:
             _warm_up(task.job)  # so that each forked child need not
@@ -110,7 +111,7 @@ def _serve(pipe: Connection) -> None:
         pipe.send(_InHand(key, time.monotonic()))
 
     compiler().listener = lambda busy: pipe.send(_InHand(key, math.inf if busy or not key else time.monotonic()))
-    while True:
+    while pipe.poll(_IDLE_SECONDS):
         if isinstance(order := pipe.recv(), Task):
             task, cells = with_design(order), units(order.job.setting)
             if order.job.design is not None:

@@ -18,7 +18,8 @@ from .totals import Totals
 Task = Literal["auto", "regression", "classes"]
 
 MAX_BYTES = 2 * 10**9
-MISSING_LABELS = ("", "na", "n/a", "#n/a", "#na", "n.a.", "<na>", "nan", "null", "\\n", "?")
+_EXCEL_ERRORS = ("#ref!", "#div/0!", "#value!", "#name?", "#num!", "#null!")
+MISSING_LABELS = (*_EXCEL_ERRORS, "", "na", "n/a", "#n/a", "#na", "n.a.", "<na>", "nan", "null", "\\n", "?")
 MISSING_NUMBERS = (*MISSING_LABELS, "none", "nil", "missing", "-nan", ".", "..", "-", "--", "–", "—")
 NUMBER = r"[-+−]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?"
 

@@ -9,7 +9,7 @@ import re
 import zipfile
 import zlib
 from collections import Counter
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -19,7 +19,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet
 
-from .cells import RawTable, Reading, check_matrix, check_size, fold, tidy
+from .cells import NUMBER, RawTable, Reading, check_matrix, check_size, fold, tidy
 from .problems import Problem, listed
 
 TEXT = (".csv", ".tsv", ".txt", ".data", ".dat")
@@ -64,11 +64,13 @@ def read_cells(path: Path, reading: Reading) -> Grid | RawTable:
 
 
 def _open(path: Path) -> Any:
+    if path.stem.lower().endswith(".tar"):
+        raise Problem("is a tar archive. Unpack it, and set design.path to the table.")
     if path.suffix.lower() != ".zip":
         return COMPRESSED.get(path.suffix.lower(), open)(path, "rb")
     with zipfile.ZipFile(path) as archive:
         names = [name for name in archive.namelist() if not re.search(r"/$|^__MACOSX/|\.DS_Store$", name)]
-        if len(names) != 1:
+        if len(names) != 1 or names[0].lower().endswith((*EXCEL, *PARQUET)):
             raise Problem(f"holds {len(names)} files ({listed(names)}). Unpack it, and set design.path to the table.")
         return archive.open(names[0])
 
@@ -100,6 +102,8 @@ def _delimited(text: str, reading: Reading) -> Grid:
 def _fit(head: str, sep: str, reading: Reading) -> tuple[bool, int]:
     """Whether a separator sets the target's name apart, and how many rows it gives one width."""
     if sep == " " and len(re.findall(r"[,;|] ", head)) > head.count("\n") / 2:
+        return False, -1
+    if sep == "," and re.search(r"\d,\d+ +\S", head) and not re.search(r"\D,|,\D", head):  # decimal commas, then
         return False, -1
     for text in (head, head.replace('"', "")):  # a quote may be a title's, or be closed below these rows
         with suppress(Problem):
@@ -135,7 +139,8 @@ def _split(text: str, sep: str, skipped: int) -> Grid:
 
 def _excel(path: Path, reading: Reading) -> Grid:
     try:
-        sheets = pd.read_excel(path, sheet_name=None, header=None, dtype=object, na_filter=False, engine="openpyxl")
+        book = _workbook(path)
+        sheets = pd.read_excel(book, sheet_name=None, header=None, dtype=object, na_filter=False, engine="openpyxl")
     except Exception as error:  # openpyxl has no error class for a damaged workbook
         raise Problem(f"cannot be read as a workbook ({error}). Save the table as CSV.") from None
     filled = [name for name, sheet in sheets.items() if not sheet.empty]
@@ -147,8 +152,37 @@ def _excel(path: Path, reading: Reading) -> Grid:
         likely = max(filled, key=lambda name: (fold(reading.target) in heads[name], sheets[name].size))
         fault = "has several sheets" if chosen else f"design.sheet={reading.sheet!r} names no sheet with data"
         raise Problem(f"{fault}. Set design.sheet to one of {', '.join(map(repr, filled))}.", sheet=likely)
+    _check_formulas(path, book[chosen[0]])
     cells = sheets[chosen[0]][reading.skip_rows :].map(str).astype("string[pyarrow]")
-    return Grid(cells.set_axis(cells.index + 1), np.full(len(cells), cells.shape[1]))
+    widths = np.full(len(cells), cells.shape[1])
+    last = [cell for cell in cells.iloc[-1] if cell] if len(cells) else []
+    if len(last) == 1 < cells.shape[1] - 1 and not re.fullmatch(NUMBER, last[0]):  # a note below the table
+        widths[-1] = cells.iloc[-1].tolist().index(last[0]) + 1
+    return Grid(cells.set_axis(cells.index + 1), widths)
+
+
+def _workbook(path: Path) -> Any:
+    """A cell that is merged down several rows has its value in each."""
+    import openpyxl
+
+    book = openpyxl.load_workbook(path, data_only=True)
+    for sheet in book.worksheets:
+        for span in [span for span in sheet.merged_cells.ranges if span.min_col == span.max_col]:
+            value = sheet.cell(span.min_row, span.min_col).value
+            sheet.unmerge_cells(str(span))
+            for row in range(span.min_row, span.max_row + 1):
+                sheet.cell(row, span.min_col).value = value
+    return book
+
+
+def _check_formulas(path: Path, values: Any) -> None:
+    """A program that writes formulas does not work them out."""
+    import openpyxl
+
+    with closing(openpyxl.load_workbook(path, read_only=True)) as book:
+        formulas = [cell.coordinate for row in book[values.title].iter_rows() for cell in row if cell.data_type == "f"]
+    if formulas and all(values[place].value is None for place in formulas):
+        raise Problem(f"the formula in {formulas[0]} has no value yet. Open the workbook in a spreadsheet and save it.")
 
 
 def _parquet(path: Path, reading: Reading) -> RawTable:

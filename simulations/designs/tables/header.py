@@ -26,24 +26,31 @@ def named_columns(grid: Grid, reading: Reading) -> RawTable:
     if reading.header is False:
         width = max(j + 1 for row in head.values() for j, cell in enumerate(row) if cell)
         return _body(grid, top, [str(j + 1) for j in range(min(width, len(names)))])
+    if names[0] == "#" and below and len(names) == len(below[0][1]) + 1:  # as numpy.savetxt writes it
+        names = head[top] = names[1:]
     _check_header(grid, head, reading)
-    # R's write.table quotes the header, and starts each row with a quoted name for which the header has no cell.
-    if grid.quoted_header and names[0] and all(len(row) == len(names) + 1 and row[-1] for _, row in below[:1]):
-        names = ["", *names] if below else names
+    # R's write.table starts each row with a name for which the header has no cell.
+    shown = below[:1] if grid.quoted_header else below if grid.sep in (" ", "\t") else []
+    if shown and names[0] and all(len(row) == len(names) + 1 and row[-1] for _, row in shown):
+        names = ["", *names]
     return _body(grid, top + 1, names)
 
 
 def _check_header(grid: Grid, head: dict[int, list[str]], reading: Reading) -> None:
     (top, names), target = next(iter(head.items())), fold(reading.target)
-    if reading.header is None and _looks_like_data(names, list(head.values())[1:]):
-        numbers, folded = [str(j + 1) for j in range(len(names))], [fold(name) for name in names]
+    below, folded = list(head.values())[1:], [fold(name) for name in names]
+    unique = [name for j, name in enumerate(folded) if all(row[j : j + 1] != [names[j]] for row in below)]
+    words = [name for name in unique if not re.fullmatch(NUMBER, name)]
+    if reading.header is None and target not in words and _looks_like_data(names, below):
+        numbers = [str(j + 1) for j in range(len(names))]
         column = target if target in numbers else numbers[folded.index(target) if target in folded else -1]
         guess = "" if column == target else f" Give design.target as a column's number, such as {column}."
+        # Names such as 2021 or 400 are numbers too, so a command is offered only where nothing speaks for a header.
+        is_doubtful = any(_stands_out(cell, others) for cell, *others in zip(names, *below, strict=False))
         raise Problem(
             f"its first row, {(grid.sep or ',').join(names)[:60]!r}, looks like data. {NO_HEADER}; "
             f"if these are the columns' names, set design.header=true.{guess}",
-            header=False,
-            target=column,
+            **({} if is_doubtful else {"header": False, "target": column}),
         )
 
     def rank(i: int) -> tuple[bool, int]:
@@ -59,6 +66,18 @@ def _check_header(grid: Grid, head: dict[int, list[str]], reading: Reading) -> N
         raise Problem(f"the header is on line {line}, below other text. Set design.skip_rows={skip}.", skip_rows=skip)
     advice = f" Line {grid.cells.index[top]} is taken as the header; see design.skip_rows. {NO_HEADER}"
     resolve(reading.target, names, "target", advice)
+
+
+def _stands_out(cell: str, others: list[str]) -> bool:
+    """Whether a cell is a new label in a column of few, or a whole number far from the numbers below it."""
+    try:
+        value, values = (
+            float(cell),
+            np.array([other for other in others if other.lower() not in MISSING_NUMBERS], float),
+        )
+    except ValueError:
+        return cell not in others and len(set(others)) <= len(others) / 4
+    return len(values) > 1 and value % 1 == 0 and abs(value - values.mean()) > 6 * values.std() > 0
 
 
 def _looks_like_data(first: list[str], below: list[list[str]]) -> bool:
@@ -87,6 +106,8 @@ def _body(grid: Grid, start: int, names: list[str]) -> RawTable:
         line, *others = map(str, cells.index[suspects])
         row = cells.iloc[suspects[0]].tolist()[: widths[suspects[0]]]
         more = f" Nor do these lines fit: {listed(others, 6)}." if others else ""
+        if grid.sep == " ":
+            more += " Between spaces, a missing value needs a mark such as NA."
         raise Problem(
             f"line {line} has {len(row)} cell(s) but the header has {width}: {(grid.sep or ',').join(row)[:60]!r}."
             f"{more} Remove it if it is a note, quote any cell that holds {grid.sep!r}, or check design.sep and "
