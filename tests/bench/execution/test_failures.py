@@ -81,7 +81,7 @@ def test_a_method_that_raises_is_counted_marked_and_replayed(folder, healthy):
 
     command = shlex.split(re.search(r"shrinklab (replay .*)", done.stderr)[1])
     replayed = shrinklab(folder, *command, "--save", "bad.csv", status=1)
-    assert 'moody.py", line 21, in fit' in replayed.stderr and pd.read_csv(folder / "bad.csv").x1[0] > 1
+    assert 'moody.py", line 22, in fit' in replayed.stderr and pd.read_csv(folder / "bad.csv").x1[0] > 1
     assert "Computed 0 fits" in shrinklab(folder, *SWEEP).stderr
 
 
