@@ -70,7 +70,7 @@ def shrinklab(folder, *words, status=0, **how):
 
 def summary(folder, name="sweep", out="results"):
     """summary.csv, without the timings."""
-    table = pd.read_csv(folder / out / "reports" / name / "summary.csv")
+    table = pd.read_csv(folder / out / "reports" / name / "summary.csv", float_precision="round_trip")
     return table.drop(columns=["seconds", "seconds_se"], errors="ignore")
 
 

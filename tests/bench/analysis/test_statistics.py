@@ -144,7 +144,12 @@ def test_simple_estimates_against_scipy():
         stats.binomtest(3, 20).proportion_ci(method="wilson")
     )
     resampled = stats.bootstrap(
-        (a + b, b), lambda x, y, axis: x.mean(axis) / y.mean(axis), paired=True, n_resamples=500, method="basic", rng=0
+        (a + b, b),
+        lambda x, y, axis: x.mean(axis) / y.mean(axis),
+        paired=True,
+        n_resamples=500,
+        method="basic",
+        random_state=0,
     )
     assert Pairs(Terms(reps, a + b), Terms(reps, b)).ratio().se == pytest.approx(resampled.standard_error, rel=0.1)
 
