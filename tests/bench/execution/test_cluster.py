@@ -85,6 +85,10 @@ def test_plug_ins_that_use_joblib_finish(tmp_path, cluster):
     write(tmp_path, {"conf/estimator/forest.yaml": forest, "conf/estimator/tuned.yaml": tuned})
     shrinklab(tmp_path, "run", "estimator=forest,tuned", "reps=8", "--scheduler", cluster[0])
     assert summary(tmp_path).n_failed.tolist() == [0, 0]
+    counting = "import joblib\n\ndef jobs(trial):\n    return joblib.effective_n_jobs(2)"
+    write(tmp_path, {"counting.py": counting, "conf/measure/jobs.yaml": "_target_: counting.jobs"})
+    shrinklab(tmp_path, "run", "estimator=ols", "measure=jobs", "reps=2", "--scheduler", cluster[0])
+    assert summary(tmp_path).jobs[0] == 1
 
 
 def test_a_scheduler_that_does_not_answer_is_bad_input(tmp_path):
