@@ -22,6 +22,16 @@ def nested(path: Sequence[str], value: Any) -> Any:
     return {path[0]: nested(path[1:], value)} if path else value
 
 
+def value_at(content: object, path: Sequence[str], default: object) -> object:
+    """What is at a path of keys and list positions."""
+    for step in path:
+        places = {str(i): item for i, item in enumerate(content)} if isinstance(content, list) else content
+        if not isinstance(places, dict) or step not in places:
+            return default
+        content = places[step]
+    return content
+
+
 def updated(content: Any, path: Sequence[str], value: Any) -> Any:
     """A copy with the value set at a path of keys and list positions, or with that place `DELETED`."""
     if isinstance(content, str) and content.startswith("${") and (path or isinstance(value, dict)):

@@ -23,7 +23,7 @@ from .flags import as_meant, with_flags
 from .inputs import named_files
 from .interpolation import fingerprint, is_private, resolved, secrets, texts, variables
 from .library import Library
-from .nesting import DELETED, is_missing, leaves, merged, updated
+from .nesting import DELETED, is_missing, leaves, merged, updated, value_at
 from .overrides import Approximate, Axis
 from .plan import Keys, Part, digest
 from .plugins import Packages, Sources, fingerprints, gather, locate, serve
@@ -180,7 +180,7 @@ class PartSpec:
             return axis.values
         option = self.options.get(key, Option(None))
         if option.annotation is Any:
-            whole = isinstance(self.defaults.get(key, option.default), list | tuple)
+            whole = isinstance(value_at(self.defaults, key.split("."), option.default), list | tuple)
         else:
             whole = option.accepts(plain(axis.values))
         return [axis.values] if whole else axis.values

@@ -288,3 +288,14 @@ def test_generated_configs_give_what_hydra_composes(tmp_path, seed):
         assert json.dumps(ours, sort_keys=True) == json.dumps(theirs, sort_keys=True), (files, words)
         equal += 1
     assert equal >= 12 and equal >= 3 * refused
+
+
+def test_a_list_for_a_nested_list_is_one_value(tmp_path):
+    search = "_target_: sklearn.model_selection.GridSearchCV\nestimator: {_target_: sklearn.linear_model.Ridge}\n"
+    files = {
+        "conf/estimator/search.yaml": search + "param_grid: {alpha: [1, 2]}",
+        "conf/study/mine.yaml": "estimator: search\nestimator.param_grid.alpha: [3, 4]",
+    }
+    write(tmp_path, files)
+    [(setting, cell)] = plan("study=mine").cells()
+    assert setting.keys(cell)["estimator.param_grid.alpha"] == [3, 4]
