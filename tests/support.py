@@ -10,11 +10,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from unittest import mock
 
+import numpy as np
 import pandas as pd
 import psutil
 
 from shrinklab.bench.analysis.cell_results import CellResults, read_cell
 from shrinklab.bench.analysis.estimates import estimates
+from shrinklab.bench.analysis.statistics import Terms
 from shrinklab.bench.analysis.summary import summarise_plan
 from shrinklab.bench.execution.block import Task, units
 from shrinklab.bench.execution.engine import job_for, run_task
@@ -141,6 +143,11 @@ def computed(*words):
         return planned, Shelf().fill(planned.settings, resources)
     finally:
         plugins.forget()
+
+
+def mean_of(values):
+    """Of independent values."""
+    return Terms(np.arange(len(values)), values).estimate()
 
 
 def summaries(*words):

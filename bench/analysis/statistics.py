@@ -73,11 +73,6 @@ class Terms:
         return Estimate(mean, se, count, units, HEAVY_TAIL if tail else "", tail)
 
 
-def mean_of(values: np.ndarray) -> Estimate:
-    """Of independent values."""
-    return Terms(np.arange(len(values)), values).estimate()
-
-
 def group_numbers(reps: np.ndarray, group_size: int) -> np.ndarray:
     """Each replication's group, numbered from 0 without gaps. `reps` are in rising order."""
     return np.cumsum(np.diff(reps // group_size, prepend=reps[:1] // group_size) > 0)

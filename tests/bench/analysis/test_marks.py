@@ -3,12 +3,12 @@
 import numpy as np
 import pandas as pd
 import pytest
-from support import mlflow_runs, shrinklab, summaries, summary, write
+from support import mean_of, mlflow_runs, shrinklab, summaries, summary, write
 
 from shrinklab import bench
 from shrinklab.bench.analysis import marks
 from shrinklab.bench.analysis.pairs import Pairs
-from shrinklab.bench.analysis.statistics import Terms, mean_of
+from shrinklab.bench.analysis.statistics import Terms
 
 PICKY = {
     "conf/estimator/picky.yaml": "_target_: picky.picky\nlabel: Picky",

@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 from scipy import stats
-from support import Shelf, plan, simulate
+from support import Shelf, mean_of, plan, simulate
 
 from shrinklab.bench.analysis.cell_results import read_cell
 from shrinklab.bench.analysis.decomposition import decompose, decomposition_terms
 from shrinklab.bench.analysis.estimates import estimates
 from shrinklab.bench.analysis.pairs import Pairs
-from shrinklab.bench.analysis.statistics import Terms, mean_of, wilson
+from shrinklab.bench.analysis.statistics import Terms, wilson
 from shrinklab.bench.planning.library import Library
 from shrinklab.bench.planning.sweep import plan_sweep
 from shrinklab.bench.replication.prepared import PreparedSetting
