@@ -6,6 +6,7 @@ import socket
 import subprocess
 import sys
 import time
+import warnings
 from dataclasses import dataclass
 from pathlib import Path
 from unittest import mock
@@ -72,7 +73,8 @@ def shrinklab(folder, *words, status=0, **how):
 
 def summary(folder, name="sweep", out="results"):
     """summary.csv, without the timings."""
-    table = pd.read_csv(folder / out / "reports" / name / "summary.csv", float_precision="round_trip")
+    with warnings.catch_warnings(action="ignore"):  # pandas 2 needs the option, and pandas 3 warns of it
+        table = pd.read_csv(folder / out / "reports" / name / "summary.csv", float_precision="round_trip")
     return table.drop(columns=["seconds", "seconds_se"], errors="ignore")
 
 

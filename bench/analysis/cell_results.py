@@ -92,7 +92,8 @@ class CellResults:
             is_discrete = not self._keeps_every_feature
         else:
             is_discrete = measure.is_share or (not measure.scoring and is_rate(values))
-        return Terms(reps, values, group_size, ratio, is_discrete)
+        rows = self.setting.shape[0] * (1 + ratio) if ratio and measure.se == "error_rate" else 0.0
+        return Terms(reps, values, group_size, ratio, is_discrete, rows)
 
     @cached_property
     def _keeps_every_feature(self) -> bool:

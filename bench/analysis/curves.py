@@ -9,6 +9,7 @@ from shrinklab.bench.store.store import Store
 from . import marks
 from .cell_results import CellResults, Incident, group_size_of
 from .decomposition import decompose, dots
+from .estimates import had_fixed_points, is_saturated
 from .statistics import Estimate, Terms
 
 
@@ -40,13 +41,14 @@ def summarise_curve(store: Store, results: CellResults) -> CurveSummary:
         mark = marks.FAILED_FITS
     elif setting.heavy_tails and not results.is_robust:
         mark = marks.HEAVY_NOISE
-    elif setting.streams == 1 and setting.task == "classes":
+    elif had_fixed_points(results):
         mark = marks.OLD_POINTS
     grid, points = records["grid"][0].tolist(), []
     reps, group_size = records["rep"], group_size_of(records)
-    for errors in records["errors"].reshape(len(records), len(grid), -1).transpose(1, 0, 2):
+    for index, errors in enumerate(records["errors"].reshape(len(records), len(grid), -1).transpose(1, 0, 2)):
         errors = errors.astype(float)
+        reason = mark or (marks.SATURATED if is_saturated(results, records["grid"][:1, index]) else "")
         bias2, variance = decompose(errors, reps, group_size)
         risk = Terms(reps, dots(errors, errors), group_size).estimate()
-        points.append({"bias2": bias2.marked(mark), "variance": variance.marked(mark), "risk": risk.marked(mark)})
+        points.append({"bias2": bias2.marked(reason), "variance": variance.marked(reason), "risk": risk.marked(reason)})
     return CurveSummary(len(records), grid, points, failed)

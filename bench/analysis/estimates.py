@@ -1,6 +1,5 @@
 """Every measure of a cell, with its standard error and any mark."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -28,13 +27,9 @@ def estimates(results: CellResults) -> dict[str, Estimate]:
 
 
 def _mean(results: CellResults, name: str) -> Estimate:
-    estimate, kind, setting = results.terms(name).estimate(), measure_named(name).se, results.setting
-    if kind == "time":  # it says how steady the machine was, and is not for inference
+    estimate = results.terms(name).estimate()
+    if measure_named(name).se == "time":  # it says how steady the machine was, and is not for inference
         return replace(estimate, mark="", tail=0)
-    if kind == "error_rate" and setting.test_train_ratio:  # however well the splits agree, there are only these rows
-        rows = setting.shape[0] * (1 + setting.test_train_ratio)
-        rate = (estimate.mean * rows + 2) / (rows + 4)
-        return replace(estimate, se=max(estimate.se, math.sqrt(rate * (1 - rate) / rows)))
     return estimate
 
 
@@ -54,11 +49,11 @@ def mark_of(results: CellResults, name: str) -> str:
         return marks.NO_MLE
     if results.setting.heavy_tails and (name == "test_mse" or (vector and not results.is_robust)):
         return marks.HEAVY_NOISE
-    if (vector or name == "test_mse") and results.cell.estimator.is_built_in and _is_saturated(results):
+    if (vector or name == "test_mse") and is_saturated(results, results.column("size")[1]):
         return marks.SATURATED
     if vector == "coef_error" and _nears_separation(results):
         return marks.NEAR_SEPARATION
-    if results.setting.streams == 1 and vector == "prediction_error" and _had_fixed_points(results):
+    if vector == "prediction_error" and had_fixed_points(results):
         return marks.OLD_POINTS
     return ""
 
@@ -88,14 +83,15 @@ def _rests_on_missing_mle(results: CellResults, name: str) -> bool:
     return (name == "log_loss" or share > marks.MOST_WITHOUT_MLE) and not set(stand_ins).isdisjoint(counted)
 
 
-def _is_saturated(results: CellResults) -> bool:
+def is_saturated(results: CellResults, sizes: np.ndarray) -> bool:
     """With d = |n − 1 − size|, the risk of least squares on Gaussian rows has moments only below order (d + 1)/2.
 
     A sample often fails to show such a tail, and its interval is then too narrow.
     """
-    if not results.setting.random_rows or results.cell.axis not in ("none", "size") or "size" not in results.sources:
+    is_least_squares = results.cell.estimator.is_built_in and results.cell.axis in ("none", "size")
+    if not (is_least_squares and results.setting.random_rows and len(sizes)):
         return False
-    spare = np.abs(results.setting.shape[0] - 1 - results.column("size")[1])
+    spare = np.abs(results.setting.shape[0] - 1 - sizes)
     return bool(np.mean(spare <= _FEW_SPARE_ROWS) > marks.MOST_SATURATED)
 
 
@@ -107,6 +103,7 @@ def _nears_separation(results: CellResults) -> bool:
     return skewness(errors - errors.mean()) ** 2 > max(len(errors) / 25, 3)
 
 
-def _had_fixed_points(results: CellResults) -> bool:
+def had_fixed_points(results: CellResults) -> bool:
+    """Whether it was stored by a version that took every replication on the same points."""
     width = results.records["prediction_error"].shape[1] if "prediction_error" in results.records else 0
-    return results.setting.task == "classes" or width == _OLD_REGRESSION_POINTS
+    return results.setting.streams == 1 and (results.setting.task == "classes" or width == _OLD_REGRESSION_POINTS)

@@ -54,6 +54,8 @@ class Terms:
     """Test rows over training rows, where the replications are splits of one table (Nadeau and Bengio, 2003)."""
     is_discrete: bool = False
     """Whether it is a share or a count, which might have varied even if it did not."""
+    table_rows: float = 0.0
+    """For an error rate on a table. However well the splits agree, it has only these rows to go by."""
 
     def estimate(self) -> Estimate:
         values, count = self.values, len(self.values)
@@ -67,6 +69,9 @@ class Terms:
             unusual, unseen = _unusual(values, self.is_discrete)
             squares = (float(np.square(deviations).sum()) + unseen) * units / (units - 1)
             se = math.sqrt(squares / count * (1 / count + self.test_train_ratio))
+            if self.table_rows:
+                rate = (mean * self.table_rows + 2) / (self.table_rows + 4)
+                se = max(se, math.sqrt(rate * (1 - rate) / self.table_rows))
             tail = _heavy_tail(deviations if unusual is None else unusual, abs(mean))
         if units < FEWEST_UNITS:
             return Estimate(mean, se, count, units, FEW_REPLICATIONS)

@@ -127,7 +127,7 @@ def effect_of(check: Check, sides: list[Side], cells: list[CellResults]) -> tupl
         terms = [cells[0].terms(sides[0].measure)]
     if check.log:
         with np.errstate(divide="ignore", invalid="ignore"):
-            terms = [replace(each, values=np.log(each.values), is_discrete=False) for each in terms]
+            terms = [replace(each, values=np.log(each.values), is_discrete=False, table_rows=0) for each in terms]
     if len(sides) == 2:
         effect = Pairs(*terms).ratio() if check.test == "ratio" else Pairs(*terms).difference()
     else:

@@ -33,13 +33,13 @@ _NESTED = {"plots": Plot, "show": Show, "rule": Check, "control": Check, "counte
 
 def plan_book(words: Sequence[str], library: Library, default_book: str) -> tuple[BookPlan, Resources]:
     """`words` are claims' ids and overrides."""
-    typed = tuple(word for word in words if "=" in word)
+    typed = tuple(word for word in words if "=" in word or word.startswith("~"))
     overrides = parse_overrides(typed)
     if stray := [key for key in overrides if key == "study" or key.startswith(("precision.", "table."))]:
         raise InputError(
             f"{stray[0]} is for `shrinklab run`. A claim has its own study and table, and never stops early."
         )
-    named = [name for word in words if "=" not in word for name in word.split(",") if name]
+    named = [name for word in words if word not in typed for name in word.split(",") if name]
     chosen, wanted = _chosen(named, overrides.pop("book", None), library, default_book)
     default = _read_book(default_book, library)
     book = _read_book(chosen, library) if chosen else Book((), name=default.name)
@@ -89,7 +89,7 @@ def _chosen(named: Sequence[str], given: Axis | None, library: Library, default:
             raise InputError(f"'{name}' is a book. Write book={name}.")
         if name not in known:
             raise unknown("claim", name, known)
-    if given:
+    if given and not given.deleted:
         return given.values[0], list(dict.fromkeys(named or _read_book(given.values[0], library).claims))
     listed = {"": [], default: _read_book(default, library).claims}
     for name in library.files("book"):

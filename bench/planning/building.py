@@ -59,6 +59,17 @@ def build_estimator(target: str, values: Keys) -> Any:
     return model
 
 
+def nested_defaults(value: object) -> Keys:
+    """The default arguments of what a mapping's own `_target_` names, if it has one that shows them."""
+    if not (isinstance(value, dict) and "_target_" in value):
+        return {}
+    code = locate(str(value["_target_"]))
+    try:
+        return {name: parameter.default for name, parameter in inspect.signature(code).parameters.items()}
+    except ValueError:  # a type written in C, such as dict
+        return {}
+
+
 def _instantiated(value: object) -> Any:
     """Hydra builds whatever has a `_target_` of its own, such as a pipeline's steps."""
     if isinstance(value, list):

@@ -70,12 +70,14 @@ class Expansion:
                 raise InputError(f"The glob matches no {group}. Choices: {', '.join(self.library.files(group))}.")
         else:
             names = [str(name) for value in axis.values for name in (value if isinstance(value, list) else [value])]
-        for name in names:
-            if (group, name) not in self.specs and (group, name) != ("criterion", NONE):
-                self.specs[group, name] = PartSpec(self.library, group, name)
-        found = {(group, name): self.specs[group, name] for name in names if (group, name) in self.specs}
+        found = {(group, name): self._spec(group, name) for name in names if (group, name) != ("criterion", NONE)}
         self.in_use |= found
         return list(found.values())
+
+    def _spec(self, group: str, name: str) -> PartSpec:
+        if (group, name) not in self.specs:
+            self.specs[group, name] = PartSpec(self.library, group, name)
+        return self.specs[group, name]
 
     def _usual(self, group: str, layers: Layers) -> Sequence[str]:
         if group != "design":
@@ -83,8 +85,16 @@ class Expansion:
         if last("design.path", layers):
             return ["table"]
         named = self.chosen("estimator", layers) if last("estimator", layers) else []
-        tasks = {self._estimator(spec, next(spec.variants(layers)), {}).task for spec in named}
+        tasks = {self._task(spec, layers) for spec in named}
         return [_DESIGNS["classes" if tasks == {"classes"} else "regression"]]
+
+    def _task(self, spec: PartSpec, layers: Layers) -> str:
+        """Before a design is chosen, so an estimator's `${design.…}` may mean a key of either usual design."""
+        keys = next(spec.variants(layers))
+        design: Keys = {}
+        for name in _DESIGNS.values() if interpolates(keys) else ():
+            design = next(self._spec("design", name).variants(layers)) | design
+        return self._estimator(spec, keys, {"design": design, "seed": 0}).task
 
     def count(self) -> int:
         """The cells there could be, from the lengths of the sweeps alone."""
@@ -110,6 +120,8 @@ class Expansion:
         group, _, name = key.partition(".")
         if key in ("criterion.lam", "estimator.lam", "criterion.size", "estimator.size"):
             return InputError(f"Unknown key '{key}' here. To set it yourself, write criterion=fixed criterion.{name}=…")
+        if name == "_target_":
+            return InputError(f"{key} can be set only in an option's file. Save one as conf/{group}/NAME.yaml.")
         specs = [spec for spec in self.in_use.values() if spec.group == group]
         names = ", ".join(spec.name for spec in specs)
         error = unknown("key", name, [name for spec in specs for name in spec.options], prefix=f"{group}.")
@@ -138,17 +150,11 @@ class Expansion:
         reps, seeds = run_values("reps", layers, single=True)[0], run_values("seed", layers, single=False)
         for spec in self.chosen("design", layers):
             for keys in spec.variants(layers):
-                part, values = spec.part(keys, {})
-                with blaming(f"design={spec.name}", secrets(keys)):
-                    design = build_design(part.target, values)
-                check_memory(spec.name, design.n, design.p, reps)
-                if part.is_built_in:  # what a table holds matters, and not where it is kept
-                    part = replace(part, digest=digest(dict(design.identity), design.features))
-                self.resources.designs[part.digest] = design
-                self.resources.secrets.update(secrets(keys))
-                self.notes |= dict.fromkeys(scrubbed(note, secrets(keys)) for note in design.notes)
-                measures = tuple(self._measure(spec, layers, part) for spec in self.chosen("measure", layers))
-                for seed in seeds:
+                for index, seed in enumerate(seeds):
+                    if index == 0 or interpolates(keys):
+                        part, design = self._design(spec, keys, {"seed": seed})
+                    check_memory(spec.name, design.n, design.p, reps)
+                    context = {"design": part.keys, "seed": seed}
                     setting = Setting(
                         part,
                         seed,
@@ -156,7 +162,7 @@ class Expansion:
                         cells=(),
                         task=design.task,
                         shape=(design.n, design.p),
-                        measures=measures,
+                        measures=tuple(self._measure(one, layers, context) for one in self.chosen("measure", layers)),
                         label=label,
                         test_train_ratio=design.test_train_ratio,
                         features=tuple(design.features),
@@ -165,10 +171,21 @@ class Expansion:
                     )
                     yield setting, design
 
-    def _measure(self, spec: PartSpec, layers: Layers, design: Part) -> Part:
+    def _design(self, spec: PartSpec, keys: Keys, context: Keys) -> tuple[Part, Design]:
+        part, values = spec.part(keys, context)
+        with blaming(f"design={spec.name}", secrets(keys)):
+            design = build_design(part.target, values)
+        if part.is_built_in:  # what a table holds matters, and not where it is kept
+            part = replace(part, digest=digest(dict(design.identity), design.features))
+        self.resources.designs[part.digest] = design
+        self.resources.secrets.update(secrets(keys))
+        self.notes |= dict.fromkeys(scrubbed(note, secrets(keys)) for note in design.notes)
+        return part, design
+
+    def _measure(self, spec: PartSpec, layers: Layers, context: Keys) -> Part:
         if spec.count(layers) > 1:
             raise InputError(f"The keys of measure={spec.name} take one value each, and cannot be swept.")
-        return self._part(spec, next(spec.variants(layers)), {"design": design.keys})
+        return self._part(spec, next(spec.variants(layers)), context)
 
     def _part(self, spec: PartSpec, keys: Keys, context: Keys) -> Part:
         name = repr((spec.group, spec.name, keys, context if interpolates(keys) else None))
@@ -189,7 +206,7 @@ class Expansion:
         return self._estimators[name]
 
     def _cells(self, setting: Setting, design: Design, layers: Layers, label: str) -> Iterator[Cell]:
-        context = {"design": setting.design.keys}
+        context = {"design": setting.design.keys, "seed": setting.seed}
         shared = digest(computing_code(), setting.design.digest, setting.seed)
         rules = [(spec, keys) for spec in self.chosen("criterion", layers) for keys in spec.variants(layers)]
         curves = self.study.setting("curves") and design.knows_truth and not design.truth_varies

@@ -1,9 +1,11 @@
 """Words such as `no` and `off`, which are text for one key and a flag's value for another."""
 
+from itertools import chain, repeat
 from typing import Any
 
 from shrinklab.estimators.core.options import Option
 
+from .building import nested_defaults
 from .nesting import leaves
 from .reading import FLAGS, Ambiguous, plain
 
@@ -23,10 +25,12 @@ def as_meant(value: object, option: Option) -> Any:
 
 def with_flags(value: Any, usual: Any) -> Any:
     """Where the usual value is true or false, so is `yes` or `no`, wherever it came from."""
-    if isinstance(value, dict) and isinstance(usual, dict):
+    if isinstance(value, dict):
+        usual = nested_defaults(value) | (usual if isinstance(usual, dict) else {})
         return {key: with_flags(inner, usual.get(key)) for key, inner in value.items()}
-    if isinstance(value, list) and isinstance(usual, list | tuple):
-        return [*map(with_flags, value, usual), *value[len(usual) :]]
+    if isinstance(value, list):
+        usual = chain(usual if isinstance(usual, list | tuple) else (), repeat(None))
+        return list(map(with_flags, value, usual))
     return FLAGS.get(value.lower(), value) if isinstance(value, str) and isinstance(usual, bool) else value
 
 

@@ -41,7 +41,12 @@ def resolved(group: str, keys: Keys, context: Keys) -> Keys:
     """A group's keys with their interpolations filled in, from themselves and from the groups in `context`."""
     if not interpolates(keys):
         return dict(keys)
-    return cast(Keys, resolved_key(group, dict(keys), context))
+    try:
+        return cast(Keys, resolved_key(group, dict(keys), context))
+    except InputError as error:
+        if "Interpolation key" not in str(error):
+            raise
+        raise InputError(f"{error} It can refer to these: {', '.join([group, *context])}.") from None
 
 
 def resolved_key(key: str, value: object, context: Keys) -> object:

@@ -18,14 +18,14 @@ from shrinklab.estimators.core.method import method_options
 from shrinklab.estimators.core.options import REQUIRED, Option, options_of
 from shrinklab.simulations.design import Design
 
-from .building import build_estimator
+from .building import build_estimator, nested_defaults
 from .flags import as_meant, with_flags
 from .inputs import named_files
-from .interpolation import fingerprint, is_private, resolved, secrets, texts, variables
+from .interpolation import fingerprint, interpolates, is_private, resolved, secrets, texts, variables
 from .library import Library
 from .nesting import DELETED, is_missing, leaves, merged, updated, value_at
 from .overrides import Approximate, Axis
-from .plan import Keys, Part, digest
+from .plan import Keys, Part, digest, shown
 from .plugins import Packages, Sources, fingerprints, gather, locate, serve
 from .reading import plain, typed
 
@@ -126,14 +126,27 @@ class PartSpec:
             self.options = {key: Option(value) for key, value in model.get_params().items()} | self.options
 
     def has(self, key: str) -> bool:
-        head, dot, _ = key.partition(".")
-        return head in self.options and (not dot or isinstance(self.defaults.get(head), dict | list | tuple))
+        return key.partition(".")[0] in self.options
+
+    def _usual(self, key: str) -> object:
+        """A key's value in the option's file, or else the default of the code that takes it."""
+        head, *path = key.split(".")
+        value = self.defaults.get(head, self.options[head].default)
+        for step in path:
+            value = value_at(value, [step], nested_defaults(value).get(step))
+        return value
 
     def _apply(self, keys: Keys, given: Sequence[tuple[str, object]]) -> None:
         named = {key for key, value in given if value is not DELETED}
         for key, value in given:
             if not self.has(key):
                 raise unknown(f"key of {self.group}={self.name}", key, self.options)
+            head, dot, inner = key.partition(".")
+            if dot and not (isinstance(keys.get(head), dict | list | tuple) or interpolates(keys.get(head))):
+                raise InputError(
+                    f"{self.group}.{head} of {self.group}={self.name} is no list or mapping, so it has no '{inner}'. "
+                    "Give its whole value."
+                )
             others = [other for other in self._rivals(key) if other not in named]
             if value is DELETED and key in self.options:
                 unset = all(keys.get(other) is None for other in self._rivals(key) if other != key)
@@ -180,10 +193,28 @@ class PartSpec:
             return axis.values
         option = self.options.get(key, Option(None))
         if option.annotation is Any:
-            whole = isinstance(value_at(self.defaults, key.split("."), option.default), list | tuple)
+            whole = isinstance(self._usual(key), list | tuple) or self._needs_whole(key, plain(axis.values))
         else:
             whole = option.accepts(plain(axis.values))
         return [axis.values] if whole else axis.values
+
+    def _needs_whole(self, key: str, values: list[object]) -> bool:
+        """Whether scikit-learn's own check of a key takes this list. If it takes the entries too, the user must say."""
+        if not self.is_sklearn or not self._builds(key, values) or self._builds(key, object()):
+            return False
+        if all(self._builds(key, value) for value in values):
+            entries = ",".join(map(shown, values))
+            raise InputError(
+                f"{self.group}.{key} of {self.name} takes a list or a single value, so [{entries}] is ambiguous. "
+                f"Write [[{entries}]] for one list, or choice({entries}) to sweep."
+            )
+        return True
+
+    def _builds(self, key: str, value: object) -> bool:
+        with suppress(Exception):
+            build_estimator(self.target, resolved(self.group, updated(self.defaults, key.split("."), value), {}))
+            return True
+        return False
 
     def count(self, layers: Layers) -> int:
         return math.prod(len(values) for _, values in self.axes(layers))
@@ -197,14 +228,10 @@ class PartSpec:
             yield keys
 
     def _read(self, key: str, value: object) -> object:
-        if not isinstance(value, Approximate) or key not in self.options:
-            return as_meant(value, self.options.get(key, Option(None)))
-        option = self.options[key]
-        whole = (
-            type(self.defaults.get(key, option.default)) is int
-            if option.annotation is Any
-            else not option.accepts(value)
-        )
+        option = self.options.get(key, Option(None))
+        if not isinstance(value, Approximate):
+            return as_meant(value, option)
+        whole = type(self._usual(key)) is int if option.annotation is Any else not option.accepts(value)
         return round(value) if whole and value >= 1 else float(value)
 
     def part(self, keys: Keys, context: Keys) -> tuple[Part, Keys]:
@@ -214,6 +241,7 @@ class PartSpec:
                 if is_missing(leaf):
                     raise ValueError(f"{self.group}={self.name} needs a value for {name}, which is ???.")
             values = resolved(self.group, keys, context)
+            code = self._load([self.target, *targets_in(values)])
             for key, option in self.options.items():
                 if key in values:
                     if option.annotation is Any and type(option.default) in (bool, int, float) and variables(keys[key]):
@@ -228,7 +256,6 @@ class PartSpec:
                         )
                     about = f" ({option.help})" if option.help else ""
                     raise ValueError(f"{self.group}={self.name} needs a value for {self.group}.{key}{about}.")
-            code = self._load([self.target, *targets_in(values)])
         public = {
             key: keys[key] if is_private(keys[key], keys, context) else _as_yaml(value) for key, value in values.items()
         }

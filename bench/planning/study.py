@@ -128,7 +128,7 @@ def _filled(key: str, value: object, layers: Sequence[Mapping[str, Axis]], known
 
 def read_study(arguments: Sequence[str], library: Library) -> Study:
     """The study that a command line describes."""
-    overrides = parse_overrides(arguments)
+    overrides = _flattened(parse_overrides(arguments))
     if "study" not in overrides:
         return with_overrides(Study(), overrides)
     if overrides["study"].deleted:
@@ -145,6 +145,21 @@ def read_study(arguments: Sequence[str], library: Library) -> Study:
         [Row(row.axes) if changed & row.axes.keys() else row for row in rows] for rows in (study.cases, study.methods)
     )
     return with_overrides(replace(study, cases=cases, methods=methods), overrides)
+
+
+def _flattened(overrides: Mapping[str, Axis]) -> dict[str, Axis]:
+    """`design={n:55}` is `design.n=55`."""
+    axes: dict[str, Axis] = {}
+    for key, axis in overrides.items():
+        inner = {key: axis}
+        if key in _NESTED and any(isinstance(value, dict) for value in axis.values):
+            if len(axis.values) > 1:
+                raise InputError(f"{key}: mappings cannot be swept. Sweep each key, or use a study's `together`.")
+            inner = {f"{key}.{name}": Axis([value]) for name, value in axis.values[0].items()}
+        for name in inner.keys() & axes.keys():
+            raise InputError(f"{name} is given twice.")
+        axes |= inner
+    return axes
 
 
 def _option_name(path: Path, library: Library) -> str:

@@ -24,6 +24,12 @@ def named_columns(grid: Grid, reading: Reading) -> RawTable:
             "If it holds several, set design.sep to what separates them, as in \"design.sep=':'\"."
         )
     if reading.header is False:
+        first = next(i for i, row in head.items() if len(row) > 1)
+        if first != top:
+            skip = int(grid.cells.index[first]) - 1
+            raise Problem(
+                f"the data start on line {skip + 1}, below other text. Set design.skip_rows={skip}.", skip_rows=skip
+            )
         width = max(j + 1 for row in head.values() for j, cell in enumerate(row) if cell)
         return _body(grid, top, [str(j + 1) for j in range(min(width, len(names)))])
     if names[0] == "#" and below and len(names) == len(below[0][1]) + 1:  # as numpy.savetxt writes it

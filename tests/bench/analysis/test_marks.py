@@ -3,12 +3,16 @@
 import numpy as np
 import pandas as pd
 import pytest
-from support import mean_of, mlflow_runs, shrinklab, summaries, summary, write
+from support import Shelf, mean_of, mlflow_runs, shrinklab, simulate, summaries, summary, write
 
 from shrinklab import bench
 from shrinklab.bench.analysis import marks
+from shrinklab.bench.analysis.cell_results import read_cell
+from shrinklab.bench.analysis.curves import summarise_curve
 from shrinklab.bench.analysis.pairs import Pairs
 from shrinklab.bench.analysis.statistics import Terms
+from shrinklab.bench.planning.library import Library
+from shrinklab.bench.planning.sweep import plan_sweep
 
 PICKY = {
     "conf/estimator/picky.yaml": "_target_: picky.picky\nlabel: Picky",
@@ -129,3 +133,19 @@ def test_a_choice_at_the_end_of_a_path_that_was_cut_short_is_marked():
     short, whole = summaries(*words, "estimator.max_size=5,null")
     assert (short.estimates["path_end"].mean, short.marks["risk"]) == (1, marks.PATH_END)
     assert whole.estimates["path_end"].mean == 0 and whole.marks.get("risk") != marks.PATH_END
+
+
+def test_a_curve_of_subsets_is_marked_where_it_nears_saturation():
+    words = "design.n=20", "design.p=18", "estimator=forward", "estimator.max_size=18", "criterion=bic", "reps=60"
+    planned, resources = plan_sweep(words, Library())
+    shelf, [(setting, cell)] = Shelf().fill(planned.settings, resources), planned.cells()
+    curve = summarise_curve(shelf, read_cell(shelf, setting, cell))
+    assert [mark == marks.SATURATED for mark in curve.marks] == [size >= 12 for size in curve.grid]
+
+
+def test_an_error_rate_on_a_table_has_the_binomial_se_at_least(tmp_path):
+    rows = (f"{index % 2 * 10 + index / 1000},{index % 7},{'ab'[index % 2]}" for index in range(100))
+    (path := tmp_path / "t.csv").write_text("x,z,kind\n" + "\n".join(rows))
+    [(_, cell)] = simulate(f"design.path={path}", "design.target=kind", "estimator=lda", "reps=40")
+    estimate = cell.results.terms("test_error").estimate()
+    assert estimate.mean == 0 and estimate.se == pytest.approx((2 / 104 * 102 / 104 / 100) ** 0.5)

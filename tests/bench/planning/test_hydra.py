@@ -46,6 +46,7 @@ def values(planned, key):
 DEEP = {"x": 1, "on_": True, "more": {"y": 2, "z": [3, 4]}}
 GLOBAL = "# @package _global_\n"
 S, D, E = "study/s.yaml", "design/d.yaml", "estimator/e.yaml"
+LASSO_CV = "_target_: sklearn.linear_model.LassoCV"
 SAME = {
     "package of a study": ({S: "# @package design\nn: 31"}, "study=s", "design.n", [31]),
     "package after a BOM": ({S: "\ufeff# @package design\nn: 31"}, "study=s", "design.n", [31]),
@@ -124,6 +125,35 @@ SAME = {
     "deleted key": ({}, "estimator=mine ~estimator.a", "estimator.a", [None]),
     "deleted run key": ({S: "reps: 7"}, "study=s ~reps", "reps", [200]),
     "deleted group": ({S: "design: wide"}, "study=s ~design", "design", ["collinear"]),
+    "no, for a nested target": (
+        {E: MINE + "b: {_target_: models.annotated}"},
+        "estimator=e estimator.b.flag=no",
+        "estimator.b.flag",
+        [False],
+    ),
+    "nested whole numbers": (
+        {E: MINE + "b: {_target_: sklearn.ensemble.BaggingRegressor}"},
+        "estimator=e estimator.b.n_estimators=logrange(2,20,3)",
+        "estimator.b.n_estimators",
+        [2, 6, 20],
+    ),
+    "list that only a list suits": (
+        {E: LASSO_CV, S: "estimator: {name: e, alphas: [0.1, 0.5]}"},
+        "study=s",
+        "estimator.alphas",
+        [[0.1, 0.5]],
+    ),
+    "list that no list suits": (
+        {E: LASSO_CV, S: "estimator: {name: e, n_jobs: [1, 2]}"},
+        "study=s",
+        "estimator.n_jobs",
+        [1, 2],
+    ),
+    "seed in an estimator": ({E: MINE + "b: ${seed}"}, "estimator=e seed=3,4", "estimator.b", [3, 4]),
+    "seed in a design": ({}, "design.n=${seed} seed=30,40", "design.n", [30, 40]),
+    "usual design's key": ({E: MINE + "b: ${design.n}"}, "estimator=e design.n=31", "estimator.b", [31]),
+    "entry of a study's list": ({S: "design: {beta: [1, 2]}"}, "study=s design.beta.0=3", "design.beta.0", [3.0]),
+    "mapping for a group": ({}, "design={n:55}", "design.n", [55]),
     "deleted rival": ({D: "defaults: [collinear]\nsnr: 4"}, "design=d ~design.snr", "design.snr", [None]),
 }
 
@@ -157,6 +187,12 @@ REFUSED = {
     "deleted typo": ({}, "~design.rh0", "design.rh0"),
     "deleted by value": ({}, "~design.n=100", "'~design.n'"),
     "merged into a reference": ({E: MINE + "b: ${.deep}"}, "estimator=e estimator.b={x:2}", "estimator.b: keys"),
+    "list or sweep": ({E: LASSO_CV, S: "estimator: {name: e, alphas: [2, 10]}"}, "study=s", r"\[\[2,10\]\]"),
+    "entry of a number": ({}, "design.n.0=3", "design.n .* no list or mapping"),
+    "target": ({}, "estimator=ridge estimator._target_=a.b", "only in an option's file"),
+    "swept mappings": ({}, "design={n:50},{n:60}", "mappings cannot be swept"),
+    "mapping and key": ({}, "design={n:50} design.n=60", "design.n is given twice"),
+    "run key in an option": ({E: MINE + "b: ${reps}"}, "estimator=e", "can refer to these: estimator, design, seed"),
     "beyond a list": ({}, "estimator=mine estimator.deep.more.z.2=1", "position"),
 }
 
@@ -167,6 +203,10 @@ def test_the_rest_is_refused_by_name(tmp_path, case):
     write(tmp_path / "conf", files)
     with pytest.raises(InputError, match=message):
         plan(*words.split())
+
+
+def test_a_mapping_sets_a_runs_keys():
+    assert plan("table={digits:2}").layout.digits == 2
 
 
 def test_a_title_never_shows_the_environment(monkeypatch):

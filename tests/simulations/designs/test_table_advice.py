@@ -69,3 +69,10 @@ def test_a_merged_cell_counts_in_each_of_its_rows(tmp_path, frame):
 def test_a_footnote_or_an_unworked_formula_is_named_and_costs_no_column(tmp_path, frame, place, text, cause):
     message, advised = refusal(workbook(tmp_path, frame, lambda sheet: sheet.__setitem__(place, text)), "y")
     assert cause in message and not advised
+
+
+def test_a_title_above_a_table_with_no_header_is_skipped_by_the_advice(tmp_path, frame):
+    (path := tmp_path / "t.csv").write_text("Results of the survey\n\n" + frame.to_csv(index=False, header=False))
+    _, advised = refusal(path, "3", header=False)
+    assert advised == {"design.skip_rows": "design.skip_rows=2"}
+    np.testing.assert_array_equal(read_table(path, "3", header=False, skip_rows=2).y, frame.y)
