@@ -116,5 +116,5 @@ def test_sections_may_share_a_title(tmp_path):
 
 
 def test_a_deletion_is_an_override_and_no_claim(tmp_path):
-    plan = plan_book(["lasso-solvers-agree", "~reps", "~book"], Library(tmp_path / "conf"), DEFAULT_BOOK)[0]
-    assert plan.book.claims == ("lasso-solvers-agree",)
+    plan = plan_book(["lasso-solvers-agree", "~reps", "~book"], Library(tmp_path), DEFAULT_BOOK)[0]
+    assert plan.book.claims == ["lasso-solvers-agree"]
