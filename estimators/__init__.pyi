@@ -1,13 +1,17 @@
 from .classifiers import LDA as LDA
 from .classifiers import QDA as QDA
+from .classifiers import Firth as Firth
 from .classifiers import Logistic as Logistic
+from .classifiers import LogisticLasso as LogisticLasso
 from .classifiers import SeparationWarning as SeparationWarning
 from .core.errors import FitError as FitError
 from .core.method import method as method
 from .core.paths import LinearPath as LinearPath
 from .core.sample import Sample as Sample
 from .core.tuning import Tuning as Tuning
+from .regressors import MCP as MCP
 from .regressors import OLS as OLS
+from .regressors import SCAD as SCAD
 from .regressors import AdaptiveLasso as AdaptiveLasso
 from .regressors import BestSubset as BestSubset
 from .regressors import ElasticNet as ElasticNet
@@ -15,6 +19,7 @@ from .regressors import Lars as Lars
 from .regressors import Lasso as Lasso
 from .regressors import RelaxedLasso as RelaxedLasso
 from .regressors import Ridge as Ridge
+from .regressors import StabilitySelection as StabilitySelection
 from .regressors import Stagewise as Stagewise
 from .regressors import Stepwise as Stepwise
 from .regressors import Streamwise as Streamwise

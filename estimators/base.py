@@ -262,6 +262,29 @@ class PathEstimator(BaseEstimator):
         return hasattr(self, "_fit")
 
 
+class UntunedEstimator(PathEstimator):
+    """A method with nothing to tune."""
+
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Fit the model.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (n, p)
+            The rows, one column for each feature.
+        y : array-like of shape (n,)
+            The responses, or the class labels.
+        sample_weight : array-like of shape (n,), optional
+            What each row's loss is multiplied by. A whole number is that many copies of the row.
+
+        Returns
+        -------
+        self
+            The fitted estimator.
+        """
+        return self._run(X, y, sample_weight, groups=None, X_val=None, y_val=None)
+
+
 @parameters
 class TunedEstimator(PathEstimator):
     """A path method with a criterion that picks a point on its path.
@@ -362,7 +385,7 @@ class TunedEstimator(PathEstimator):
     def _criterion(self, method: Method) -> Criterion:
         if callable(self.criterion):
             return self.criterion
-        task = method.function.traits.task
+        task = method.task
         criterion = criteria.BY_NAME.get(str(self.criterion))
         if criterion is None or not criteria.suits(criterion, task, method.axis):
             usable = [name for name, other in criteria.BY_NAME.items() if criteria.suits(other, task, method.axis)]

@@ -14,9 +14,9 @@ from shrinklab.estimators.core.errors import BadData
 from shrinklab.estimators.core.fits import LogitFit, QuadraticFit, log_probabilities
 from shrinklab.estimators.core.sample import require_finite
 from shrinklab.estimators.core.tuning import Choice, Tuning
-from shrinklab.estimators.methods import discriminant, logistic
+from shrinklab.estimators.methods import discriminant, firth, logistic, logistic_lasso
 
-from .base import TunedEstimator, parameters
+from .base import PathEstimator, TunedEstimator, UntunedEstimator, parameters
 
 
 class SeparationWarning(UserWarning):
@@ -38,7 +38,7 @@ def _check_labels(y: np.ndarray) -> None:
     check_classification_targets(y)
 
 
-class _Classifier(ClassifierMixin, TunedEstimator):
+class _Classifier(ClassifierMixin, PathEstimator):
     """A classification method.
 
     Attributes
@@ -133,19 +133,11 @@ class _Classifier(ClassifierMixin, TunedEstimator):
 
 
 @parameters
-class Logistic(_Classifier):
-    """Logistic regression for two or more classes: minimise −loglik + λ‖w‖².
-
-    With `standardize` off this is scikit-learn's `LogisticRegression(C=1/(2λ))`. With more than two classes each column
-    of `coef_` sums to zero.
+class _Logit(_Classifier):
+    """A logistic regression.
 
     Parameters
     ----------
-    lam : float or array-like, optional
-        A penalty to use without tuning, or a list to choose among. 0 gives the MLE. If the classes are separated there
-        is none: `status_` is "no_mle", a SeparationWarning is issued, and the fit is that of λ = 1e-4.
-    n_lams : int, default=40
-        The number of penalties on the geometric grid that is chosen from the data.
     fit_intercept : bool, default=True
         Fit an unpenalised intercept. Without one, columns are not centred, and are scaled by their root mean square.
 
@@ -156,9 +148,49 @@ class Logistic(_Classifier):
     intercept_ : ndarray of shape (1,) or (K,)
         Their intercepts.
     coef_se_ : ndarray of the shape of `coef_`
-        Wald standard errors of the MLE that lam=0 gives; NaN for any other fit.
+        Wald standard errors of Firth's fit, or of the MLE that lam=0 gives; NaN for any other fit.
     intercept_se_ : ndarray of the shape of `intercept_`
         The same for the intercepts.
+    """
+
+    fit_intercept: bool = True
+
+    def _keep(self, tuning: Tuning, choice: Choice) -> None:
+        super()._keep(tuning, choice)
+        rows, p = self.coef_.shape
+        se = np.full((rows, p + 1), np.nan) if self._fit.se is None else self._fit.se[-rows:]
+        self.coef_se_, self.intercept_se_ = se[:, :-1], se[:, -1]
+        if self.status_ == "no_mle":
+            self.lam_ = logistic.FALLBACK_LAM
+            message = "The classes are separated, so there is no MLE; this is the fit at lam=1e-4. Set lam above 0."
+            warnings.warn(message, SeparationWarning, stacklevel=4)
+
+
+@parameters
+class _PenalisedLogit(_Logit, TunedEstimator):
+    """A logistic regression whose path runs along a penalty.
+
+    Parameters
+    ----------
+    lam : float or array-like, optional
+        A penalty to use without tuning, or a list to choose among. 0 gives the MLE. If the classes are separated there
+        is none: `status_` is "no_mle", a SeparationWarning is issued, and the fit is that of the penalty 1e-4·‖w‖².
+    """
+
+    lam: ArrayLike | None = None
+
+
+@parameters
+class Logistic(_PenalisedLogit):
+    """Logistic regression for two or more classes: minimise −loglik + λ‖w‖².
+
+    With `standardize` off this is scikit-learn's `LogisticRegression(C=1/(2λ))`. With more than two classes each column
+    of `coef_` sums to zero.
+
+    Parameters
+    ----------
+    n_lams : int, default=40
+        The number of penalties on the geometric grid that is chosen from the data.
 
     Examples
     --------
@@ -175,23 +207,61 @@ class Logistic(_Classifier):
     """
 
     _method = logistic.logistic
-    lam: ArrayLike | None = None
     n_lams: int = 40
-    fit_intercept: bool = True
-
-    def _keep(self, tuning: Tuning, choice: Choice) -> None:
-        super()._keep(tuning, choice)
-        rows, p = self.coef_.shape
-        se = np.full((rows, p + 1), np.nan) if self._fit.se is None else self._fit.se[-rows:]
-        self.coef_se_, self.intercept_se_ = se[:, :-1], se[:, -1]
-        if self.status_ == "no_mle":
-            self.lam_ = logistic.FALLBACK_LAM
-            message = "The classes are separated, so there is no MLE; this is the fit at lam=1e-4. Set lam above 0."
-            warnings.warn(message, SeparationWarning, stacklevel=4)
 
 
 @parameters
-class _Discriminant(_Classifier):
+class LogisticLasso(_PenalisedLogit):
+    """The logistic lasso or elastic net, for two or more classes: minimise −loglik + λ‖w‖₁ + l2·‖w‖².
+
+    This is glmnet's fit at lambda = λ/(nα). With more than two classes, each has its own slopes in the penalty.
+
+    Parameters
+    ----------
+    l1_ratio : float, default=1.0
+        glmnet's alpha, above 0 and at most 1: l2 = λ(1 − α)/2α.
+    n_lams : int, default=100
+        The number of penalties on the geometric grid that is chosen from the data.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from shrinklab.estimators import LogisticLasso
+    >>> rng = np.random.default_rng(0)
+    >>> y = np.arange(200) % 2
+    >>> X = rng.normal(size=(200, 2)) + np.outer(y, [2, 0])
+    >>> np.flatnonzero(LogisticLasso(lam=20).fit(X, y).coef_).tolist()
+    [0]
+    """
+
+    _method = logistic_lasso.logistic_lasso
+    l1_ratio: float = 1.0
+    n_lams: int = 100
+
+
+@parameters
+class Firth(_Logit, UntunedEstimator):
+    """Firth's logistic regression, for two or more classes: maximise loglik + ½·ln det I(w).
+
+    I is the Fisher information. The penalty removes the MLE's bias of order 1/n, and the fit is finite even where the
+    classes are separated.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from shrinklab.estimators import Firth
+    >>> rng = np.random.default_rng(0)
+    >>> y = np.arange(200) % 2
+    >>> X = rng.normal(size=(200, 2)) + np.outer(y, [2, 0])
+    >>> Firth().fit(X, X[:, 0] > 1).predict([[-1, 0], [3, 0]]).tolist()
+    [False, True]
+    """
+
+    _method = firth.firth
+
+
+@parameters
+class _Discriminant(_Classifier, TunedEstimator):
     """Discriminant analysis.
 
     Parameters

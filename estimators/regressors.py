@@ -17,10 +17,10 @@ from shrinklab.estimators.core.method import method_options
 from shrinklab.estimators.core.options import options_of
 from shrinklab.estimators.core.paths import Path
 from shrinklab.estimators.core.tuning import Choice, Tuning
-from shrinklab.estimators.methods import best_subset, lasso, least_squares, stepwise, streamwise
+from shrinklab.estimators.methods import best_subset, concave, lasso, least_squares, stability, stepwise, streamwise
 
 from . import criteria
-from .base import FLOATS, PathEstimator, TunedEstimator, parameters
+from .base import FLOATS, PathEstimator, TunedEstimator, UntunedEstimator, parameters
 
 
 class _Regressor(RegressorMixin, PathEstimator):
@@ -52,7 +52,7 @@ class _Regressor(RegressorMixin, PathEstimator):
 
 
 @parameters
-class OLS(_Regressor):
+class OLS(_Regressor, UntunedEstimator):
     """Ordinary least squares: minimise the residual sum of squares, RSS.
 
     Where columns are collinear, this is the solution of least norm on standardised columns.
@@ -78,25 +78,6 @@ class OLS(_Regressor):
     _method = least_squares.ols
     standardize: bool = True
     fit_intercept: bool = True
-
-    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
-        """Fit by least squares.
-
-        Parameters
-        ----------
-        X : array-like or sparse matrix of shape (n, p)
-            The rows, one column for each feature.
-        y : array-like of shape (n,)
-            The responses.
-        sample_weight : array-like of shape (n,), optional
-            What each row's squared error is multiplied by.
-
-        Returns
-        -------
-        self
-            The fitted estimator.
-        """
-        return self._run(X, y, sample_weight, groups=None, X_val=None, y_val=None)
 
 
 @parameters
@@ -302,6 +283,103 @@ class Lars(_Penalised):
     """
 
     _method = lasso.lars
+
+
+@parameters
+class SCAD(_Penalised):
+    """The smoothly clipped absolute deviation: minimise RSS + 2n·ΣP(|w_j|; λ/2n), with P as in Fan and Li (2001).
+
+    The objective may have several minima. This is the one that warm starts lead to from the empty model.
+
+    Parameters
+    ----------
+    gamma : float, default=3.7
+        Above 2. Coefficients up to λ/2n are shrunk as by the lasso, and those beyond γ times that not at all.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from shrinklab.estimators import SCAD
+    >>> rng = np.random.default_rng(0)
+    >>> X = rng.normal(size=(100, 5))
+    >>> y = 3 * X[:, 0] - 2 * X[:, 1] + 0.1 * rng.normal(size=100)
+    >>> SCAD(lam=50).fit(X, y).coef_.round(1).tolist()
+    [3.0, -2.0, 0.0, 0.0, 0.0]
+    """
+
+    _method = concave.scad
+    gamma: float = 3.7
+
+
+@parameters
+class MCP(_Penalised):
+    """The minimax concave penalty: minimise RSS + 2n·ΣP(|w_j|; λ/2n), with P as in Zhang (2010).
+
+    The objective may have several minima. This is the one that warm starts lead to from the empty model.
+
+    Parameters
+    ----------
+    gamma : float, default=3.0
+        Above 1. The shrinkage falls evenly from the lasso's, at zero, to none at γλ/2n.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from shrinklab.estimators import MCP
+    >>> rng = np.random.default_rng(0)
+    >>> X = rng.normal(size=(100, 5))
+    >>> y = 3 * X[:, 0] - 2 * X[:, 1] + 0.1 * rng.normal(size=100)
+    >>> MCP(lam=50).fit(X, y).coef_.round(1).tolist()
+    [3.0, -2.0, 0.0, 0.0, 0.0]
+    """
+
+    _method = concave.mcp
+    gamma: float = 3.0
+
+
+@parameters
+class StabilitySelection(_Tuned):
+    """Least squares on the columns that the lasso selects in most subsamples (Meinshausen and Bühlmann, 2010).
+
+    `random_state` seeds the subsamples too.
+
+    Parameters
+    ----------
+    threshold : float or "tuned", default=0.6
+        The selection rate that keeps a column. With "tuned", columns enter in order of their rates, and the criterion
+        picks how many.
+    subsamples : int, default=100
+        How many are drawn, without replacement.
+    share : float, default=0.5
+        A subsample's share of the rows.
+    q : float, optional
+        The lasso's path ends where the subsamples select this many columns on average; by default p/2.
+
+    Attributes
+    ----------
+    selection_rates_ : ndarray of shape (p,)
+        Each column's greatest rate along the path.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from shrinklab.estimators import StabilitySelection
+    >>> rng = np.random.default_rng(0)
+    >>> X = rng.normal(size=(100, 5))
+    >>> y = 3 * X[:, 0] - 2 * X[:, 1] + 0.1 * rng.normal(size=100)
+    >>> np.flatnonzero(StabilitySelection().fit(X, y).coef_).tolist()
+    [0, 1]
+    """
+
+    _method = stability.stability
+    threshold: float | str = 0.6
+    subsamples: int = 100
+    share: float = 0.5
+    q: float | None = None
+
+    def _keep(self, tuning: Tuning, choice: Choice) -> None:
+        super()._keep(tuning, choice)
+        self.selection_rates_ = np.array(choice.path.importance)
 
 
 @parameters

@@ -35,7 +35,7 @@ class Case:
         rng = np.random.default_rng([seed, self.n, self.p])
         shape: dict[str, Any] = {"n": self.n, "p": self.p, "rho": self.rho}
         pattern: dict[str, Any] = {"beta": "spaced", "s": min(self.s, self.p)}
-        if self.work.startswith("logistic"):
+        if self.work.startswith(("logistic", "firth")):
             design: Any = LogisticModel(**shape, **pattern, norm2=2.0)
         elif self.work.startswith(("lda", "qda")):
             design = GaussianClasses(**shape)
@@ -49,6 +49,10 @@ WORK: dict[str, tuple[str, dict[str, Any]]] = {
     "lasso": ("Lasso", {}),
     "best_subset": ("BestSubset", {"criterion": "bic"}),
     "logistic_mle": ("Logistic", {"lam": 0}),
+    "mcp": ("MCP", {}),
+    "scad": ("SCAD", {}),
+    "logistic_lasso": ("LogisticLasso", {}),
+    "firth": ("Firth", {}),
     "ols": ("OLS", {}),
     "ridge": ("Ridge", {}),
     "ridge_loo": ("Ridge", {"criterion": "loo"}),
@@ -74,7 +78,9 @@ The elastic net has the one mix that its peers are given.
 """
 
 _TALL_ONLY = ("backward_bic", "lda", "qda")
-_OTHERS = [work for work in WORK if work not in ("lasso", "best_subset", "logistic_mle")]
+_SHAPES = (100, 10), (200, 50), (500, 100), (200, 1000), (5000, 200)
+_OWN_CASES = ("lasso", "best_subset", "logistic_mle", "mcp", "scad", "logistic_lasso", "firth")
+_OTHERS = [work for work in WORK if work not in _OWN_CASES]
 
 CASES = [
     *(Case("lasso", n, p, 20) for n, p in ((100, 10), (200, 50), (500, 100))),
@@ -89,6 +95,9 @@ CASES = [
     Case("best_subset", 200, 30, 50, rho=0.9, s=15),
     *(Case("logistic_mle", n, p, 5) for n, p in ((100, 5), (500, 20))),
     Case("logistic_mle", 20_000, 100, 2),
+    *(Case(work, n, p, 2) for work in ("mcp", "scad") for n, p in _SHAPES),
+    *(Case("logistic_lasso", n, p, 5 if p <= 50 else 2) for n, p in _SHAPES),
+    *(Case("firth", n, p, 3 if n <= 500 else 2) for n, p in ((100, 5), (500, 20), (20_000, 100))),
     *(Case(work, n, p, 5) for work in _OTHERS for n, p in ((100, 10), (200, 50))),
     *(Case(work, 5000, 200, 2) for work in _OTHERS),
     *(Case(work, 100, 1000, 2) for work in _OTHERS if work not in _TALL_ONLY),
@@ -104,11 +113,33 @@ def _rss(X: Any, y: Any, coef: Any, intercept: Any) -> float:
     return float(np.sum((y - intercept - X @ coef) ** 2))
 
 
+def _log_loss(X: Any, y: Any, coef: Any, intercept: Any) -> float:
+    return float(np.logaddexp(0, (1 - 2 * y) * (intercept + X @ coef)).sum())
+
+
+def _log_information(X: Any, coef: Any, intercept: Any) -> float:
+    rows = np.column_stack([np.ones(len(X)), X]) / (2 * np.cosh((intercept + X @ coef) / 2))[:, None]
+    return float(np.linalg.slogdet(rows.T @ rows)[1])
+
+
+def _concave_penalty(work: str, coef: Any, lam: float, n: int) -> float:
+    t, gamma = lam / (2 * n), ours(work).gamma
+    u = np.minimum(np.abs(coef), gamma * t)
+    bent = u**2 / (2 * gamma) if work == "mcp" else np.maximum(u - t, 0) ** 2 / (2 * (gamma - 1))
+    return float(2 * n * (t * u - bent).sum())
+
+
 def _objective(work: str, X: Any, y: Any, answer: Answer) -> tuple[Any, Callable[[Any, Any], float]]:
     """Our estimator at the peer's choice of penalty or size, and the function that both minimise there."""
     lam = answer.get("lam", 0.0)
+    if work == "firth":
+        return ours(work), lambda w, b: _log_loss(X, y, w, b) - _log_information(X, w, b) / 2
+    if work == "logistic_lasso":
+        return ours(work, lam=lam), lambda w, b: _log_loss(X, y, w, b) + lam * np.abs(w).sum()
     if work.startswith("logistic"):
-        return ours(work, lam=lam), lambda w, b: np.logaddexp(0, (1 - 2 * y) * (b + X @ w)).sum() + lam * w @ w
+        return ours(work, lam=lam), lambda w, b: _log_loss(X, y, w, b) + lam * w @ w
+    if work in ("mcp", "scad"):
+        return ours(work, lam=lam), lambda w, b: _rss(X, y, w, b) + _concave_penalty(work, w, lam, len(y))
     if work.startswith("ridge"):
         return ours(work, lam=lam), lambda w, b: _rss(X, y, w, b) + lam * w @ w
     if work == "ols":

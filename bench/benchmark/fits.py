@@ -25,15 +25,19 @@ _START_UP = 20  # seconds; once one peer has answered, another gets this and ten
 _WORSE = 1e-8
 _OTHER_LABELS = 0.01  # scikit-learn divides a covariance by n, which moves a few rows across the boundary
 _OFFERS = {
-    "glmnet": ("lasso", "elastic_net", "ridge", "relaxed_lasso", "adaptive_lasso", "logistic"),
+    "glmnet": ("lasso", "elastic_net", "ridge", "relaxed_lasso", "adaptive_lasso", "logistic", "logistic_lasso"),
+    "grpreg": ("mcp", "scad"),
+    "brglm2": ("firth",),
     "leaps": ("best_subset", "forward_bic", "backward_bic"),
     "MASS": ("lda", "qda", "ridge_gcv"),
     "lars": ("lasso", "lars", "forward", "stagewise"),
     "abess": ("swap_subset",),
     "adelie": ("lasso", "elastic_net"),
-    "skglm": ("lasso",),
+    "skglm": ("lasso", "logistic_lasso"),
+    "pycasso": ("mcp", "scad", "logistic_lasso"),
+    "firthmodels": ("firth",),
 }
-_IN_R = ("glmnet", "leaps", "MASS", "lars")
+_IN_R = ("glmnet", "grpreg", "brglm2", "leaps", "MASS", "lars")
 
 
 @dataclass(frozen=True)

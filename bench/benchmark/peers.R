@@ -57,6 +57,22 @@ with_glmnet <- function() {
       linear(chosen(model), lam = n * model$lambda.min / 2)
     })
   }
+  if (work == "logistic_lasso") {
+    describe <- function(model) linear(chosen(model), lam = n * model$lambda.min)
+    peer("glmnet", tune(family = "binomial"), describe)
+    if (n > p) peer("glmnet on our range", tune(family = "binomial", lambda.min.ratio = 0.01), describe)
+  }
+}
+
+with_grpreg <- function() {
+  penalty <- c(mcp = "grMCP", scad = "grSCAD")[[work]]
+  fit <- function() grpreg::cv.grpreg(X, y, group = seq_len(p), penalty = penalty, gamma = c(mcp = 3, scad = 3.7)[[work]])
+  peer("grpreg", fit, function(model) linear(as.numeric(coef(model)), lam = 2 * n * model$lambda.min))
+}
+
+with_brglm2 <- function() {
+  fit <- function() brglm2::brglmFit(cbind(1, X), y, family = binomial(), control = list(type = "AS_mean"))
+  peer("brglm2", fit, function(model) linear(unname(model$coefficients)))
 }
 
 with_leaps <- function() {

@@ -11,7 +11,9 @@ import sys
 import time
 import warnings
 from collections.abc import Callable, Iterator
+from functools import partial
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -97,12 +99,41 @@ def scikit_learn(work: str, X: Any, y: Any) -> Iterator[Peer]:
 
 
 def skglm(work: str, X: Any, y: Any) -> Iterator[Peer]:
-    if work == "lasso":
-        (n, p), library = X.shape, import_module("skglm")
-        parts = import_module("skglm.datafits").Quadratic(), import_module("skglm.penalties").L1(1.0)
-        solver, tuned = import_module("skglm.solvers").AndersonCD(), import_module(f"{library.__name__}.cv")
-        model = tuned.GeneralizedLinearEstimatorCV(*parts, solver, cv=10, n_alphas=100, eps=1e-3 if n > p else 1e-2)
-        yield "skglm", lambda: model.fit(X, y), lambda model: _linear(model, lam=2 * n * model.alpha_)
+    if work in ("lasso", "logistic_lasso"):
+        (n, p), is_lasso = X.shape, work == "lasso"
+        datafits, solvers = import_module("skglm.datafits"), import_module("skglm.solvers")
+        datafit, solver = (
+            (datafits.Quadratic(), solvers.AndersonCD()) if is_lasso else (datafits.Logistic(), solvers.ProxNewton())
+        )
+        keys = {"cv": 10, "n_alphas": 100, "eps": 1e-3 if n > p and is_lasso else 1e-2}
+        penalty = import_module("skglm.penalties").L1(1.0)
+        model = import_module("skglm.cv").GeneralizedLinearEstimatorCV(datafit, penalty, solver, **keys)
+        response, scale = (y, 2 * n) if is_lasso else (2 * y - 1, n)
+        yield "skglm", lambda: model.fit(X, response), lambda model: _linear(model, lam=scale * model.alpha_)
+
+
+def pycasso(work: str, X: Any, y: Any) -> Iterator[Peer]:
+    """Its own grid ends at a twentieth of the first penalty, sooner than ours."""
+    is_logistic = work == "logistic_lasso"
+    keys = {"family": "binomial"} if is_logistic else {"penalty": work, "gamma": 3.0 if work == "mcp" else 3.7}
+
+    def tune() -> Any:
+        solver = import_module("pycasso").Solver(X, y, **keys)
+        return solver, solver.cross_validate(nfolds=10, type_measure="deviance")
+
+    def describe(tuned: Any) -> dict[str, Any]:
+        path, scores = tuned[0].coef(), tuned[1]
+        best = int(np.argmin(scores["cvm"]))
+        lam = float(scores["lambda"][best]) * len(y) * (1 if is_logistic else 2)
+        return {"coef": np.ravel(path["beta"][best]).tolist(), "intercept": float(path["intercept"][best]), "lam": lam}
+
+    yield "pycasso", tune, describe
+
+
+def firthmodels(work: str, X: Any, y: Any) -> Iterator[Peer]:
+    for backend in ("numba", "numpy") if find_spec("numba") else ("numpy",):
+        model = import_module("firthmodels").FirthLogisticRegression(backend=backend)
+        yield f"firthmodels {backend}", partial(model.fit, X, y), _linear
 
 
 def abess(work: str, X: Any, y: Any) -> Iterator[Peer]:
@@ -134,10 +165,9 @@ def adelie(work: str, X: Any, y: Any) -> Iterator[Peer]:
 def main(work: str, folder: str, n: str, p: str, seconds: str, *libraries: str) -> None:
     warnings.simplefilter("ignore")
     X, y = np.fromfile(Path(folder) / "X").reshape(int(n), int(p)), np.fromfile(Path(folder) / "y")
+    peers = {"sklearn": scikit_learn} | {one.__name__: one for one in (skglm, abess, adelie, pycasso, firthmodels)}
     for library in libraries:
-        for name, fit, describe in {"sklearn": scikit_learn, "skglm": skglm, "abess": abess, "adelie": adelie}[library](
-            work, X, y
-        ):
+        for name, fit, describe in peers[library](work, X, y):
             taken, model = timed(fit, float(seconds))
             print(json.dumps({"peer": name, "seconds": taken, **describe(model)}), flush=True)
 

@@ -91,7 +91,7 @@ def _numbered(value: object) -> object:
 def task_of(built: object) -> str:
     """`any` for a model that does not say: it is then given whatever the design draws."""
     if isinstance(built, Method):
-        return built.function.traits.task
+        return built.task
     from sklearn.base import BaseEstimator
     from sklearn.utils import get_tags
 

@@ -10,7 +10,8 @@ from pydantic import Field
 
 from .options import Option, options_of
 
-Task = Literal["regression", "classes"]
+Task = Literal["regression", "classes", "any"]
+Taken = Literal["rng", "support"]
 Axis = Literal["lam", "size", "steps", "shrinkage", "none"]
 Function = TypeVar("Function", bound=Callable[..., object])
 Options = Mapping[str, Any]
@@ -31,17 +32,19 @@ SAMPLE_OPTIONS = {
 class Traits:
     """What `@method` records about a function."""
 
-    task: Task
+    task: Task | Callable[[Options], Task]
     axis: Axis | Callable[[Options], Axis]
     reach: Reach | None
     further: Further | None = None
+    takes: tuple[Taken, ...] = ()
 
 
 def method(
     axis: Axis | Callable[[Options], Axis] = "lam",
-    task: Task = "regression",
+    task: Task | Callable[[Options], Task] = "regression",
     reach: Reach | None = None,
     further: Further | None = None,
+    takes: tuple[Taken, ...] = (),
 ) -> Callable[[Function], Function]:
     """Mark `function(sample, grid=None, **options) -> path` as a path method.
 
@@ -52,13 +55,16 @@ def method(
     axis : {"lam", "size", "steps", "shrinkage", "none"} or callable, default="lam"
         What the grid holds, or a function of the options that says so. A fold scales "lam" by its share of the rows.
         "none" is a single fit.
-    task : {"regression", "classes"}, default="regression"
-        What y holds.
+    task : {"regression", "classes", "any"} or callable, default="regression"
+        What y holds, or a function of the options that says so.
     reach : callable, optional
         Given n, p and the options, raises the FitError that a fit of that shape is sure to meet.
     further : callable, optional
         Given a grid, the sample's rank and the options, returns a longer grid, or None. It is asked when a criterion's
         best point lies at the end of the method's own grid and the path has more to give.
+    takes : tuple of {"rng", "support"}, default=()
+        Keyword arguments that are passed to the function, and are not options: a random generator, and which true
+        coefficients are not zero (None outside a simulation).
 
     Returns
     -------
@@ -82,7 +88,7 @@ def method(
     """
 
     def mark(function: Function) -> Function:
-        function.traits = Traits(task, axis, reach, further)  # type: ignore[attr-defined]
+        function.traits = Traits(task, axis, reach, further, takes)  # type: ignore[attr-defined]
         return function
 
     return mark
@@ -91,12 +97,16 @@ def method(
 @cache
 def method_options(function: Callable[..., object]) -> Mapping[str, Option]:
     """A method's own options, and those of the sample that it is given."""
-    return {**options_of(function, 2), **SAMPLE_OPTIONS}
+    return {**_own_options(function), **SAMPLE_OPTIONS}
+
+
+def _own_options(function: Any) -> dict[str, Option]:
+    return {name: option for name, option in options_of(function, 2).items() if name not in function.traits.takes}
 
 
 @cache
 def _defaults(function: Callable[..., object]) -> dict[str, Any]:
-    return {name: option.default for name, option in options_of(function, 2).items()}
+    return {name: option.default for name, option in _own_options(function).items()}
 
 
 @dataclass(frozen=True)
@@ -119,3 +129,9 @@ class Method:
         """What the grid holds, with these options."""
         axis = self.function.traits.axis
         return axis(self.options) if callable(axis) else axis
+
+    @property
+    def task(self) -> Task:
+        """What y holds, with these options."""
+        task = self.function.traits.task
+        return task(self.options) if callable(task) else task

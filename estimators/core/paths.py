@@ -67,6 +67,8 @@ class LinearPath:
         At each knot, j + 1 if variable j enters and −(j + 1) if it leaves.
     condition : float or ndarray of shape (m,), default=1.0
         For least squares on subsets, the worst condition number met. If it is given by row, 1 marks the other fits.
+    importance : ndarray of shape (p,), optional
+        A score for each column, where the method ranks them in a way of its own.
 
     Examples
     --------
@@ -92,6 +94,7 @@ class LinearPath:
     knots: Array | None = None
     events: Indices | None = None
     condition: float | Array = 1.0
+    importance: Array | None = None
 
     def __init__(
         self,
@@ -103,6 +106,7 @@ class LinearPath:
         knots: Array | None = None,
         events: Indices | None = None,
         condition: float | Array = 1.0,
+        importance: Array | None = None,
     ) -> None:
         grid, coef = checked_grid(grid), read_only(np.ascontiguousarray(coef, np.float64))
         if coef.ndim != 2 or coef.shape[1] != sample.p or not len(coef) or len(coef) % len(grid):
@@ -117,6 +121,8 @@ class LinearPath:
             fields["knots"] = read_only(np.asarray(knots))
         if events is not None:
             fields["events"] = read_only(np.asarray(events))
+        if importance is not None:
+            fields["importance"] = read_only(np.asarray(importance))
 
     def __len__(self) -> int:
         return len(self.coef)
@@ -125,6 +131,11 @@ class LinearPath:
     def values(self) -> Array:
         """The grid value of each model."""
         return sealed(self.grid.repeat(len(self.coef) // len(self.grid)))
+
+    @property
+    def used(self) -> Mask:
+        """Which columns each model uses."""
+        return self.coef != 0
 
     @cached_property
     def sizes(self) -> Indices:
@@ -176,8 +187,7 @@ class LinearPath:
     def reaches(self, support: Mask) -> bool:
         """Whether some model, between grid points too if the knots are known, uses exactly these columns."""
         if self.knots is None or self.events is None:
-            used = self.coef != 0
-            return bool(((used[:, : len(support)] == support).all(axis=1) & (self.sizes == support.sum())).any())
+            return bool(((self.used[:, : len(support)] == support).all(axis=1) & (self.sizes == support.sum())).any())
         wrong = np.cumsum(np.where(support[np.abs(self.events) - 1], -1, 1) * np.sign(self.events)) + support.sum()
         lasts = np.append(self.knots[1:] < self.knots[:-1], True)[: len(wrong)]
         return not support.any() or bool((lasts & (wrong == 0)).any())
@@ -193,6 +203,7 @@ class ClassPath:
     trace: Callable[[], Array] | None = None
     no_mle: bool | None = None
     """Set if the last model is unpenalised: whether it stands in for an MLE that does not exist."""
+    importance: Array | None = None
 
     leave_one_out = None
 
@@ -218,6 +229,17 @@ class ClassPath:
     def values(self) -> Array:
         """The grid value of each model."""
         return self.grid
+
+    @property
+    def used(self) -> Mask:
+        """Which columns each model uses: those whose slopes differ between the classes."""
+        if (slopes := self._fits.slopes) is None:
+            return np.ones((len(self), self.sample.p), bool)
+        return (slopes[:, 1:] != slopes[:, :1]).any(axis=1)
+
+    def reaches(self, support: Mask) -> bool:
+        """Whether some model uses exactly these columns."""
+        return bool((self.used == support).all(axis=1).any())
 
     @cached_property
     def df(self) -> Array:

@@ -238,6 +238,10 @@ class _TrainingFold(Sample):
         moments = self._shift, self._rescale, self._diagonal, self._xy, self.yy
         return Gram(base, whole.slot, whole.Z, held, *moments, self.rank, self.tolerance, self._floor)
 
+    def without(self, rows: Indices) -> Sample:
+        """Its own Gram matrix is a difference already, so these rows are copied."""
+        return self.only(others(self.n, rows))
+
     @cached_property
     def _keep(self) -> Mask:
         return others(self._whole.n, self._rows)

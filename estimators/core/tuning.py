@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from .arrays import Array, Indices, read_only, sealed
+from .arrays import Array, Indices, Mask, read_only, sealed
 from .caching import cached_property
 from .ends import is_cut_short, is_near_end
 from .errors import BadData, FitError
@@ -47,7 +47,7 @@ class Problem:
     y: np.ndarray
     classes: int = 0
     shuffler: Callable[[], np.random.Generator | np.random.RandomState] = lambda: np.random.default_rng(0)
-    """Gives the generator that deals rows into folds."""
+    """Gives the generator that deals rows into folds and subsamples."""
     sigma: float | None = None
     validation: Callable[[], tuple[Array, np.ndarray]] | None = None
     true_risk: Callable[[Fit], Array] | None = None
@@ -58,6 +58,8 @@ class Problem:
     """A label for each row. Shuffled folds keep the rows of a group together."""
     weights: Array | None = field(default=None, kw_only=True)
     """A positive weight for each row."""
+    support: Mask | None = field(default=None, kw_only=True)
+    """Which true coefficients are not zero."""
 
     def __post_init__(self) -> None:
         fields = self.__dict__
@@ -222,7 +224,10 @@ class Tuning:
         return self._fit(self.sample, None if grid is None else checked_grid(grid))
 
     def _fit(self, sample: Sample, grid: np.ndarray | None) -> Path:
-        path = self.method.function(sample, grid, **self.method.options)
+        function, options = self.method.function, self.method.options
+        for name in function.traits.takes:
+            options = {**options, name: self.problem.shuffler() if name == "rng" else self.problem.support}
+        path = function(sample, grid, **options)
         if not isinstance(path, Path):
             raise BadData(f"A path method must return a path, such as a LinearPath, not {type(path).__name__}.")
         return path

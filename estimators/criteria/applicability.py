@@ -27,4 +27,4 @@ needs = Needs
 def suits(criterion: Callable[..., object], task: Task, axis: Axis, truth: bool = False) -> bool:
     """Whether a criterion can tune a method with this task and axis, with or without a known truth."""
     wants = getattr(criterion, "needs", Needs())
-    return task in wants.tasks and axis in wants.axes and (truth or not wants.truth)
+    return task in (*wants.tasks, "any") and axis in wants.axes and (truth or not wants.truth)

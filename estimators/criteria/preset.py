@@ -31,7 +31,7 @@ def fixed(
         return cv(narrowed, folds=folds) if len(narrowed.path) > 1 else Choice(narrowed.path, 0)
     path = tuning.path
     if not isinstance(path, LinearPath):
-        raise BadData("A classifier keeps every variable, so it cannot be given a size. Set lam.")
+        raise BadData("A classifier cannot be given a size. Set lam.")
     if size is None:
         return Choice.least(path, path.deviance + lam * path.sizes)._replace(lam=lam)
     return Choice(path, int(np.flatnonzero(path.sizes <= size)[-1]))

@@ -1,13 +1,12 @@
-from .active_set import active_set_path as active_set_path
 from .branch_bound import branch_and_bound as branch_and_bound
 from .columns import column_moments as column_moments
 from .columns import downdate as downdate
 from .columns import mean_squared_errors as mean_squared_errors
 from .columns import standardise as standardise
-from .descent import descend as descend
 from .enumeration import enumerate_subsets as enumerate_subsets
 from .factor import gram_block as gram_block
 from .factor import new_factor as new_factor
+from .firth import firth_fit as firth_fit
 from .homotopy import homotopy as homotopy
 from .newton import CONVERGED as CONVERGED
 from .newton import SEPARATED as SEPARATED
@@ -23,3 +22,7 @@ from .stepwise import forward_path as forward_path
 from .streamwise import offer as offer
 from .streamwise import streamwise_path as streamwise_path
 from .swap import swap_path as swap_path
+from .working_set import FULL as FULL
+from .working_set import least_squares_path as least_squares_path
+from .working_set import logistic_hessian as logistic_hessian
+from .working_set import logistic_path as logistic_path

@@ -9,7 +9,7 @@ from numba.extending import get_cython_function_address
 
 from shrinklab.estimators.core.arrays import Array
 
-from .jit import routine, span, step
+from .jit import integer, routine, span, step
 
 
 def _bind(module: str, name: str, pointers: int) -> Callable[..., None]:
@@ -20,11 +20,12 @@ def _bind(module: str, name: str, pointers: int) -> Callable[..., None]:
 _dsyrk = _bind("cython_blas", "dsyrk", 10)
 _dgemv = _bind("cython_blas", "dgemv", 11)
 _dgemm = _bind("cython_blas", "dgemm", 13)
+_dtrmm = _bind("cython_blas", "dtrmm", 11)
 _dpotrf = _bind("cython_lapack", "dpotrf", 5)
 _dtrtri = _bind("cython_lapack", "dtrtri", 6)
 
 # Fortran takes every argument by address. It also sees our row-major arrays transposed.
-_N, _T, _U, _ONE, _ZERO, _UNIT, _INFO, _SIZE = 0, 1, 2, 3, 4, 5, 6, 7
+_N, _T, _U, _L, _ONE, _ZERO, _UNIT, _INFO, _SIZE = range(9)
 
 
 @routine
@@ -34,6 +35,7 @@ def arguments() -> Array:
     args.view(np.uint8)[8 * _N] = ord("N")
     args.view(np.uint8)[8 * _T] = ord("T")
     args.view(np.uint8)[8 * _U] = ord("U")
+    args.view(np.uint8)[8 * _L] = ord("L")
     args[_ONE] = 1.0
     args.view(np.int32)[2 * _UNIT] = 1
     return args
@@ -57,6 +59,14 @@ def add_cross_products(args: Array, A: Array, rows: int, out: Array) -> None:
     p, n, _ = _sizes(args, A.shape[1], rows, rows)
     one = _at(args, _ONE)
     _dsyrk(_at(args, _U), _at(args, _N), p, n, one, A.ctypes.data, p, one, out.ctypes.data, p)
+
+
+@step
+def add_row_products(args: Array, A: Array, columns: int, out: Array) -> None:
+    """out += AAᵀ over the first `columns` columns, in the lower triangle."""
+    m, n, stride = _sizes(args, len(A), columns, A.shape[1])
+    one = _at(args, _ONE)
+    _dsyrk(_at(args, _U), _at(args, _T), m, n, one, A.ctypes.data, stride, one, out.ctypes.data, m)
 
 
 @step
@@ -84,17 +94,30 @@ def multiply_rows(args: Array, A: Array, rows: int, B: Array, out: Array) -> Non
 
 
 @step
-def cholesky(args: Array, A: Array) -> bool:
-    """Overwrite the lower triangle of A with L, where A = LLᵀ. False if A is not positive definite."""
-    return cholesky_of_corner(args, A, len(A))
+def times_lower(args: Array, A: Array, rows: int, L: Array) -> None:
+    """Overwrite the first `rows` rows of A with ALᵀ, for a lower-triangular L."""
+    p, n, _ = _sizes(args, len(L), rows, rows)
+    left, upper, transposed, plain = _at(args, _L), _at(args, _U), _at(args, _T), _at(args, _N)
+    _dtrmm(left, upper, transposed, plain, p, n, _at(args, _ONE), L.ctypes.data, p, A.ctypes.data, p)
 
 
 @step
-def cholesky_of_corner(args: Array, A: Array, k: int) -> bool:
-    """The same for the first k rows and columns."""
+def _cholesky(args: Array, triangle: int, A: Array, k: int) -> bool:
     size, stride, _ = _sizes(args, k, len(A), len(A))
-    _dpotrf(_at(args, _U), size, A.ctypes.data, stride, _at(args, _INFO))
+    _dpotrf(_at(args, triangle), size, A.ctypes.data, stride, _at(args, _INFO))
     return args.view(np.int32)[2 * _INFO] == 0
+
+
+@step
+def cholesky(args: Array, A: Array) -> bool:
+    """Overwrite the lower triangle of A with L, where A = LLᵀ. False if A is not positive definite."""
+    return _cholesky(args, integer(_U), A, len(A))
+
+
+@step
+def upper_cholesky(args: Array, A: Array, k: int) -> bool:
+    """The same in the upper triangle of the first k rows and columns, where A = RᵀR."""
+    return _cholesky(args, integer(_L), A, k)
 
 
 @step

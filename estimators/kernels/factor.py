@@ -160,6 +160,25 @@ def back_substitute(R: Array, k: int, x: Array) -> None:
 
 
 @step
+def forward_substitute(R: Array, k: int, x: Array) -> None:
+    """Overwrite x[:k] with R[:k, :k]⁻ᵀx."""
+    whole = k - k % 4
+    for i in range(0, whole, 4):
+        r0, r1, r2, r3 = R[i], R[i + 1], R[i + 2], R[i + 3]
+        x[i] = x0 = x[i] / r0[i]
+        x[i + 1] = x1 = (x[i + 1] - r0[i + 1] * x0) / r1[i + 1]
+        x[i + 2] = x2 = (x[i + 2] - r0[i + 2] * x0 - r1[i + 2] * x1) / r2[i + 2]
+        x[i + 3] = x3 = (x[i + 3] - r0[i + 3] * x0 - r1[i + 3] * x1 - r2[i + 3] * x2) / r3[i + 3]
+        for c in span(i + 4, k):
+            x[c] -= x0 * r0[c] + x1 * r1[c] + x2 * r2[c] + x3 * r3[c]
+    for i in range(whole, k):
+        row = R[i]
+        value = x[i] = x[i] / row[i]
+        for c in span(i + 1, k):
+            x[c] -= value * row[c]
+
+
+@step
 def _solve_last(fit: Factor, k: int) -> None:
     for i in range(k):
         fit.last[i] = 0.0

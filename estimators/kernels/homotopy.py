@@ -10,7 +10,7 @@ import numpy as np
 from shrinklab.estimators.core.arrays import Array, Indices
 from shrinklab.estimators.core.gram import ROUNDOFF, Gram
 
-from .factor import Factor, back_substitute, enter, leave, lowers_rss, new_factor, write_coef
+from .factor import Factor, back_substitute, enter, forward_substitute, leave, lowers_rss, new_factor, write_coef
 from .jit import integer, kernel, span, step
 
 
@@ -75,11 +75,7 @@ def _deactivate(fit: Factor, k: int, at: int, bound: Array, slope: Array, direct
     leave(fit, k, at)
     for i in range(k):
         direction[i] = bound[i]
-    for i in range(k):  # solve Rᵀu = bound
-        row = fit.R[i]
-        value = direction[i] = direction[i] / row[i]
-        for c in span(i + 1, k):
-            direction[c] -= value * row[c]
+    forward_substitute(fit.R, k, direction)
     row, speed = fit.R[end], direction[end]
     for c in span(end, len(row)):
         slope[c] -= speed * row[c]

@@ -1,6 +1,7 @@
 """How kernels are compiled and cached."""
 
 import contextlib
+import functools
 import hashlib
 from collections.abc import Callable
 from pathlib import Path
@@ -10,14 +11,16 @@ import numba
 import numpy as np
 from numba import types
 from numba.core import caching
+from numba.extending import overload
 
 Function = TypeVar("Function", bound=Callable[..., object])
+Result = TypeVar("Result")
 
 # Sums may be regrouped, which lets loops vectorise; NaN and infinity keep their meaning.
-_OPTIONS = {"nogil": True, "fastmath": {"reassoc", "contract"}, "error_model": "numpy"}
+_OPTIONS: Any = {"nogil": True, "fastmath": {"reassoc", "contract"}, "error_model": "numpy"}
 _njit: Callable[..., Any] = numba.njit  # its stubs leave out the options that save compilation
 _FOLDER = Path(__file__).parent
-_SOURCES = [*sorted(_FOLDER.glob("*.py")), _FOLDER.parent / "core" / "gram.py"]
+_SOURCES = [*sorted(_FOLDER.glob("*.py")), *(_FOLDER.parent / "core" / name for name in ("gram.py", "penalty.py"))]
 _DIGEST = hashlib.sha256(b"".join(path.read_bytes() for path in _SOURCES)).hexdigest()[:16]
 
 integer = cast(Callable[[int], int], np.int64)
@@ -82,7 +85,7 @@ def kernel(function: Function) -> Function:
 
 def routine(function: Function) -> Function:
     """Compile a function that only kernels call."""
-    return _njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
+    return _njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=True, **_OPTIONS)(function)
 
 
 def step(function: Function) -> Function:
@@ -90,9 +93,26 @@ def step(function: Function) -> Function:
     return _njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=False, forceinline=True, **_OPTIONS)(function)
 
 
+def long_step(function: Function) -> Function:
+    """Compile a step that is too long to copy into each of its callers."""
+    return _njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=False, forceinline=False, **_OPTIONS)(function)
+
+
 def strict_step(function: Function) -> Function:
     """Compile a step whose arithmetic is done in the order written."""
     return _njit(no_cpython_wrapper=True, _nrt=False)(function)
+
+
+def generic(function: Callable[..., Result]) -> "functools._SingleDispatchCallable[Result]":
+    """A long step with a version for each named tuple that its first argument may be. `register` adds one."""
+    dispatcher = functools.singledispatch(function)
+
+    @functools.wraps(function)
+    def version(first: Any, *others: object) -> object:
+        return dispatcher.dispatch(first.instance_class)
+
+    overload(dispatcher, jit_options=_OPTIONS | {"_nrt": False}, strict=False)(version)
+    return dispatcher
 
 
 @step

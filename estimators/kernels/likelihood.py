@@ -13,7 +13,7 @@ from shrinklab.estimators.core.arrays import Array, Indices
 from . import blas
 from .jit import integer, routine, step
 
-_CHUNK = 256
+CHUNK = 256
 
 
 class Likelihood(NamedTuple):
@@ -37,7 +37,7 @@ class Likelihood(NamedTuple):
 def new_likelihood(Z: Array, y: Indices, weights: Array, basis: Array, constant: float) -> Likelihood:
     """Allocate the work space for these data."""
     K, C = basis.shape
-    scores, rows = np.empty((C, _CHUNK)), np.empty((_CHUNK + K, C * (Z.shape[1] + 1)))
+    scores, rows = np.empty((C, CHUNK)), np.empty((CHUNK + K, C * (Z.shape[1] + 1)))
     return Likelihood(Z, y, weights, basis, constant, np.empty((len(Z), K)), scores, rows, blas.arguments())
 
 
@@ -62,13 +62,13 @@ def class_score(model: Likelihood, k: int, i: int) -> float:
 
 
 @step
-def _row_weight(model: Likelihood, i: int) -> float:
+def row_weight(model: Likelihood, i: int) -> float:
     return model.weights[i] if len(model.weights) else 1.0
 
 
 @step
 def _two_classes(model: Likelihood, first: int, count: int) -> tuple[float, float]:
-    """Turn scores into the loss's derivatives. Returns the loss and the least margin; unweighted rows share a log."""
+    """Unweighted rows share one logarithm."""
     loss, product, least = 0.0, 1.0, np.inf
     scores = model.scores[0]
     for i in range(count):
@@ -76,7 +76,7 @@ def _two_classes(model: Likelihood, first: int, count: int) -> tuple[float, floa
         sign = 2.0 * label - 1.0
         margin = sign * scores[i]
         odds = np.exp(-abs(margin))
-        weight = _row_weight(model, first + i)
+        weight = row_weight(model, first + i)
         if weight == 1.0:
             product *= 1.0 + odds
         else:
@@ -106,7 +106,7 @@ def _many_classes(model: Likelihood, first: int, count: int) -> tuple[float, flo
         for k in range(K):
             probability[k] = np.exp(probability[k] - top)
             total += probability[k]
-        weight = _row_weight(model, first + i)
+        weight = row_weight(model, first + i)
         loss += weight * (np.log(total) + top - label_score)
         least = min(least, label_score - best_other)
         for k in range(K):
@@ -120,18 +120,25 @@ def _many_classes(model: Likelihood, first: int, count: int) -> tuple[float, flo
 
 
 @step
+def losses(model: Likelihood, first: int, count: int) -> tuple[float, float]:
+    """Turn the rows last scored into probabilities, and their scores into the loss's derivatives.
+
+    Returns their −loglik, and the least margin by which a row's own class leads.
+    """
+    return _two_classes(model, first, count) if len(model.basis) == 2 else _many_classes(model, first, count)
+
+
+@step
 def evaluate(model: Likelihood, w: Array, gradient: Array) -> tuple[float, bool]:
     """Fill in the gradient of −loglik. Returns −loglik, and whether w puts every row strictly in its own class."""
     n, p = model.Z.shape
     loss, least = 0.0, np.inf
     for j in range(len(w)):
         gradient[j] = 0.0
-    for first in range(0, n, _CHUNK):
-        count = min(_CHUNK, n - first)
+    for first in range(0, n, CHUNK):
+        count = min(CHUNK, n - first)
         fill_scores(model, w, first, count)
-        part, margin = (
-            _two_classes(model, first, count) if len(model.basis) == 2 else _many_classes(model, first, count)
-        )
+        part, margin = losses(model, first, count)
         loss, least = loss + part, min(least, margin)
         for c in range(len(model.scores)):
             derivative, block = model.scores[c], gradient[c * (p + 1) :]
@@ -152,29 +159,37 @@ def _weighted_row(model: Likelihood, i: int, weight: float, out: Array) -> None:
 
 
 @step
+def fill_root(model: Likelihood, i: int, stands_for: float, filled: int) -> int:
+    """Put, in `model.rows` from `filled` on, rows whose cross-products are row i's Hessian. Returns how many.
+
+    That is one for two classes, and else one for each class.
+    """
+    p, probability = model.Z.shape[1], model.probability[i]
+    K, C = model.basis.shape
+    if K == 2:
+        _weighted_row(model, i, np.sqrt(stands_for * probability[0] * probability[1]), model.rows[filled])
+        return 1
+    for c in range(C):
+        mean = 0.0
+        for k in range(K):
+            mean += probability[k] * model.basis[k, c]
+        for k in range(K):
+            weight = np.sqrt(stands_for * probability[k]) * (model.basis[k, c] - mean)
+            _weighted_row(model, i, weight, model.rows[filled + k][c * (p + 1) :])
+    return K
+
+
+@step
 def fill_hessian(model: Likelihood, stride: int, H: Array) -> None:
     """The lower triangle of the Hessian at the parameters last evaluated, estimated from every `stride`-th row."""
-    n, p = model.Z.shape
-    K, C = model.basis.shape
+    (n, p), C = model.Z.shape, model.basis.shape[1]
     for a in range(len(H)):
         for b in range(a + 1):
             H[a, b] = 0.0
     filled = integer(0)
     for i in range(0, n, stride):
-        probability, stands_for = model.probability[i], stride * _row_weight(model, i)
-        if K == 2:
-            _weighted_row(model, i, np.sqrt(stands_for * probability[0] * probability[1]), model.rows[filled])
-            filled += 1
-        else:
-            for c in range(C):
-                mean = 0.0
-                for k in range(K):
-                    mean += probability[k] * model.basis[k, c]
-                for k in range(K):
-                    weight = np.sqrt(stands_for * probability[k]) * (model.basis[k, c] - mean)
-                    _weighted_row(model, i, weight, model.rows[filled + k][c * (p + 1) :])
-            filled += K
-        if filled >= _CHUNK or i + stride >= n:
+        filled += fill_root(model, i, stride * row_weight(model, i), filled)
+        if filled >= CHUNK or i + stride >= n:
             blas.add_cross_products(model.args, model.rows, filled, H)
             filled = 0
     if model.constant == 0.0:

@@ -1,7 +1,6 @@
 """The lasso, RSS + λ‖w‖₁, and its relatives."""
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Annotated, Literal
@@ -15,11 +14,13 @@ from shrinklab.estimators.core.arrays import Array
 from shrinklab.estimators.core.errors import BadData, NotConverged
 from shrinklab.estimators.core.method import GridSize, Options, method
 from shrinklab.estimators.core.paths import LinearPath
+from shrinklab.estimators.core.penalty import Penalty
 from shrinklab.estimators.core.refinement import WELL_CONDITIONED
 from shrinklab.estimators.core.sample import Sample
 
-from .grids import down_to_noise, lower_penalties
+from .grids import lower_penalties, on_sparse_grid
 from .least_squares import full_model
+from .penalised import penalised_slopes
 
 Solver = Annotated[Literal["homotopy", "descent"], Field(description="homotopy or (coordinate) descent")]
 
@@ -51,31 +52,20 @@ def _homotopy_path(
     return LinearPath(sample, grid, coef, knots=knots, events=events, condition=condition)
 
 
-def _on_grid(
-    solve: Callable[[Array], LinearPath], sample: Sample, grid: Array | None, count: int, weights: Array | None = None
-) -> LinearPath:
-    if grid is not None:
-        return solve(grid)
-    gram = sample.gram
-    top = 2 * np.abs(gram.xy if weights is None else gram.xy / weights).max()
-    shortest = np.sqrt(gram.diagonal.min(initial=np.inf, where=sample.varies))
-    typical = 1.0 if weights is None or not top else np.median(weights[np.isfinite(weights)])
-    noise = 2 * shortest / typical if top else 0.0
-    return down_to_noise(solve, top, 1e-4 if sample.n > sample.n_varying else 1e-2, count, lambda sd: noise * sd)
-
-
 @method(further=lower_penalties)
 def lasso(
     sample: Sample, grid: Array | None = None, *, n_lams: GridSize = 100, solver: Solver = "homotopy"
 ) -> LinearPath:
     """RSS + λ‖w‖₁, along λ."""
-    return _on_grid(partial(_homotopy_path if solver == "homotopy" else _descent_path, sample), sample, grid, n_lams)
+    return on_sparse_grid(
+        partial(_homotopy_path if solver == "homotopy" else _descent_path, sample), sample, grid, n_lams
+    )
 
 
 @method(further=lower_penalties)
 def lars(sample: Sample, grid: Array | None = None, *, n_lams: GridSize = 100) -> LinearPath:
     """Least angle regression, indexed by λ = twice the active variables' common correlation."""
-    return _on_grid(partial(_homotopy_path, sample, drops=False), sample, grid, n_lams)
+    return on_sparse_grid(partial(_homotopy_path, sample, drops=False), sample, grid, n_lams)
 
 
 def _one_ridge(n: int, p: int, options: Options) -> None:
@@ -98,33 +88,24 @@ def elastic_net(
     _one_ridge(sample.n, sample.p, {"l1_ratio": l1_ratio, "l2": l2})
     if l2 is not None or l1_ratio == 1:
         ridge = float(l2 or 0) * sample.share
-        path = _on_grid(partial(_homotopy_path, sample, l2=ridge), sample, grid, n_lams)
+        path = on_sparse_grid(partial(_homotopy_path, sample, l2=ridge), sample, grid, n_lams)
         return replace(path, trace=partial(_ridged_df, path, np.full(len(path), ridge))) if ridge else path
     ratios = np.array(L1_RATIOS if l1_ratio is None else [l1_ratio])
-    spread = math.sqrt(sample.yy / sample.total_weight) or 1.0
+    ridges = (1 - ratios) / (2 * ratios * (math.sqrt(sample.yy / sample.total_weight) or 1.0))
 
     def solve(lams: Array) -> LinearPath:
-        ridges = np.outer((1 - ratios) / (2 * ratios * spread), lams)
-        coef = np.stack([_at_ridges(sample, lams, row) for row in ridges], axis=1)
+        coef = np.stack([_at_ridge(sample, lams, ridge) for ridge in ridges], axis=1)
         path = LinearPath(sample, lams, coef.reshape(-1, sample.p))
-        return replace(path, trace=partial(_ridged_df, path, ridges.T.ravel()))
+        return replace(path, trace=partial(_ridged_df, path, np.outer(lams, ridges).ravel()))
 
-    return _on_grid(solve, sample, grid, n_lams)
+    return on_sparse_grid(solve, sample, grid, n_lams)
 
 
-def _at_ridges(sample: Sample, grid: Array, ridges: Array) -> Array:
-    """The elastic net's slopes at each penalty and its ridge. Those with no ridge, which come last, are the lasso's."""
-    coef, count = np.empty((len(grid), sample.p)), np.count_nonzero(ridges)
-    if count:
-        coef[:count], found = kernels.active_set_path(sample.gram, np.array(grid[:count], float), ridges[:count])
-        if found < count:
-            raise NotConverged(f"The elastic net was not solved at lam={grid[found]:g}. Raise the penalty.")
-    if count < len(grid):
-        rest = _homotopy_path(sample, grid[count:])
-        coef[count:] = rest.coef
-        if grid[-1] == 0:
-            coef[-1] = rest.fit(-1).coef * sample.scale
-    return coef
+def _at_ridge(sample: Sample, grid: Array, ridge: float) -> Array:
+    """The elastic net's slopes along λ, with l2 = ridge·λ."""
+    if ridge or grid[-1] == 0:
+        return _descent_path(sample, grid, ridge).coef
+    return _homotopy_path(sample, grid).coef
 
 
 def _ridged_df(path: LinearPath, ridges: Array) -> Array:
@@ -165,7 +146,7 @@ def adaptive_lasso(
     """RSS + λ·Σ|w_j|/|pilot_j|^γ. Each fold has its own pilot: least squares if n ≥ 2p, else ridge at λ = n."""
     with np.errstate(divide="ignore", over="ignore"):
         weights = np.abs(_pilot(sample)) ** -gamma
-    return _on_grid(partial(_homotopy_path, sample, weights=weights), sample, grid, n_lams, weights)
+    return on_sparse_grid(partial(_homotopy_path, sample, weights=weights), sample, grid, n_lams, weights)
 
 
 def _pilot(sample: Sample) -> Array:
@@ -178,36 +159,11 @@ def _pilot(sample: Sample) -> Array:
     return coef * (sample.scale / unit.scale)
 
 
-def _descent_path(sample: Sample, grid: Array) -> LinearPath:
-    """Coordinate descent from warm starts. It crawls on correlated columns, so a linear solve finishes each support."""
-    gram, coef, xr = sample.gram, np.zeros(sample.p), np.empty(sample.p)
-    path = np.empty((len(grid), sample.p))
-    for point, lam in enumerate(grid):
-        if lam == 0:  # least squares, to which descent has no sparse route
-            path[point] = _homotopy_path(sample, grid[point:]).fit(0).coef * sample.scale
-            continue
-        for _ in range(2000):
-            if kernels.descend(gram, lam, coef, xr, 20):
-                break
-            _solve_on_support(sample, lam, coef, xr)
-        else:
-            raise NotConverged(f"Coordinate descent did not converge at lam={lam:g}. Use solver='homotopy'.")
-        path[point] = coef
-    return LinearPath(sample, grid, path)
-
-
-def _solve_on_support(sample: Sample, lam: float, coef: Array, xr: Array) -> None:
-    """Move towards the minimum with the present signs, dropping each coefficient that reaches zero on the way."""
-    support = np.flatnonzero(coef)
-    block, w = kernels.gram_block(sample.gram, support), coef[support]
-    slope = xr[support] - lam / 2 * np.sign(w)
-    ridged = block + np.diag(1e-13 * np.diag(block))  # so that a dependent support moves along its null direction
-    while (on := w != 0).any():
-        move = np.linalg.solve(ridged[np.ix_(on, on)], slope[on])
-        to_zero = np.divide(-w[on], move, out=np.full(len(move), np.inf), where=move * w[on] < 0)
-        share = min(to_zero.min(), 1.0)
-        w[on] = np.where(to_zero <= share, 0.0, w[on] + share * move)
-        slope -= block[:, on] @ (share * move)
-        if share == 1.0:
-            break
-    coef[support] = w
+def _descent_path(sample: Sample, grid: Array, ridge: float = 0.0) -> LinearPath:
+    """By the working-set solver, with l2 = ridge·λ. At λ = 0 it ends where the lasso's own path does."""
+    coef = np.empty((len(grid), sample.p))
+    if positive := np.count_nonzero(grid):
+        coef[:positive] = penalised_slopes(sample, Penalty(0.5, ridge), grid[:positive])
+    if positive < len(grid):
+        coef[positive:] = _homotopy_path(sample, grid[positive:]).fit(0).coef * sample.scale
+    return LinearPath(sample, grid, coef)

@@ -1,0 +1,119 @@
+"""A sample as the logistic solvers take it, and their parameters as fits."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+import scipy
+
+from shrinklab.estimators import kernels
+from shrinklab.estimators.core.arrays import Array, Indices
+from shrinklab.estimators.core.fits import LogitFit
+from shrinklab.estimators.core.least_squares import NO_GRID
+from shrinklab.estimators.core.paths import ClassPath
+from shrinklab.estimators.core.sample import Sample
+from shrinklab.estimators.core.spectrum import Spectrum, spectrum
+
+_UNWEIGHTED = np.zeros(0)
+
+
+@cache
+def _contrasts(classes: int) -> Array:
+    """For two classes, the log-odds. For more, orthonormal contrasts, so that the penalty favours no class."""
+    if classes == 2:
+        return np.array([[0.0], [1.0]])
+    return np.ascontiguousarray(scipy.linalg.helmert(classes).T)
+
+
+@dataclass(frozen=True)
+class LogitModel:
+    """A sample as the solver sees it: the classes that are present, and columns that are worth having."""
+
+    sample: Sample
+    present: Indices
+    y: Indices
+    Z: Array
+    sd: Array
+    rotation: Spectrum | None
+    """Set if Z holds the sample's principal directions, in which the penalty has the same form."""
+    basis: Array
+    """Spreads the linear scores over the classes that are present."""
+
+    @classmethod
+    def of(cls, sample: Sample, rotate: bool = False) -> LogitModel:
+        """With `rotate`, or for wide data, in the principal directions."""
+        present, y = _present(sample)
+        if not (rotate or sample.p > sample.rank) or not sample.varies.any():
+            return cls(sample, present, y, sample.Z, sample.sd, None, _contrasts(len(present)))
+        directions = sample.shared(spectrum)
+        sd = np.sqrt(directions.values / sample.n)
+        return cls(sample, present, y, directions.scores(sample), sd, directions, _contrasts(len(present)))
+
+    @classmethod
+    def by_class(cls, sample: Sample) -> LogitModel:
+        """For a penalty that selects: the columns as they are and, with more than two classes, a score for each."""
+        present, y = _present(sample)
+        basis = _contrasts(2) if len(present) == 2 else np.eye(len(present))
+        return cls(sample, present, y, sample.Z, sample.sd, None, basis)
+
+    @property
+    def data(self) -> tuple[Array, Indices, Array, Array, float]:
+        """The leading arguments of the Newton kernels."""
+        weights = _UNWEIGHTED if self.sample.weights is None else self.sample.weights / self.mean_weight
+        return self.Z, self.y, weights, self.basis, float(self.sample.fit_intercept)
+
+    @property
+    def mean_weight(self) -> float:
+        """What the kernels' objective is divided by, since their tolerances expect weights that average 1."""
+        return self.sample.total_weight / self.sample.n
+
+    def df(self, grid: Array, w: Array) -> Array:
+        """The effective number of parameters at each penalty."""
+        return kernels.effective_parameters(*self.data, grid / self.mean_weight, w)
+
+    def solve(self, grid: Array, tolerance: float) -> tuple[Array, Indices]:
+        """The parameters at each penalty, and how each search ended."""
+        return kernels.newton_path(*self.data, self.sd, grid / self.mean_weight, tolerance)
+
+    def in_original_units(self, w: Array) -> tuple[Array, Array]:
+        """Rows of parameters as slopes and intercepts for each class that is present."""
+        sample, scores = self.sample, self.basis.shape[1]
+        rows = w.reshape(-1, self.Z.shape[1] + 1)
+        slopes = (rows[:, :-1] if self.rotation is None else self.rotation.combine(rows[:, :-1])) / sample.scale
+        intercepts = rows[:, -1] * sample.fit_intercept - slopes @ sample.mean
+        by_class = np.einsum("kc,gcj->gkj", self.basis, slopes.reshape(len(w), scores, -1))
+        return by_class, intercepts.reshape(len(w), -1) @ self.basis.T
+
+    def fits(self, w: Array, se: Array | None = None) -> LogitFit:
+        """Rows of parameters as fits over all the sample's classes."""
+        slopes, intercepts = self.in_original_units(w)
+        if len(self.present) == self.sample.classes:
+            return LogitFit(slopes, intercepts, se)
+        fits = only_classes(self.sample, self.present, len(w))
+        fits.coef[:, self.present], fits.intercept[:, self.present] = slopes, intercepts
+        return fits
+
+    def with_errors(self, w: Array, root: Array, no_mle: bool | None = None) -> ClassPath:
+        """One unpenalised fit, with the Wald standard errors that `root`, a square root of its covariance, gives."""
+        slopes, intercepts = self.in_original_units(root / self.mean_weight**0.5)
+        se = np.sqrt(np.column_stack([np.einsum("ikj,ikj->kj", slopes, slopes), (intercepts**2).sum(axis=0)]))
+        if self.rotation is not None:  # a slope is identified only if its column lies outside the others' span
+            directions = self.rotation.combine(np.eye(self.Z.shape[1]))
+            se[:, :-1][:, np.sum(directions**2, axis=0) < 1 - 1e-8] = np.nan
+        free = w.size if self.sample.fit_intercept else w.size - (len(self.present) - 1)
+        return ClassPath(self.sample, NO_GRID, self.fits(w, se), lambda: np.array([float(free)]), no_mle)
+
+
+def _present(sample: Sample) -> tuple[Indices, Indices]:
+    """The classes that have rows, and y as positions among them."""
+    present = np.flatnonzero(np.bincount(sample.y))
+    return present, sample.y if len(present) == sample.classes else np.searchsorted(present, sample.y)
+
+
+def only_classes(sample: Sample, present: Indices, points: int) -> LogitFit:
+    """Fits that never predict a class that is absent."""
+    intercepts = np.full((points, sample.classes), -np.inf)
+    intercepts[:, present] = 0.0
+    return LogitFit(np.zeros((points, sample.classes, sample.p)), intercepts)

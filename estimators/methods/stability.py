@@ -1,0 +1,73 @@
+"""Stability selection (Meinshausen and Bühlmann, 2010): keep the features that the lasso picks in most subsamples."""
+
+from dataclasses import replace
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import Field
+
+from shrinklab.estimators import kernels
+from shrinklab.estimators.core.arrays import Array, Indices
+from shrinklab.estimators.core.errors import BadData
+from shrinklab.estimators.core.folds import Random
+from shrinklab.estimators.core.method import Options, method
+from shrinklab.estimators.core.paths import LinearPath, Path
+from shrinklab.estimators.core.sample import Sample
+
+from .given_support import refit
+from .lasso import lasso
+from .logistic_lasso import logistic_lasso
+from .stepwise import sizes_up_to
+
+Threshold = Annotated[
+    Literal["tuned"] | Annotated[float, Field(gt=0, le=1)],
+    Field(description="the selection rate that keeps a feature; or tuned, for a criterion to pick the size"),
+]
+
+
+def _is_tuned(options: Options) -> bool:
+    return options["threshold"] == "tuned"
+
+
+@method(
+    axis=lambda options: "size" if _is_tuned(options) else "none",
+    task=lambda options: "regression" if _is_tuned(options) else "any",
+    takes=("rng",),
+)
+def stability(
+    sample: Sample,
+    grid: Indices | None = None,
+    *,
+    rng: Random,
+    threshold: Threshold = 0.6,
+    subsamples: Annotated[int, Field(ge=1, le=100_000, description="how many are drawn, without replacement")] = 100,
+    share: Annotated[float, Field(gt=0, lt=1, description="a subsample's share of the rows")] = 0.5,
+    q: Annotated[
+        float | None,
+        Field(gt=0, description="the path ends where subsamples select this many on average; p/2 if unset"),
+    ] = None,
+) -> Path:
+    """The unpenalised fit on the features whose greatest selection rate along the lasso's path reaches `threshold`."""
+    rates = _selection_rates(sample, rng, subsamples, share)
+    allowed = np.maximum.accumulate(rates.sum(axis=1)) <= (q or max(sample.n_varying / 2, 1))
+    rates = rates[: max(np.count_nonzero(allowed), 1)]
+    greatest = rates.max(axis=0)
+    if threshold != "tuned":
+        return replace(refit(sample, greatest >= threshold), importance=greatest)
+    sample, order = sample.standardised, np.lexsort((-rates.mean(axis=0), -greatest))
+    sizes = sizes_up_to(sample, None) if grid is None else grid
+    coef, _, condition = kernels.forward_path(sample.gram, sizes, order)
+    return LinearPath(sample, sizes, coef, condition=condition, importance=greatest)
+
+
+def _selection_rates(sample: Sample, rng: Random, subsamples: int, share: float) -> Array:
+    """At each penalty of the whole sample's grid, the share of subsamples that select each feature."""
+    if not 1 <= (kept := int(share * sample.n + 1e-9)) < sample.n:
+        raise BadData(f"share={share} of {sample.n} rows leaves a subsample empty. Raise it.")
+    select = logistic_lasso if sample.classes else lasso
+    grid = select(sample).grid
+    counts = np.zeros((len(grid), sample.p), np.int32)
+    for _ in range(subsamples):
+        part = sample.without(np.sort(rng.permutation(sample.n)[kept:]))
+        counts += select(part, grid * part.share).used
+    return counts / subsamples
