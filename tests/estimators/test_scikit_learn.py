@@ -32,7 +32,7 @@ def answers(model, X):
 
 def test_every_exported_class_is_checked():
     exported = {name for name in sl.__all__ if hasattr(getattr(sl, name), "get_params")}
-    assert {type(model).__name__ for model in EVERY_CLASS} == exported and len(exported) == 15
+    assert {type(model).__name__ for model in EVERY_CLASS} == exported and len(exported) == 20
 
 
 def failed_checks(model):
@@ -50,6 +50,8 @@ def test_check_estimator(model):
 @each(EVERY_CLASS)
 def test_check_estimator_with_nothing_to_tune(model):
     given = {"lam": 0.1, "l1_ratio": 0.5, "shrinkage": 0.1, "gamma": 0.5}
+    if isinstance(model, sl.SCAD | sl.MCP):
+        del given["gamma"]
     given = {"size": 2} if "size" in model.get_params() else given
     model = clone(model).set_params(**{name: given[name] for name in given.keys() & model.get_params().keys()})
     assert failed_checks(model) == {}
