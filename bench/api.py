@@ -161,10 +161,11 @@ def load(name: str | None = None, out: Path | str = "results", *, vectors: bool 
     """
     store, frames = Store(out, say), []
     for claim, plan in workflow.find(store, name).plan.sweeps.items():
+        fields = plan.columns
         for setting, cell in plan.cells():
             keys, stored = setting.keys(cell), read_cell(store, setting, cell).records.columns
             table: dict[str, object] = {"claim": claim} if claim else {}
-            table |= {key: column_value(keys[key]) for key in plan.fields if key in keys}
+            table |= {key: column_value(keys[key]) for key in fields if key in keys}
             for column in (*ABOUT_A_FIT, *in_order(stored.keys() - ABOUT_A_FIT)):
                 if stored[column].ndim == 1:
                     table[column] = stored[column]

@@ -7,8 +7,9 @@ from shrinklab.reports.model.measure import HIGHER, LOWER, Measure
 
 _truth = partial(Measure, scoring=("truth",))
 _regression = partial(_truth, tasks=("regression",))
-_recovery = partial(_regression, better=HIGHER, is_share=True)
+_recovery = partial(_truth, better=HIGHER, is_share=True)
 _classes = partial(Measure, tasks=("classes",), scoring=("truth", "held_out"))
+_probabilities = partial(_classes, fills_in=False)
 _held_out = partial(Measure, better=LOWER, scoring=("held_out",))
 _always = partial(Measure, scoring=("truth", "held_out"))
 _share = partial(Measure, is_share=True)
@@ -31,15 +32,20 @@ _SCORES = (
                 LOWER, vector="prediction_error"),
     _regression("pve", "Variance explained", "The share of the variance of new y that is explained.",
                 HIGHER, vector="prediction_error"),
+    _always("test_rmse", "Test RMSE", "The root of the mean squared error on new rows, their noise included.",
+            LOWER, tasks=("regression",), vector="prediction_error", fills_in=False),
     _recovery("exact_recovery", "Exact recovery", "The share of fits with the true support.",
               rank={"regression": 5, "mixed": 7}),
     _recovery("sign_recovery", "Sign recovery", "The share with the true support and the true signs."),
-    _recovery("path_recovery", "Recovery on the path", "The share in which some point of the path has that support."),
-    _regression("false_positives", "False positives", "The null features that are selected.", LOWER, se="count"),
-    _regression("false_negatives", "False negatives", "The true features that are missed.", LOWER, se="count"),
-    _regression("fdr", "False discovery rate", "False positives over model size.", LOWER, is_share=True),
-    _always("size", "Model size", "The features that are selected.",
-            tasks=("regression",), se="count", rank={"regression": 6}),
+    _recovery("path_recovery", "Recovery on the path", "The share in which some point of the path has that support.",
+              tasks=("regression",)),
+    _truth("false_positives", "False positives", "The null features that are selected.", LOWER, se="count"),
+    _truth("false_negatives", "False negatives", "The true features that are missed.", LOWER, se="count"),
+    _truth("fdr", "False discovery rate", "False positives over model size.", LOWER, is_share=True),
+    _recovery("tpr", "True positive rate", "The share of the true features that are selected.", fills_in=False),
+    _recovery("ppv", "Positive predictive value", "The share of the selected features that are true; 0 if none are.",
+              fills_in=False),
+    _always("size", "Model size", "The features that are selected.", se="count", rank={"regression": 6}),
     _held_out("test_error", "Test error", "The share of held-out rows that are misclassified.",
               tasks=("classes",), se="error_rate", rank={"classes": 1, "mixed": 2}),
     _classes("accuracy", "Accuracy", "The share of new rows that are classified correctly.",
@@ -49,6 +55,14 @@ _SCORES = (
     _classes("excess_error", "Excess error", "The error rate less the Bayes error.",
              LOWER, scoring=("truth",), rank={"classes": 3}),
     _classes("log_loss", "Log loss", "The mean of −ln probability of a new row's class.", LOWER, rank={"classes": 5}),
+    _probabilities("auc", "AUC", "The chance that a new row of class 1 outscores one of class 0.",
+                   HIGHER, may_be_undefined=True),
+    _probabilities("brier", "Brier score", "The mean squared distance of the probabilities from a new row's class.",
+                   LOWER),
+    _probabilities("calibration_slope", "Calibration slope", "The slope of new outcomes on the fitted log-odds.",
+                   ideal=1, may_be_undefined=True),
+    _probabilities("calibration_intercept", "Calibration intercept", "The intercept, with that slope fixed at 1.",
+                   ideal=0, may_be_undefined=True),
     _classes("no_mle", "Share with no MLE", "The share of separated samples.",
              is_share=True, depends_on_choice=False, rank={"classes": 6}),
     _truth("coverage", "Interval coverage", "The share of true slopes in their Wald intervals.", tasks=("classes",)),

@@ -164,6 +164,10 @@ class Population(ABC):
     def draw(self, rng: Generator) -> Data:
         """One training set."""
 
+    def redraw(self, data: Data, rng: Generator) -> Data:
+        """Another sample from the truth that gave `data`."""
+        return self.draw(rng)
+
     @abstractmethod
     def scorer(self, data: Data, stream: Callable[[], Generator], points: SharedPoints) -> Scorer:
         """A test sample, where one is needed, comes from `stream` and serves all the fits to `data`."""
@@ -174,6 +178,8 @@ class Design(ABC):
 
     exclusive: ClassVar[tuple[tuple[str, str], ...]] = ()
     """Pairs of keys of which the one given wins over the other's default."""
+    replaces: ClassVar[Mapping[str, tuple[str, ...]]] = {}
+    """Keys that win over the defaults of some others, and never lose to them."""
 
     task: str
     n: int
@@ -192,6 +198,11 @@ class Design(ABC):
     @abstractmethod
     def population(self, rng: Generator) -> Population:
         """Draw the parts that all replications share."""
+
+    def _set(self, **attributes: object) -> None:
+        """Record what the keys decide, although the design is frozen."""
+        for name, value in attributes.items():
+            object.__setattr__(self, name, value)
 
     @property
     def heavy_tails(self) -> bool:

@@ -86,9 +86,9 @@ class CellResults:
         if source != name:
             bias2, variance = decomposition_terms(values, reps, group_size)
             return Terms(reps, variance if name == from_vector(source, "variance") else bias2, group_size)
-        is_tested = measure.better or not measure.scoring  # the others describe the fits to this table
-        ratio = self.setting.test_train_ratio if is_tested else 0.0
-        if measure.se == "count" or name == "fdr":
+        is_tested = measure.better or measure.ideal is not None or not measure.scoring
+        ratio = self.setting.test_train_ratio if is_tested else 0.0  # the others describe the fits to this table
+        if measure.se == "count" or name in ("fdr", "tpr", "ppv"):
             is_discrete = not self._keeps_every_feature
         else:
             is_discrete = measure.is_share or (not measure.scoring and is_rate(values))

@@ -13,6 +13,7 @@ from .decomposition import decompose
 from .statistics import Estimate, skewness
 
 _FEW_SPARE_ROWS = 7
+_UNBOUNDED = ("log_loss", "calibration_intercept")
 _OLD_REGRESSION_POINTS = 2000
 
 
@@ -47,6 +48,10 @@ def mark_of(results: CellResults, name: str) -> str:
         return marks.PATH_END
     if _rests_on_missing_mle(results, name):
         return marks.NO_MLE
+    if _is_often_undefined(results, name):
+        return marks.UNDEFINED
+    if name == "calibration_slope" and _is_skewed(results.column(name)[1]):
+        return marks.NEARLY_EMPTY
     if results.setting.heavy_tails and (name == "test_mse" or (vector and not results.is_robust)):
         return marks.HEAVY_NOISE
     if (vector or name == "test_mse") and is_saturated(results, results.column("size")[1]):
@@ -75,12 +80,18 @@ def with_marks(effect: Estimate, sides: Sequence[tuple[CellResults, str]], of_lo
 
 
 def _rests_on_missing_mle(results: CellResults, name: str) -> bool:
-    """Coefficient measures leave such fits out. A log loss is unbounded, so that one of them is too many."""
+    """Coefficient measures leave such fits out. For a measure that grows with the log-odds, one of them is too many."""
     if not (share := results.share("no_mle")):
         return False
     counted = results.column(name)[0]
     stand_ins = results.succeeded["rep"][results.succeeded["no_mle"] == 1]
-    return (name == "log_loss" or share > marks.MOST_WITHOUT_MLE) and not set(stand_ins).isdisjoint(counted)
+    return (name in _UNBOUNDED or share > marks.MOST_WITHOUT_MLE) and not set(stand_ins).isdisjoint(counted)
+
+
+def _is_often_undefined(results: CellResults, name: str) -> bool:
+    if not (measure_named(name).may_be_undefined and name in results.sources):
+        return False
+    return len(results.column(name)[0]) < (1 - marks.MOST_UNDEFINED) * len(results.succeeded)
 
 
 def is_saturated(results: CellResults, sizes: np.ndarray) -> bool:
@@ -89,7 +100,7 @@ def is_saturated(results: CellResults, sizes: np.ndarray) -> bool:
     A sample often fails to show such a tail, and its interval is then too narrow.
     """
     is_least_squares = results.cell.estimator.is_built_in and results.cell.axis in ("none", "size")
-    if not (is_least_squares and results.setting.random_rows and len(sizes)):
+    if not (is_least_squares and results.setting.task == "regression" and results.setting.random_rows and len(sizes)):
         return False
     spare = np.abs(results.setting.shape[0] - 1 - sizes)
     return bool(np.mean(spare <= _FEW_SPARE_ROWS) > marks.MOST_SATURATED)
@@ -99,8 +110,12 @@ def _nears_separation(results: CellResults) -> bool:
     """The logistic MLE is unbounded near separation, so less skewness than usual is a sign of a heavy tail."""
     if "no_mle" not in results.sources or "lam" in results.sources or "coef_mse" not in results.sources:
         return False
-    errors = results.column("coef_mse")[1]
-    return skewness(errors - errors.mean()) ** 2 > max(len(errors) / 25, 3)
+    return _is_skewed(results.column("coef_mse")[1])
+
+
+def _is_skewed(values: np.ndarray) -> bool:
+    """A stricter test than every mean gets, for values that are known to have no bound."""
+    return len(values) > 0 and skewness(values - values.mean()) ** 2 > max(len(values) / 25, 3)
 
 
 def had_fixed_points(results: CellResults) -> bool:

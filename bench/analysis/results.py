@@ -7,7 +7,7 @@ from itertools import islice
 import pandas as pd
 
 from shrinklab.bench.measures import MEASURES, in_order, measure_named
-from shrinklab.bench.planning.plan import Plan, column_value, describe, matches
+from shrinklab.bench.planning.plan import Plan, column_value, describe, matches, shown
 from shrinklab.reports.model.results import Curve, Failure, Published, SweepResults
 
 from .cell_results import Incident
@@ -17,12 +17,13 @@ from .statistics import as_columns
 from .summary import CellSummary
 
 _NOTES_OF_A_KIND = 5
+_SIZES_IN_A_NOTE = 24
 
 
 def sweep_results(plan: Plan, plan_id: str, summaries: Sequence[CellSummary], command: str = "run") -> SweepResults:
     keys = [summary.keys for summary in summaries]
     measures = in_order(name for summary in summaries for name in summary.estimates)
-    about = {name: _column([column_value(row[name]) if name in row else None for row in keys]) for name in plan.fields}
+    about = {name: _column([column_value(row[name]) if name in row else None for row in keys]) for name in plan.columns}
     numbered = ["reps", "n_failed", *(name + end for name in measures for end in ("", "_se"))]
     numbers = pd.DataFrame([summary.numbers for summary in summaries], columns=numbered)
     marks = [marks_text(summary.marks) for summary in summaries]
@@ -104,7 +105,23 @@ def _partly_defined(summaries: Sequence[CellSummary]) -> Iterator[tuple[CellSumm
                 yield summary, name
 
 
+def _sizes_from_epv(plan: Plan) -> Iterator[str]:
+    """Each n, with those of the keys behind it that differ."""
+    settings = [setting for setting in plan.settings if "design.n" in setting.derived]
+    behind = [{key: shown(one.design.keys[key]) for key in ("epv", "prevalence")} for one in settings]
+    behind = [keys | {"p": str(one.shape[1])} for keys, one in zip(behind, settings, strict=True)]
+    differing = [key for key in ("epv", "prevalence", "p") if len({keys[key] for keys in behind}) > 1]
+    sizes = {}
+    for keys, setting in zip(behind, settings, strict=True):
+        sizes[", ".join(f"{key}={keys[key]}" for key in differing)] = setting.shape[0]
+    texts = [f"{n} ({where})" if where else str(n) for where, n in sizes.items()]
+    if texts:
+        more = "; and others, which summary.csv gives" if len(texts) > _SIZES_IN_A_NOTE else ""
+        yield f"design.epv gives n = {'; '.join(texts[:_SIZES_IN_A_NOTE])}{more}."
+
+
 def _notes(plan: Plan, summaries: Sequence[CellSummary]) -> Iterator[str]:
+    yield from _sizes_from_epv(plan)
     if any(summary.setting.test_train_ratio for summary in summaries):
         yield (
             "The splits share their rows, so the SEs of test scores carry Nadeau and Bengio's correction, and do not "

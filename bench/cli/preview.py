@@ -33,18 +33,19 @@ def _preview_sweeps(plans: Iterable[Plan], resources: Resources, options: RunOpt
     unfinished, cells, doubles = [], 0, False
     for plan in plans:
         rows: list[tuple[Cell, ...]] = []
+        fields = plan.columns
         for setting in plan.settings:
             if (work := Work(0, setting, store)).fits_lacking:
                 unfinished.append(work)
             for cell in setting.cells:
                 keys, lacking = setting.keys(cell), int(np.sum(work.lacking.get(cell.key, 0)))
                 counts = setting.reps, setting.reps - lacking, lacking
-                rows.append((*(shown(keys.get(key, "")) for key in plan.fields), *counts))
+                rows.append((*(shown(keys.get(key, "")) for key in fields), *counts))
         title, columns = (
             f"{plan.title or plan.name}: {len(rows):,} cells",
-            (*plan.fields, "reps", "stored", "to compute"),
+            (*fields, "reps", "stored", "to compute"),
         )
-        print_table(Table("plan", title, columns, tuple(rows), keys=len(plan.fields)))
+        print_table(Table("plan", title, columns, tuple(rows), keys=len(fields)))
         print()
         cells, doubles = cells + len(rows), bool(plan.precision)
     if not unfinished:

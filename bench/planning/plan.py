@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
@@ -16,6 +16,7 @@ NONE = "none"
 """The criterion of an estimator that has nothing to tune."""
 STREAMS = 2
 """The version of bench/replication/streams.py. In version 1 each design had streams of its own."""
+_LONGEST_MATRIX = 40
 
 
 def digest(*things: object) -> str:
@@ -85,7 +86,13 @@ class Setting:
         names = {group: parts[group].name if group in parts else NONE for group in GROUPS}
         labels = {name: label for name, label in (("case", self.label), ("method", cell.label)) if label}
         values = {key: value for group, part in parts.items() for key, value in _dotted(group, part.keys)}
-        return names | labels | values | {"seed": self.seed}
+        return names | labels | values | self.derived | {"seed": self.seed}
+
+    @property
+    def derived(self) -> Keys:
+        """The n or p of a built-in design in which another key decides it."""
+        unset = [key for key, value in self.design.keys.items() if value is None and self.design.is_built_in]
+        return {f"design.{key}": size for key, size in zip("np", self.shape, strict=True) if key in unset}
 
     def parts(self, cell: Cell) -> dict[str, Part]:
         """A cell's design, its estimator and any criterion, by group."""
@@ -151,6 +158,11 @@ class Plan:
         """The keys that tell the cells apart."""
         return *GROUPS, *self.swept
 
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """The fields, then any n or p that follows from other keys."""
+        return tuple(dict.fromkeys([*self.fields, *(key for setting in self.settings for key in setting.derived)]))
+
     def cells(self) -> Iterator[tuple[Setting, Cell]]:
         return ((setting, cell) for setting in self.settings for cell in setting.cells)
 
@@ -162,12 +174,19 @@ def matches(keys: Mapping[str, object], wanted: Mapping[str, object]) -> bool:
 
 
 def shown(value: object) -> str:
-    """A value as it would be typed."""
+    """A value as it would be typed. A large matrix gets a short name instead, which `matches` takes for it."""
     if isinstance(value, list | tuple):
-        return f"[{','.join(map(shown, value))}]"
+        text = f"[{','.join(map(shown, value))}]"
+        if len(text) > _LONGEST_MATRIX and _is_matrix(value):
+            return f"matrix-{len(value)}x{len(value[0])}-{digest(text)[:6]}"
+        return text
     if isinstance(value, float):
         return repr(float(value)).removesuffix(".0")
     return value if isinstance(value, str) else json.dumps(value, default=repr, ensure_ascii=False)
+
+
+def _is_matrix(rows: Sequence[object]) -> bool:
+    return all(isinstance(row, list | tuple) and all(isinstance(cell, int | float) for cell in row) for row in rows)
 
 
 def column_value(value: object) -> int | float | str:

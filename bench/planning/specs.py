@@ -162,8 +162,9 @@ class PartSpec:
                 raise InputError(f"{self.group}.{key}: {error}.") from None
 
     def _rivals(self, key: str) -> list[str]:
-        """The keys of which only one may be given, if this is one of them."""
-        return [other for pair in getattr(self.code, "exclusive", ()) if key in pair for other in pair]
+        """The keys that are unset when this one is given, and maybe itself."""
+        replaced = filter(self.has, self.code.replaces.get(key, ())) if self.is_design else ()
+        return [*(other for pair in getattr(self.code, "exclusive", ()) if key in pair for other in pair), *replaced]
 
     def axes(self, layers: Layers) -> list[tuple[str, Sequence[object]]]:
         """The values that the layers give for this option's keys, in order. Mappings merge, so a key can recur."""
@@ -189,10 +190,12 @@ class PartSpec:
             return [DELETED]
         if axis.pattern is not None:
             raise InputError(f"{self.group}.{key}: glob chooses among a group's options, not among a key's values.")
-        if not axis.listed or all(isinstance(value, list) for value in axis.values):
+        if not axis.listed:
             return axis.values
         option = self.options.get(key, Option(None))
-        if option.annotation is Any:
+        if all(isinstance(value, list) for value in axis.values):  # a sweep, unless they can only be a matrix's rows
+            whole = option.accepts(plain(axis.values)) and not option.accepts(plain(axis.values[0]))
+        elif option.annotation is Any:
             whole = isinstance(self._usual(key), list | tuple) or self._needs_whole(key, plain(axis.values))
         else:
             whole = option.accepts(plain(axis.values))

@@ -47,9 +47,10 @@ class PreparedSetting:
     def population(self) -> Population:
         return self.design.population(self.stream(Purpose.FIXED))
 
-    def draw(self, purpose: Purpose, rep: int = 0) -> Data:
-        """A data set that nothing can alter."""
-        data = self.population.draw(self.stream(purpose, rep))
+    def draw(self, purpose: Purpose, rep: int = 0, like: Data | None = None) -> Data:
+        """A data set that nothing can alter. With `like`, it has the same truth as that one."""
+        rng = self.stream(purpose, rep)
+        data = self.population.draw(rng) if like is None else self.population.redraw(like, rng)
         return replace(data, X=read_only(data.X), y=read_only(data.y))
 
     def points(self, rep: int) -> SharedPoints:

@@ -20,6 +20,7 @@ from shrinklab.estimators.core.paths import ClassPath, LinearPath, Path
 from shrinklab.estimators.core.tuning import Problem, Splits, Tuning
 from shrinklab.estimators.methods.discriminant import SingularCovariance
 from shrinklab.simulations.design import Data, Scorer, Scores, read_only
+from shrinklab.simulations.scoring.selection import in_use
 
 from .clock import load_count
 from .prepared import PreparedSetting
@@ -99,7 +100,7 @@ class Replication:
 
     @cached_property
     def _second_sample(self) -> Callable[[], Data]:
-        return cache(partial(self._prepared.draw, Purpose.VALIDATION, self._rep))
+        return cache(partial(self._prepared.draw, Purpose.VALIDATION, self._rep, like=self.data))
 
     @cached_property
     def _shared_problem(self) -> Problem:
@@ -176,7 +177,7 @@ class Replication:
         if trial.choice and trial.choice.path.status(trial.choice.point) == "no_mle":
             scores.pop("coef_error", None)  # coefficients are measured given that they exist
         if self._prepared.setting.features and "size" in scores and trial.coef is not None:
-            scores["selected"] = (trial.coef != 0).astype(np.float32)
+            scores["selected"] = in_use(trial.fit.slopes).astype(np.float32)
         if "prediction_error" in scores and self._scorer.uses_points(trial.fit):
             scores["group_size"] = GROUP_SIZE
         return about | self._with_squares(scores) | _about_the_path(trial, "exact_recovery" in scores)
@@ -226,7 +227,7 @@ def _about_the_path(trial: Trial, selects: bool) -> Scores:
     flags = {"capped": choice.capped, "path_end": tuning.ends_short(choice)}
     if isinstance(path, ClassPath):
         flags["no_mle"] = path.lacks_mle(choice.point)
-    if selects and trial.beta is not None and was_searched:
+    if selects and not trial.classes and trial.beta is not None and was_searched:
         whole = max(tuning.path, path, key=len)  # a criterion may have had the path extended
         if isinstance(whole, LinearPath) and whole.sample.expansion is None:
             flags["path_recovery"] = whole.reaches(trial.beta != 0)

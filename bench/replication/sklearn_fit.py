@@ -49,6 +49,15 @@ class SklearnFit:
             raise ValueError("Its predictions are not all among the classes that it was given. Is it a classifier?")
         return labels.astype(int)
 
+    def margins(self, X: Array) -> Array:
+        """What ranks the rows of two classes where there are no probabilities: the decision function, or labels."""
+        if not hasattr(self.model, "decision_function") or len(getattr(self.model, "classes_", ())) != 2:
+            return self.labels(X).astype(float)
+        margins = np.asarray(self.model.decision_function(X.copy()), float).reshape(len(X), -1)
+        if np.isnan(margins).any():
+            raise ValueError("Its decision function is NaN.")
+        return margins[:, 0] if margins.shape[1] == 1 else margins[:, 1] - margins[:, 0]
+
     def scores(self, X: Array) -> Array:
         if self.slopes is not None:
             return self.slopes @ X.T + self.intercept[:, None]

@@ -18,6 +18,8 @@ class Measure:
     definition: str = ""
     better: int = 0
     """LOWER or HIGHER; 0 where no value is the best."""
+    ideal: float | None = None
+    """The best value, where it is neither the lowest nor the highest. Such a measure ranks no methods."""
     tasks: tuple[Task, ...] = ("regression", "classes")
     scoring: tuple[Scoring, ...] = ()
     """The designs that always yield it: those with a known truth, or with held-out rows. None, if it is added."""
@@ -33,6 +35,10 @@ class Measure:
     """False for one that describes the data, the whole path or how the fit went."""
     rank: Mapping[str, int] = field(default_factory=dict)
     """Its place in the main table of a `regression`, `classes` or `mixed` sweep, if it has one."""
+    fills_in: bool = True
+    """Whether it may join a main table that has too few ranked measures."""
+    may_be_undefined: bool = False
+    """Whether some fits can lack it for what they are, so that its mean is over those that suit it."""
 
 
 def main_measures(measures: Iterable[Measure]) -> tuple[str, ...]:
@@ -43,5 +49,6 @@ def main_measures(measures: Iterable[Measure]) -> tuple[str, ...]:
     added = [measure for measure in present if not measure.scoring][:2]
     ranked = sorted((measure for measure in present if kind in measure.rank), key=lambda measure: measure.rank[kind])
     main = ranked[: 6 - len(added)] + added
-    spare = sorted((measure for measure in present if measure not in main), key=lambda measure: not measure.scoring)
+    spare = [measure for measure in present if measure.fills_in and measure not in main]
+    spare.sort(key=lambda measure: not measure.scoring)
     return tuple(measure.name for measure in main + spare[: max(0, 4 - len(main))])

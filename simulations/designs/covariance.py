@@ -1,4 +1,4 @@
-"""Covariances Σ = LLᵀ that are applied without a p × p matrix. Both operations act on the last axis."""
+"""Covariances Σ = LLᵀ, applied without a p × p matrix unless one is given. Both operations act on the last axis."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -97,6 +97,42 @@ class Blocks:
     def root(self, vector: Array) -> Array:
         """Lᵀv, which is Lv."""
         return self.colour(vector.copy())
+
+
+@dataclass(frozen=True)
+class Tiled:
+    """Runs of `size` features with correlation ρ within a run cover all the features. The last run may be shorter."""
+
+    rho: float
+    size: int
+
+    def colour(self, white: Array) -> Array:
+        """Lw, in place."""
+        groups, rest = divmod(white.shape[-1], self.size)
+        if rest:
+            Blocks(self.rho, rest).colour(white[..., -rest:])
+        return Blocks(self.rho, self.size, groups).colour(white) if groups else white
+
+    def root(self, vector: Array) -> Array:
+        """Lᵀv, which is Lv."""
+        return self.colour(vector.copy())
+
+
+class Dense:
+    """Any positive semi-definite matrix. L is its Cholesky factor or, if it is singular, its symmetric root."""
+
+    def __init__(self, matrix: Array) -> None:
+        try:
+            self._factor = np.linalg.cholesky(matrix)
+        except np.linalg.LinAlgError:
+            values, vectors = np.linalg.eigh(matrix)
+            self._factor = (vectors * np.sqrt(np.where(values > 1e-14 * values[-1], values, 0))) @ vectors.T
+
+    def colour(self, white: Array) -> Array:
+        return white @ self._factor.T
+
+    def root(self, vector: Array) -> Array:
+        return vector @ self._factor
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Classes that are Gaussian or t clouds, their centres `delta` apart on a line."""
 
+import math
 from functools import cached_property
 from typing import Annotated, Literal
 
@@ -8,8 +9,11 @@ import scipy
 from numpy.random import Generator
 from pydantic import Field
 
-from shrinklab.simulations.design import Array, Columns, Correlation, Data, Design, Population, Rows, keys
-from shrinklab.simulations.scoring.classes import ClassTruth, normalised, softplus
+from shrinklab.simulations.design import Array, Columns, Correlation, Data, Design, Population, Rows, Scores, keys
+from shrinklab.simulations.scoring.calibration import intercept_for, logit, slope_for, softplus
+from shrinklab.simulations.scoring.classes import ClassTruth, normalised
+from shrinklab.simulations.scoring.probabilities import constant_rule
+from shrinklab.simulations.scoring.quadrature import GENTLE, normal_nodes
 
 from .covariance import Autoregressive
 
@@ -201,6 +205,49 @@ class Mixture(ClassTruth):
         centres, scales = self._margins(intercept, slopes)
         nodes, weights = self._quadrature
         return float(self._priors @ softplus(-centres[:, None] - scales[:, None] * nodes) @ weights)
+
+    def linear_probability_scores(self, intercept: float, slopes: Array) -> Scores:
+        """From the score's distribution in each class: in closed form where there is one, else by quadrature."""
+        (c0, c1), (s0, s1) = (part.tolist() for part in self._margins(intercept, slopes))
+        c0, (p0, p1) = -c0, self._priors.tolist()
+        if not s0 or not math.isfinite(intercept):
+            return constant_rule(p1, intercept)
+        if self._nu is None:
+            (z0, w0), (z1, w1) = normal_nodes(c0, s0), normal_nodes(c1, s1)
+            auc = self._cdf((c1 - c0) / math.hypot(s0, s1))
+        else:
+            (z0, w0) = (z1, w1) = self._quadrature
+            auc = self._cdf((c1 - c0 + s1 * z1) / s0) @ w1
+        scores, weights = np.concatenate([c0 + s0 * z0, c1 + s1 * z1]), np.concatenate([p0 * w0, p1 * w1])
+        gaps = scipy.special.expit(scores)
+        gaps[len(z0) :] -= 1
+        return {
+            "auc": float(auc),
+            "brier": float((gaps * gaps) @ weights),
+            "calibration_intercept": self._calibration_intercept((c0, c1), (s0, s1), scores, weights),
+            "calibration_slope": self._calibration_slope((c1 - c0) / s0) / s0,
+        }
+
+    def _calibration_intercept(
+        self, centres: tuple[float, float], scales: tuple[float, float], scores: Array, weights: Array
+    ) -> float:
+        """A steep curve turns elsewhere once it is shifted, so its nodes are laid again."""
+        prevalence = float(self._priors[1])
+        shift = intercept_for(prevalence, scores, weights)
+        if self._nu is None and max(scales) > GENTLE:
+            (z0, w0), (z1, w1) = (normal_nodes(shift + c, s) for c, s in zip(centres, scales, strict=True))
+            scores = np.concatenate([centres[0] + scales[0] * z0, centres[1] + scales[1] * z1])
+            return intercept_for(prevalence, scores, np.concatenate([(1 - prevalence) * w0, prevalence * w1]), shift)
+        return shift
+
+    def _calibration_slope(self, distance: float) -> float:
+        """For a score of unit scale in class 0, whose centre in class 1 is that much higher."""
+        if self.beta is not None:  # the true log-odds are linear in such a score
+            return distance
+        (z, w), (p0, p1), scale = self._quadrature, self._priors.tolist(), math.sqrt(self._variances[1])
+        scores = np.concatenate([z - distance / 2, scale * z + distance / 2])
+        start = logit(p1), min(max(distance / (p0 + p1 * scale**2), -1), 1)
+        return slope_for(p1, p1 * distance / 2, scores, np.concatenate([p0 * w, p1 * w]), start)
 
     @cached_property
     def _quadrature(self) -> tuple[Array, Array]:

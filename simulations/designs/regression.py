@@ -1,6 +1,8 @@
-"""Regression designs: y = xᵀβ + noise, with Gaussian rows of a known covariance."""
+"""Regression designs: y = xᵀβ + noise, with Gaussian or binary features of a known covariance."""
 
 from collections.abc import Callable
+from dataclasses import field
+from functools import partial
 from typing import Annotated
 
 import numpy as np
@@ -10,14 +12,16 @@ from pydantic import Field
 from shrinklab.simulations.design import Array, Columns, Correlation, Data, Population, Rows, Scorer, SharedPoints, keys
 from shrinklab.simulations.scoring.regression import FixedRows, Points, RegressionScorer
 
-from .covariance import Blocks, Covariance, Decoy, Spherical, autoregressive
+from .covariance import Blocks, Covariance, Decoy, Spherical, Tiled
+from .features import BlockSize, Features, InBlocks, Neighbours, OptionalColumns, OwnCovariance
+from .matrix import Matrix
 from .signals import Moderate, Noise
 
 _POINTS = 2000
 
 
 @keys
-class Linear(Noise):
+class Linear(Features, Noise):
     """A linear model on Gaussian rows. Subclasses choose their covariance."""
 
     task = "regression"
@@ -32,31 +36,36 @@ class Linear(Noise):
     def random_rows(self) -> bool:
         return not self.fixed_x
 
-    @property
-    def covariance(self) -> Covariance:
-        """The covariance of a row."""
-        return Spherical()
+    def white(self, rng: Generator) -> Array:
+        """Draw the n × p uncorrelated values that X is made from."""
+        return rng.standard_normal((self.n, self.p))
 
-    def rows(self, rng: Generator, covariance: Covariance) -> Array:
-        """Draw X."""
-        return covariance.colour(rng.standard_normal((self.n, self.p)))
-
-    def population(self, rng: Generator) -> Population:
-        """Fresh rows for each replication or, with `fixed_x`, one X for all."""
-        random = _RandomRows(self)
+    def models(self, rng: Generator) -> Callable[[Array], Population]:
+        """With fresh rows for each replication or, with `fixed_x`, one X for all."""
         if not self.fixed_x:
-            return random
-        X = self.rows(rng, self.covariance)
-        fixed = FixedRows(X, random.signal(X), random.beta, random.sigma, self.unit_noise)
+            return partial(_RandomRows, self)
+        return partial(self._on_fixed_rows, self.rows.from_white(self.white(rng)))
+
+    def _on_fixed_rows(self, X: Array, beta: Array) -> Population:
+        random = _RandomRows(self, beta)
+        fixed = FixedRows(X, random.signal(X), beta, random.sigma, self.unit_noise)
         fixed.products = random.products
         return fixed
 
 
 class _RandomRows(Population):
-    def __init__(self, design: Linear) -> None:
-        self._design, self._covariance = design, design.covariance
-        self.beta, self.products = design.coefficients(), ((0, 1),) if design.interaction else ()
-        self.signal_variance = float(np.sum(self._covariance.root(self.beta) ** 2)) + design.interaction**2
+    """The signal is its mean, plus a linear function of the centred features, plus a part orthogonal to those."""
+
+    def __init__(self, design: Linear, beta: Array) -> None:
+        self._design, self._rows = design, design.rows
+        self.beta, self.products = beta, ((0, 1),) if design.interaction else ()
+        self._mean, self._slopes, self._beyond = float(self._rows.mean_of(beta)), beta, 0.0
+        if self.products:  # of independent features, for which x₁x₂ = (x₁ − m₁)(x₂ − m₂) + m₂x₁ + m₁x₂ − m₁m₂
+            pair = np.eye(2, len(beta))
+            means, sds = self._rows.mean_of(pair), np.linalg.norm(self._rows.root(pair), axis=1)
+            self._mean += design.interaction * means.prod()
+            self._slopes, self._beyond = beta + design.interaction * means[::-1] @ pair, design.interaction * sds.prod()
+        self.signal_variance = float(np.sum(self._rows.root(self._slopes) ** 2)) + self._beyond**2
         self.sigma = design.noise_sd(self.signal_variance)
 
     def signal(self, X: Array) -> Array:
@@ -64,20 +73,21 @@ class _RandomRows(Population):
         return X @ self.beta + self._design.interaction * X[:, 0] * X[:, 1] if self.products else X @ self.beta
 
     def draw(self, rng: Generator) -> Data:
-        X = self._design.rows(rng, self._covariance)
+        X = self._rows.from_white(self._design.white(rng))
         return Data(X, self.signal(X) + self.sigma * self._design.unit_noise(rng, len(X)))
 
     def linear_errors(self, slopes: Array, intercept: Array) -> Array:
-        """A product of independent features is orthogonal to every linear fit, so it is missed whole."""
-        parts = [intercept[..., None], self._covariance.root(slopes - self.beta)]
+        """The error in each of the signal's three parts. Every linear fit misses the last one whole."""
+        level = intercept + self._rows.mean_of(slopes) - self._mean if self._rows.binary else intercept
+        parts = [level[..., None], self._rows.root(slopes - self._slopes)]
         if self.products:
-            parts.append(np.full_like(parts[0], -self._design.interaction))
+            parts.append(np.full_like(parts[0], -self._beyond))
         return np.concatenate(parts, axis=-1)
 
     def points(self, rng: Generator) -> Points:
-        """With the population's mean and covariance exactly, where there are rows enough, as a linear fit is judged."""
+        """Gaussian ones have the population's mean and covariance exactly, where there are rows enough."""
         p = len(self.beta)
-        X = self._covariance.colour(_orthogonal(rng, _POINTS, p) if p < _POINTS else rng.standard_normal((_POINTS, p)))
+        X = self._rows.from_white(_orthogonal(rng, _POINTS, p) if p < _POINTS else rng.standard_normal((_POINTS, p)))
         return Points(X, self.signal(X))
 
     def scorer(self, data: Data, stream: Callable[[], Generator], points: SharedPoints) -> Scorer:
@@ -86,7 +96,7 @@ class _RandomRows(Population):
             sigma=self.sigma,
             signal_variance=self.signal_variance,
             points=lambda: points.get(self.points),
-            shared=True,
+            shared=not self._design.truth_varies,
             exact_errors=self.linear_errors,
             products=self.products,
         )
@@ -114,15 +124,17 @@ class Orthogonal(Linear):
             raise ValueError(
                 f"design.p={self.p} is not valid: orthogonal columns need p of at most n − 1 = {self.n - 1}."
             )
+        if self.binary:
+            raise ValueError("design.binary would leave the columns no longer orthogonal. Use design=independent.")
         super().__post_init__()
 
     @property
-    def covariance(self) -> Covariance:
+    def gaussian(self) -> Covariance:
         return Spherical(self.n**-0.5 if self.unit_norm else 1.0)
 
-    def rows(self, rng: Generator, covariance: Covariance) -> Array:
-        """Draw X, uniformly among centred matrices with orthogonal columns."""
-        return covariance.colour(_orthogonal(rng, self.n, self.p))
+    def white(self, rng: Generator) -> Array:
+        """Uniform among centred matrices with orthogonal columns."""
+        return _orthogonal(rng, self.n, self.p)
 
 
 @keys
@@ -138,14 +150,28 @@ class Independent(Linear):
 
 
 @keys
-class Collinear(Linear):
-    """Features i and j have correlation ρ^|i − j|."""
+class Collinear(Neighbours, Linear):
+    """Features i and j have correlation ρ^|i − j|, unless a covariance is given."""
 
-    rho: Correlation = 0.5
+
+@keys
+class GivenCovariance(OwnCovariance, Linear):
+    """Features with a covariance of the user's."""
+
+    covariance: Matrix = field()
+    p: OptionalColumns = None  # type: ignore[assignment]
+
+
+@keys
+class BlockDiagonal(InBlocks, Linear):
+    """Blocks of features with correlation ρ within a block, and none between blocks."""
+
+    rho: Annotated[float, Field(ge=0, lt=1, description="correlation within a block")] = 0.5
+    block_size: BlockSize = 5
 
     @property
-    def covariance(self) -> Covariance:
-        return autoregressive(self.rho)
+    def gaussian(self) -> Covariance:
+        return Tiled(self.rho, self.block_size)
 
 
 @keys
@@ -155,7 +181,7 @@ class Equicorrelated(Linear):
     rho: Annotated[float, Field(ge=0, lt=1, description="correlation between any two features")] = 0.5
 
     @property
-    def covariance(self) -> Covariance:
+    def gaussian(self) -> Covariance:
         return Blocks(self.rho, self.p)
 
 
@@ -175,7 +201,7 @@ class Grouped(Linear):
         super().__post_init__()
 
     @property
-    def covariance(self) -> Covariance:
+    def gaussian(self) -> Covariance:
         return Blocks(self.rho, self.group_size, self.groups)
 
 
@@ -193,7 +219,7 @@ class Irrepresentable(Linear):
     def __post_init__(self) -> None:
         super().__post_init__()
         s = self.true_features
-        if self.beta in ("spaced", "tapered") or (isinstance(self.beta, list) and not all(self.beta[:s])):
+        if self.beta in ("spaced", "tapered", "random") or (isinstance(self.beta, list) and not all(self.beta[:s])):
             raise ValueError("design.beta is not valid here: the true features must come first, and the rest be zero.")
         if s >= self.p:
             raise ValueError(f"design.p={self.p} is not valid: the decoy needs at least {s + 1} features.")
@@ -203,5 +229,5 @@ class Irrepresentable(Linear):
             )
 
     @property
-    def covariance(self) -> Covariance:
+    def gaussian(self) -> Covariance:
         return Decoy(self.rho, self.true_features)

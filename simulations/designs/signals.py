@@ -1,5 +1,6 @@
 """True coefficients, and the noise added to the signal they give."""
 
+from abc import abstractmethod
 from collections.abc import Callable
 from typing import Annotated, Literal
 
@@ -7,13 +8,18 @@ import numpy as np
 from numpy.random import Generator
 from pydantic import Field
 
-from shrinklab.simulations.design import Array, Design, keys
+from shrinklab.simulations.design import Array, Design, Population, keys
 
-Pattern = Literal["first", "spaced", "falling", "tapered", "dense", "alternating", "harmonic"]
+from .random_truth import RandomTruth, truth_stream
+
+Pattern = Literal["first", "spaced", "falling", "tapered", "dense", "alternating", "harmonic", "random"]
 Moderate = Annotated[float, Field(ge=-1e50, le=1e50)]
 Beta = Annotated[
     list[Moderate] | Pattern,
-    Field(description="a list, padded with zeros, or first, spaced, falling, tapered, dense, alternating or harmonic"),
+    Field(
+        description="a list, padded with zeros, or first, spaced, falling, tapered, random, dense, alternating "
+        "or harmonic"
+    ),
 ]
 
 _LEADING: dict[str, Callable[[int], np.ndarray]] = {
@@ -37,8 +43,10 @@ class Coefficients(Design):
     ] = None
     strength: Annotated[Moderate, Field(description="multiplies beta")] = 1.0
     norm2: Annotated[float | None, Field(ge=0, le=1e50, description="rescale beta to this sum of squares")] = None
+    fixed_beta: Annotated[bool, Field(description="draw a random beta once, and not in each replication")] = False
 
     def __post_init__(self) -> None:
+        self._set(truth_varies=self.beta == "random" and not self.fixed_beta)
         if isinstance(self.beta, list) and len(self.beta) > self.p:
             raise ValueError(f"design.beta has {len(self.beta)} entries but p is {self.p}. Give at most {self.p}.")
         if isinstance(self.beta, list) and self.s is not None:
@@ -53,16 +61,42 @@ class Coefficients(Design):
             return len(self.beta)
         return (self.p if self.beta in _FILL_ALL else min(5, self.p)) if self.s is None else self.s
 
-    def coefficients(self) -> Array:
-        """The p true coefficients."""
-        beta, s = np.zeros(self.p), self.length
-        if self.beta == "spaced":
+    @property
+    def is_silent(self) -> bool:
+        """Whether every coefficient is zero."""
+        has_entries = any(self.beta) if isinstance(self.beta, list) else self.length or self.beta == "tapered"
+        return not has_entries or self.strength == 0 or self.norm2 == 0
+
+    def population(self, rng: Generator) -> Population:
+        """One truth for all the replications, or one for each."""
+        given = self.models(rng)
+        if self.truth_varies:
+            return RandomTruth(self.coefficients, given, classes=2 if self.task == "classes" else 0)
+        return given(self.coefficients(truth_stream(rng) if self.beta == "random" else None))
+
+    @abstractmethod
+    def models(self, rng: Generator) -> Callable[[Array], Population]:
+        """The population that has given coefficients. What they all share, such as a fixed X, is drawn here."""
+
+    def places(self) -> np.ndarray | None:
+        """Where the entries of the list or pattern go, if the design decides that."""
+        return None
+
+    def coefficients(self, rng: Generator | None = None) -> Array:
+        """The p true coefficients. Only random ones need `rng`."""
+        beta, s, places = np.zeros(self.p), self.length, self.places()
+        if self.beta == "random":
+            assert rng is not None
+            values, anywhere = rng.standard_normal(self.p)[:s], rng.permutation(self.p)[:s]  # a larger s adds to them
+            beta[anywhere if places is None else places] = values
+        elif self.beta == "spaced":
             beta[np.rint(np.linspace(0, self.p - 1, s)).astype(int)] = 1.0
         else:
-            beta[:s] = self.beta if isinstance(self.beta, list) else _LEADING[self.beta](s)
+            entries = self.beta if isinstance(self.beta, list) else _LEADING[self.beta](s)
+            beta[slice(s) if places is None else places] = entries
         if self.beta == "tapered":
             beta[s:] = 0.5 ** np.arange(1, self.p - s + 1)
-        beta *= self.strength
+        beta *= 1.0 if self.strength is None else self.strength
         return beta if self.norm2 is None or not beta.any() else beta * np.sqrt(self.norm2 / (beta @ beta))
 
 
@@ -81,8 +115,7 @@ class Noise(Coefficients):
         super().__post_init__()
         if (self.sigma is None) == (self.snr is None):
             raise ValueError("Give either design.sigma or design.snr, and not both.")
-        silent = not (any(self.beta) if isinstance(self.beta, list) else self.length or self.beta == "tapered")
-        if self.snr is not None and (silent or self.strength == 0 or self.norm2 == 0):
+        if self.snr is not None and self.is_silent:
             raise ValueError("design.snr means nothing when every coefficient is zero. Give design.sigma instead.")
 
     @property

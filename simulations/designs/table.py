@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -12,7 +12,7 @@ import numpy as np
 from numpy.random import Generator
 from pydantic import BeforeValidator, Field
 
-from shrinklab.simulations.design import Data, Population, keys
+from shrinklab.simulations.design import Array, Data, Population, keys
 from shrinklab.simulations.scoring.held_out import HeldOut
 from shrinklab.simulations.scoring.regression import FixedRows
 
@@ -41,7 +41,7 @@ _READING = (
     "sheet",
     "missing",
 )
-_SIMULATING = ("beta", "s", "strength", "norm2", "sigma", "snr", "noise", "nu")
+_SIMULATING = ("beta", "s", "strength", "norm2", "fixed_beta", "sigma", "snr", "noise", "nu")
 
 
 @keys
@@ -94,11 +94,6 @@ class OwnTable(Noise):
             raise ValueError(f"{len(table.y)} rows are too few to split with design.test_size={self.test_size}.")
         self._set(test_train_ratio=0.0 if simulated else self._splitter.test_train_ratio)
 
-    def _set(self, **attributes: object) -> None:
-        """Record what the file decides, although the design is frozen."""
-        for name, value in attributes.items():
-            object.__setattr__(self, name, value)
-
     @cached_property
     def _table(self) -> Table:
         path = Path(self.path).expanduser()
@@ -126,9 +121,13 @@ class OwnTable(Noise):
 
     def population(self, rng: Generator) -> Population:
         """Random splits of the rows or, with `beta`, simulated responses on all of them."""
-        if self.beta is None:
-            return _Splits(self._table, self._splitter)
-        X, beta = self._table.X, self.coefficients()
+        return _Splits(self._table, self._splitter) if self.beta is None else super().population(rng)
+
+    def models(self, rng: Generator) -> Callable[[Array], Population]:
+        return self._simulated
+
+    def _simulated(self, beta: Array) -> Population:
+        X = self._table.X
         if isinstance(self.beta, str):  # a pattern is in SDs of each column; a list is in the columns' own units
             varies = X.min(axis=0) < X.max(axis=0)
             beta = np.divide(beta, X.std(axis=0), out=np.zeros(self.p), where=varies)

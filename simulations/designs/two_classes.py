@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from functools import cached_property
 from typing import Annotated
 
 import numpy as np
@@ -10,14 +9,15 @@ import scipy
 from numpy.random import Generator
 from pydantic import Field
 
-from shrinklab.simulations.design import Array, Columns, Correlation, Data, Population, Rows, keys
-from shrinklab.simulations.scoring.classes import ClassTruth, normalised, softplus
+from shrinklab.simulations.design import Array, Data, Population, keys
+from shrinklab.simulations.scoring.classes import MOST_ENUMERATED, ClassTruth, combinations, normalised
 
-from .covariance import autoregressive
+from .covariance import Covariance, Tiled
+from .features import InBlocks, Neighbours, OptionalColumns, OptionalCorrelation
+from .log_odds import true_log_odds
+from .logistic import GaussianLogistic, Logistic
 from .mixtures import Delta, Labelled, Share
-from .signals import Coefficients
-
-_ENUMERATED = 14  # up to this many binary features, every combination is listed
+from .signals import Moderate
 
 
 @keys
@@ -97,6 +97,9 @@ class _Bernoulli(ClassTruth):
         self._design, self._rates = design, np.array([np.pad(r, (0, design.p - len(r)), "edge") for r in given])
         self._logits = np.log(self._rates / (1 - self._rates))
         self.beta = self._logits[1] - self._logits[0]
+        if design.p <= MOST_ENUMERATED:
+            log_joint = self._log_joint(X := combinations(design.p))
+            self.enumeration = X, normalised(log_joint), np.exp(log_joint).sum(axis=0)
 
     def _draw(self, rng: Generator, n: int) -> Data:
         y = self._design.labels(rng, n)
@@ -112,73 +115,61 @@ class _Bernoulli(ClassTruth):
         X = self._draw(rng, count).X
         return X, normalised(self._log_joint(X))
 
-    @cached_property
-    def _combinations(self) -> tuple[Array, Array, Array]:
-        p = self._design.p
-        X = (np.arange(2**p)[:, None] >> np.arange(p) & 1).astype(float)
-        return X, normalised(self._log_joint(X)), np.exp(self._log_joint(X)).sum(axis=0)
-
-    def test_set(self, rng: Callable[[], Generator]) -> tuple[Array, Array, Array]:
-        """Every combination of the features, weighted by its probability, if they are few enough."""
-        return self._combinations if self._design.p <= _ENUMERATED else super().test_set(rng)
-
 
 @keys
-class LogisticModel(Coefficients):
-    """Gaussian rows, and labels drawn with log-odds xᵀβ."""
+class LogisticModel(Neighbours, InBlocks):
+    """Labels drawn with log-odds that are linear in the features."""
 
     task = "classes"
+    exclusive = (("n", "epv"), ("strength", "auc"), ("norm2", "auc"))
 
-    n: Rows = 400
-    p: Columns = 10
-    rho: Correlation = 0.0
+    n: Annotated[int | None, Field(ge=3, le=10**12, description="rows in a training set")] = 400  # type: ignore[assignment]
+    p: OptionalColumns = 10  # type: ignore[assignment]
+    rho: OptionalCorrelation = 0.0
+    strength: Annotated[Moderate | None, Field(description="multiplies beta")] = 1.0  # type: ignore[assignment]
+    prevalence: Annotated[
+        float | None, Field(ge=1e-4, le=1 - 1e-4, description="the share of class 1, which fixes the intercept")
+    ] = None
+    auc: Annotated[float | None, Field(ge=0.5, lt=1, description="the true model's AUC, which fixes the strength")] = (
+        None
+    )
+    epv: Annotated[float | None, Field(gt=0, le=1e9, description="expected events per feature, which fixes n")] = None
 
-    def population(self, rng: Generator) -> Population:
-        return _Logistic(self)
+    def __post_init__(self) -> None:
+        if (self.n is None) == (self.epv is None):
+            raise ValueError("Give either design.n or design.epv, and not both.")
+        if self.auc is not None and (self.strength is not None or self.norm2 is not None):
+            raise ValueError("design.auc fixes the size of beta. Leave out design.strength and design.norm2.")
+        if self.block_size is not None and self.covariance is not None:
+            raise ValueError("Give either design.block_size or design.covariance, and not both.")
+        super().__post_init__()
+        if self.block_size is not None and (self.rho or 0) < 0:
+            raise ValueError(f"design.rho={self.rho} is not valid: within blocks it should be at least 0.")
+        if self.prevalence is None and (self.auc is not None or self.epv is not None):
+            self._set(prevalence=0.5)
+        if self.epv is not None and self.prevalence is not None:
+            self._set(n=round(self.epv * self.rows.p / self.prevalence))
+            if (self.n or 0) < 3:
+                raise ValueError(
+                    f"design.epv={self.epv} is not valid: it gives n = {self.n}, and at least 3 are needed."
+                )
+        if self.auc is not None:
+            if self.is_silent:
+                raise ValueError("design.auc cannot be reached when every coefficient is zero.")
+            self._scaled(self.coefficients(np.random.default_rng(0)))  # refuses an AUC that is out of reach
 
+    @property
+    def gaussian(self) -> Covariance:
+        return super().gaussian if self.block_size is None or not self.rho else Tiled(self.rho, self.block_size)
 
-class _Logistic(ClassTruth):
-    """The true log-odds are γU for a standard normal U, and a fitted score is Gaussian given U."""
+    def models(self, rng: Generator) -> Callable[[Array], Population]:
+        return self._model
 
-    beta: Array
+    def _scaled(self, beta: Array) -> tuple[float, Array]:
+        """The true intercept and slopes."""
+        return (0.0, beta) if self.prevalence is None else true_log_odds(self.rows, beta, self.prevalence, self.auc)
 
-    def __init__(self, design: LogisticModel) -> None:
-        self._design, self._covariance, self.beta = design, autoregressive(design.rho), design.coefficients()
-        white = self._covariance.root(self.beta)
-        gamma = math.sqrt(white @ white)
-        self._axis = white / gamma if gamma else white
-        steps = (np.arange(800) - 399.5) / 400 * 6
-        self._nodes = 0.04 * np.sinh(steps)  # dense near 0, where the integrands turn
-        weights = np.exp(-(self._nodes**2) / 2) * np.cosh(steps)
-        self._weights, self._eta = weights / weights.sum(), scipy.special.expit(gamma * self._nodes)
-
-    def points(self, rng: Generator, count: int) -> tuple[Array, Array]:
-        X = self._covariance.colour(rng.standard_normal((count, self._design.p)))
-        eta = scipy.special.expit(X @ self.beta)
-        return X, np.array([1 - eta, eta])
-
-    def draw(self, rng: Generator) -> Data:
-        X, truth = self.points(rng, self._design.n)
-        return Data(X, (rng.spawn(1)[0].random(len(X)) < truth[1]).astype(np.int64))
-
-    @cached_property
-    def bayes_error(self) -> float:
-        return float(np.minimum(self._eta, 1 - self._eta) @ self._weights)
-
-    def _parts(self, slopes: Array) -> tuple[float, float]:
-        """The score's slope on U, and its variance in all."""
-        white = self._covariance.root(slopes)
-        return float(white @ self._axis), float(white @ white)
-
-    def linear_error(self, intercept: float, slopes: Array) -> float:
-        """By quadrature over U."""
-        along, variance = self._parts(slopes)
-        centre, rest = intercept + along * self._nodes, math.sqrt(max(variance - along**2, 0))
-        predicts_one = scipy.special.ndtr(centre / rest) if rest else centre > 0
-        return float((self._eta + predicts_one * (1 - 2 * self._eta)) @ self._weights)
-
-    def linear_log_loss(self, intercept: float, slopes: Array) -> float:
-        """By quadrature over U and over the score."""
-        along, variance = self._parts(slopes)
-        losses = softplus(intercept + math.sqrt(variance) * self._nodes) - self._eta * (intercept + along * self._nodes)
-        return float(losses @ self._weights)
+    def _model(self, beta: Array) -> Population:
+        assert self.n is not None
+        truth = Logistic if self.binary else GaussianLogistic
+        return truth(self.rows, self.n, *self._scaled(beta), shared=not self.truth_varies)

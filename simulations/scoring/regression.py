@@ -1,5 +1,6 @@
 """Scoring a regression against a known truth. Risk is the mean squared distance of the fitted from the true mean."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,6 +9,8 @@ import numpy as np
 from numpy.random import Generator
 
 from shrinklab.simulations.design import Array, Data, Population, RegressionFit, Scorer, Scores, SharedPoints
+
+from .selection import counted, selection
 
 
 @dataclass(frozen=True)
@@ -67,28 +70,17 @@ class RegressionScorer(Scorer):
             scores["relative_risk"] = risk / self.signal_variance
         if self.sigma is not None and (total := self.signal_variance + self.sigma**2) > 0:
             scores["pve"] = (self.signal_variance - risk) / total
+        if self.sigma is not None:
+            scores["test_rmse"] = math.sqrt(risk + self.sigma**2)
         if self.beta is None:
             return scores
-        (support,) = self.beta.nonzero()
         if slopes is not None:
             scores["coef_error"] = slopes - self.beta
-            found, true = slopes[support], self.beta[support]
-            scores |= self._selection(np.count_nonzero(slopes), np.count_nonzero(found), len(support))
-            scores["sign_recovery"] = scores["exact_recovery"] and float((np.sign(found) == np.sign(true)).all())
+            scores |= selection(slopes, self.beta, missed=len(self.products))
         elif (terms := fit.terms) is not None:
-            true_terms = {*((j,) for j in support.tolist()), *self.products}
-            scores |= self._selection(len(terms), len(true_terms.intersection(terms)), len(support))
+            true_terms = {*((j,) for j in np.flatnonzero(self.beta).tolist()), *self.products}
+            scores |= counted(len(terms), len(true_terms.intersection(terms)), len(true_terms))
         return scores
-
-    def _selection(self, size: int | np.intp, right: int | np.intp, true_slopes: int) -> Scores:
-        missed = true_slopes + len(self.products) - right
-        return {
-            "exact_recovery": float(size == right and not missed),
-            "false_positives": size - right,
-            "false_negatives": missed,
-            "fdr": (size - right) / max(size, 1),
-            "size": size,
-        }
 
 
 class FixedRows(Population):

@@ -50,7 +50,7 @@ def score(population, fit):
 
 @pytest.mark.parametrize(("kind", "keys", "sigma"), CASES.values(), ids=CASES)
 def test_covariance_is_the_stated_one(kind, keys, sigma):
-    covariance, identity = kind(**keys).covariance, np.eye(len(sigma))
+    covariance, identity = kind(**keys).gaussian, np.eye(len(sigma))
     coloured, root = covariance.colour(identity.copy()), covariance.root(identity)
     np.testing.assert_allclose(coloured.T @ coloured, sigma, atol=1e-12)
     np.testing.assert_allclose(root @ root.T, sigma, atol=1e-12)

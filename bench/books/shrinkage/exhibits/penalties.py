@@ -99,7 +99,7 @@ def singular_values(rng: Generator) -> Figure:
     design, lams = Collinear(n=60, p=8, rho=0.85, beta="dense"), (1.0, 10.0, 100.0)
     data = draw(design, rng)
     U, d, _ = np.linalg.svd(X := centre(data.X), full_matrices=False)
-    grid, ranks = np.geomspace(0.7 * d.min(), 1.4 * d.max(), 80), floats(range(1, design.p + 1))
+    grid, ranks = np.geomspace(0.7 * d.min(), 1.4 * d.max(), 80), floats(range(1, len(d) + 1))
     by_value: list[Series] = []
     by_rank: list[Series] = []
     for lam, tint, marker in zip(lams, (0.45, 0.0, -0.5), "os^", strict=True):
