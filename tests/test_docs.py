@@ -32,7 +32,12 @@ def test_the_tutorial_ends_with_a_latex_table_of_their_method_and_ours(tmp_path)
 
 
 @pytest.mark.parametrize(
-    ("page", "name", "column"), [("extending.md", "mine", "worst"), ("configuration.md", "growing", "design.p")]
+    ("page", "name", "column"),
+    [
+        ("extending.md", "mine", "worst"),
+        ("configuration.md", "growing", "design.p"),
+        ("measures.md", "clinical", "design.n"),
+    ],
 )
 def test_a_pages_examples_run(tmp_path, page, name, column):
     follow(page, tmp_path)

@@ -50,8 +50,8 @@ def mark_of(results: CellResults, name: str) -> str:
         return marks.NO_MLE
     if _is_often_undefined(results, name):
         return marks.UNDEFINED
-    if name == "calibration_slope" and _is_skewed(results.column(name)[1]):
-        return marks.NEARLY_EMPTY
+    if name == "calibration_slope" and _has_huge_slopes(results.column(name)[1]):
+        return marks.HUGE_SLOPES
     if results.setting.heavy_tails and (name == "test_mse" or (vector and not results.is_robust)):
         return marks.HEAVY_NOISE
     if (vector or name == "test_mse") and is_saturated(results, results.column("size")[1]):
@@ -113,9 +113,16 @@ def _nears_separation(results: CellResults) -> bool:
     return _is_skewed(results.column("coef_mse")[1])
 
 
+def _has_huge_slopes(slopes: np.ndarray) -> bool:
+    """A slope is the inverse of a fit's size. Where some fits are half the proper size, a rare one is nearly empty."""
+    if not len(slopes):
+        return False
+    return bool(np.abs(slopes).max() > marks.MOST_SLOPE * max(abs(np.median(slopes)), 1)) or _is_skewed(slopes)
+
+
 def _is_skewed(values: np.ndarray) -> bool:
     """A stricter test than every mean gets, for values that are known to have no bound."""
-    return len(values) > 0 and skewness(values - values.mean()) ** 2 > max(len(values) / 25, 3)
+    return skewness(values - values.mean()) ** 2 > max(len(values) / 25, 3)
 
 
 def had_fixed_points(results: CellResults) -> bool:

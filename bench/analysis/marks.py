@@ -8,6 +8,7 @@ MOST_WITHOUT_MLE = 0.01
 MOST_AT_PATH_END = 0.05
 MOST_SATURATED = 0.01
 MOST_UNDEFINED = 0.01
+MOST_SLOPE = 2
 
 FEW_REPLICATIONS = f"fewer than {FEWEST_UNITS} independent replications"
 HEAVY_TAIL = "a few draws carry the mean"
@@ -19,7 +20,7 @@ FAILED_MEASURE = f"the measure failed on more than {MOST_FAILED:.0%} of the fits
 PATH_END = f"more than {MOST_AT_PATH_END:.0%} of the choices lie at the end of a path that was cut short"
 NO_MLE = "some fits stand in for an MLE that does not exist"
 UNDEFINED = f"it is undefined for more than {MOST_UNDEFINED:.0%} of the fits, which are left out"
-NEARLY_EMPTY = "nearly empty models give the calibration slope a heavy tail"
+HUGE_SLOPES = "some fits have a large calibration slope, which has no bound as a model nears the empty one"
 OLD_POINTS = "an earlier release left the evaluation points' noise out of the SE"
 OF_THE_TAIL = (HEAVY_TAIL, HEAVY_NOISE, SATURATED, NEAR_SEPARATION)
 """With these a squared error may be far larger than it seems, but not smaller."""

@@ -24,7 +24,7 @@ def read_square(path: Path) -> list[list[float]]:
 def _without_names(rows: list[list[str]]) -> list[list[str]]:
     """Names may be numbers, so the shape tells where they can be: a square has a header only if it has row names."""
     height, width = len(rows), len(rows[-1])
-    has_both = height == width and (len(rows[0]) < width or math.isnan(_number(rows[0][0])))
+    has_both = height == width and (len(rows[0]) < width or not rows[0][0] or _is_word(rows[0][0]))
     header = rows[0][1 - width :] if has_both else rows[0]
     if (has_both or height == width + 1) and height > 1 and _are_names(header):
         rows = rows[1:]
@@ -36,7 +36,11 @@ def _without_names(rows: list[list[str]]) -> list[list[str]]:
 def _are_names(cells: list[str]) -> bool:
     """Whether they are words, or count up from 0 or 1 as the names that pandas and R make up do."""
     counts = [[str(first + i) for i in range(len(cells))] for first in (0, 1)]
-    return cells in counts or all(cell and math.isnan(_number(cell)) for cell in cells)
+    return cells in counts or all(map(_is_word, cells))
+
+
+def _is_word(cell: str) -> bool:
+    return cell.lower() not in ("", "na", "nan") and math.isnan(_number(cell))
 
 
 def _number(cell: str) -> float:

@@ -9,6 +9,7 @@ from shrinklab import bench
 from shrinklab.bench.analysis import marks
 from shrinklab.bench.analysis.cell_results import read_cell
 from shrinklab.bench.analysis.curves import summarise_curve
+from shrinklab.bench.analysis.estimates import _has_huge_slopes
 from shrinklab.bench.analysis.pairs import Pairs
 from shrinklab.bench.analysis.statistics import Terms
 from shrinklab.bench.planning.library import Library
@@ -149,3 +150,59 @@ def test_an_error_rate_on_a_table_has_the_binomial_se_at_least(tmp_path):
     [(_, cell)] = simulate(f"design.path={path}", "design.target=kind", "estimator=lda", "reps=40")
     estimate = cell.results.terms("test_error").estimate()
     assert estimate.mean == 0 and estimate.se == pytest.approx((2 / 104 * 102 / 104 / 100) ** 0.5)
+
+
+SPARSE = {
+    "conf/estimator/sparse.yaml": "_target_: sklearn.linear_model.SGDClassifier\npenalty: l1\nalpha: 0.2",
+    "conf/estimator/svc.yaml": "_target_: sklearn.svm.SVC",
+}
+SPARSE_LOGISTIC = ["estimator=sparse", "estimator.loss=log_loss"]
+
+
+def test_a_mean_of_the_calibration_slopes_that_exist_is_marked(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write(tmp_path, SPARSE)
+    [(_, records)] = simulate("design=logistic_model", "design.n=40", "design.p=1", *SPARSE_LOGISTIC, "reps=30")
+    found, empty = records.estimates, records["size"] == 0
+    assert 0 < empty.sum() < 30 and (np.isnan(records["calibration_slope"]) == empty).all()
+    assert found["calibration_slope"].mark == marks.UNDEFINED and (found["auc"].count, found["auc"].mark) == (30, "")
+
+
+def test_the_huge_slopes_of_nearly_empty_models_are_marked_and_no_slope_has_a_star():
+    words = ["design=logistic_model", "design.auc=0.7", "design.epv=3,50", "estimator=logistic,lda", "reps=60"]
+    ridge_on_few, *others = cells = summaries(*words)
+    assert ridge_on_few.marks["calibration_slope"] == marks.HUGE_SLOPES
+    assert not any("calibration_slope" in cell.marks for cell in others)
+    starred = set().union(*(cell.unbeaten for cell in cells))
+    assert "brier" in starred and not starred & {"calibration_slope", "calibration_intercept"}
+
+
+def test_one_large_slope_is_enough_for_the_mark():
+    slopes = np.linspace(0.2, 1.9, 200)
+    assert (
+        not _has_huge_slopes(slopes) and not _has_huge_slopes(5 + slopes) and _has_huge_slopes(np.append(slopes, 2.2))
+    )
+
+
+def test_heavy_noise_and_saturation_mark_the_rmse_as_they_do_the_risk():
+    for word, mark in {"design.noise=t": marks.HEAVY_NOISE, "design.n=25": marks.SATURATED}.items():
+        [cell] = summaries(word, "estimator=ols", "reps=20")
+        assert cell.marks["test_rmse"] == cell.marks["risk"] == mark
+    [cell] = summaries("design=gaussian_classes", "design.n=25", "design.p=20", "estimator=lda", "reps=20")
+    assert marks.SATURATED not in cell.marks.values()
+
+
+def test_a_tables_classifiers_have_selection_frequencies_and_corrected_ses(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(300, 2))
+    score = 2 * X[:, 0] + rng.normal(size=300)
+    table = pd.DataFrame({"a": X[:, 0], "b": X[:, 1], "two": score > 0, "three": np.digitize(score, [-1, 1])})
+    write(tmp_path, SPARSE | {"t.csv": table.to_csv(index=False)})
+    words = ["design.path=t.csv", "design.task=classes", "reps=12"]
+    [three] = summaries(*words, "design.target=three", "design.drop=two", "estimator=sparse")
+    assert [one.mean for one in three.selection] == [1, 0] and three.estimates["size"].mean == 1
+    (_, lda), (_, svc) = simulate(*words, "design.target=two", "design.drop=three", "estimator=lda,svc")
+    for name in ("auc", "calibration_intercept"):
+        assert lda.estimates[name].se == pytest.approx(lda[name].std(ddof=1) * np.sqrt(1 / 12 + 1 / 3))
+    assert svc["auc"].mean() > svc["accuracy"].mean() + 0.03 and "brier" not in svc  # so not from its labels

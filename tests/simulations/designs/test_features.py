@@ -9,6 +9,7 @@ from support import plan, simulate, write
 
 from shrinklab.bench.common.errors import InputError
 from shrinklab.bench.planning.library import Library
+from shrinklab.bench.planning.plan import matches, shown
 from shrinklab.bench.planning.sweep import plan_sweep
 from shrinklab.bench.replication.prepared import PreparedSetting
 from shrinklab.bench.replication.streams import Purpose
@@ -232,3 +233,10 @@ def test_prevalence_and_auc_hold_in_each_draw(words):
 def test_the_model_does_not_depend_on_the_seed():
     a, b = (prepared(f"{LOGISTIC} design.auc=0.8 design.binary=3 seed={seed}").population for seed in (1, 2))
     assert a.intercept == b.intercept and (a.beta == b.beta).all()
+
+
+def test_a_large_matrix_has_a_short_name_that_selects_it():
+    matrices = [np.eye(30).tolist(), (2 * np.eye(30)).tolist()]
+    names = [shown(matrix) for matrix in matrices]
+    assert all(name.startswith("matrix-30x30-") and len(name) < 20 for name in names)
+    assert [matches({"key": matrix}, {"key": names[0]}) for matrix in matrices] == [True, False]
