@@ -23,6 +23,8 @@ from .specs import Layers, PartSpec, blaming
 from .study import PARTS, Row, Study, last, run_values
 
 _DESIGNS = {"regression": "collinear", "classes": "gaussian_classes"}
+_NEEDED = {"table": "design.path", "covariance": "design.covariance"}
+"""The designs that cannot do without a key, and that it chooses."""
 _ESTIMATORS = ("ols", "ridge", "lasso", "logistic", "lda")
 _TASKS = {"regression": "a numeric response", "classes": "classes"}
 
@@ -65,7 +67,8 @@ class Expansion:
             names = self._usual(group, layers)
         elif axis.pattern is not None:
             names = axis.pattern.filter([name for name in self.library.files(group) if "/" not in name])
-            names = [name for name in names if (group, name) != ("design", "table") or last("design.path", layers)]
+            lacking = [name for name, key in _NEEDED.items() if group == "design" and not last(key, layers)]
+            names = [name for name in names if name not in lacking]
             if not names:
                 raise InputError(f"The glob matches no {group}. Choices: {', '.join(self.library.files(group))}.")
         else:
@@ -82,8 +85,8 @@ class Expansion:
     def _usual(self, group: str, layers: Layers) -> Sequence[str]:
         if group != "design":
             return {"estimator": _ESTIMATORS, "criterion": ["cv"], "measure": []}[group]
-        if last("design.path", layers):
-            return ["table"]
+        if implied := [name for name, key in _NEEDED.items() if last(key, layers)]:
+            return implied[:1]
         named = self.chosen("estimator", layers) if last("estimator", layers) else []
         tasks = {self._task(spec, layers) for spec in named}
         return [_DESIGNS["classes" if tasks == {"classes"} else "regression"]]
