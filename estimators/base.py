@@ -296,6 +296,8 @@ class TunedEstimator(PathEstimator):
         "mdl"; for regression, "cp" or "gcv". A function is given a `Tuning` and returns an index into its path.
     folds : int, splitter or iterable of (train, test) rows, default=10
         The folds of cross-validation. Counted folds are shuffled, and stratified for classes.
+    cv : int, splitter or iterable of (train, test) rows, optional
+        scikit-learn's name for `folds`. If given, it takes their place.
     standardize : bool, default=True
         Scale the columns to SD 1 inside each fit and each fold, so that a penalty or a shrinkage treats them alike.
         Searches do not depend on it. Coefficients are in the original units either way.
@@ -305,6 +307,7 @@ class TunedEstimator(PathEstimator):
 
     criterion: str | Criterion = "cv"
     folds: int | BaseCrossValidator | Iterable[tuple[ArrayLike, ArrayLike]] = 10
+    cv: int | BaseCrossValidator | Iterable[tuple[ArrayLike, ArrayLike]] | None = None
     standardize: bool = True
     random_state: int | np.random.Generator | np.random.RandomState | None = 0
 
@@ -367,8 +370,9 @@ class TunedEstimator(PathEstimator):
         schema = options_of(criterion, 1)
         options = {name: schema[name].checked(name, value) for name, value in given.items() if name in schema}
         if "folds" in schema:
-            counted = isinstance(self.folds, numbers.Number)
-            options["folds"] = schema["folds"].checked("folds", self.folds) if counted else self._splits(rows)
+            name, folds = ("folds", self.folds) if self.cv is None else ("cv", self.cv)
+            counted = isinstance(folds, numbers.Number)
+            options["folds"] = schema["folds"].checked(name, folds) if counted else self._splits(name, folds, rows)
         tuning = Tuning(problem, method, grid)
         if criterion not in criteria.BY_NAME.values():  # a user's own may use anything
             return tuning, tuning.choose(criterion, **options)
@@ -394,14 +398,14 @@ class TunedEstimator(PathEstimator):
             )
         return criterion
 
-    def _splits(self, given: _Rows) -> Splits:
+    def _splits(self, name: str, folds: Any, given: _Rows) -> Splits:
         """The caller's folds, which number all the rows, as folds of those with positive weight."""
-        if isinstance(self.folds, str) or not (hasattr(self.folds, "split") or isinstance(self.folds, Iterable)):
+        if isinstance(folds, str) or not (hasattr(folds, "split") or isinstance(folds, Iterable)):
             wanted = "a number of folds, a splitter, or pairs of training and test rows"
-            raise ValueError(f"folds={self.folds} is not valid: it should be {wanted}.")
+            raise ValueError(f"{name}={folds} is not valid: it should be {wanted}.")
         X, y, groups, weights = given
         rows = np.arange(len(y))
-        splitter = check_cv(self.folds, y, classifier=is_classifier(self))
+        splitter = check_cv(folds, y, classifier=is_classifier(self))
         if groups is not None and _ignores_groups(splitter):
             raise ValueError(
                 "groups would not be used by these folds. Set folds to a count or a splitter like GroupKFold."

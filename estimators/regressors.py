@@ -341,7 +341,7 @@ class MCP(_Penalised):
 class StabilitySelection(_Tuned):
     """Least squares on the columns that the lasso selects in most subsamples (Meinshausen and Bühlmann, 2010).
 
-    `random_state` seeds the subsamples too.
+    `random_state` seeds the subsamples too. There is no `sample_weight`: a subsample cannot take part of a row.
 
     Parameters
     ----------
@@ -376,6 +376,33 @@ class StabilitySelection(_Tuned):
     subsamples: int = 100
     share: float = 0.5
     q: float | None = None
+
+    def fit(  # type: ignore[override]
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        *,
+        groups: ArrayLike | None = None,
+        X_val: ArrayLike | None = None,
+        y_val: ArrayLike | None = None,
+    ) -> Self:
+        """Select the columns, and fit them by least squares.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (n, p)
+            The rows, one column for each feature.
+        y : array-like of shape (n,)
+            The responses.
+        groups, X_val, y_val : array-like, optional
+            For the criterion of threshold="tuned", as in `Lasso.fit`. Subsamples are of rows, whatever their groups.
+
+        Returns
+        -------
+        self
+            The fitted estimator.
+        """
+        return self._run(X, y, None, groups, X_val, y_val)
 
     def _keep(self, tuning: Tuning, choice: Choice) -> None:
         super()._keep(tuning, choice)

@@ -205,6 +205,11 @@ class Design(ABC):
             object.__setattr__(self, name, value)
 
     @property
+    def knows_beta(self) -> bool:
+        """Whether the truth has coefficients."""
+        return self.knows_truth
+
+    @property
     def heavy_tails(self) -> bool:
         """Whether the noise's square has no usable variance, so that no SE of a least-squares risk can be trusted."""
         return False

@@ -113,21 +113,27 @@ def skglm(work: str, X: Any, y: Any) -> Iterator[Peer]:
 
 
 def pycasso(work: str, X: Any, y: Any) -> Iterator[Peer]:
-    """Its own grid ends at a twentieth of the first penalty, sooner than ours."""
-    is_logistic = work == "logistic_lasso"
+    """Its paths end sooner than ours, and each where it likes, which its own cross-validation refuses. So we loop."""
+    is_logistic, fold_of = work == "logistic_lasso", np.arange(len(y)) % 10
     keys = {"family": "binomial"} if is_logistic else {"penalty": work, "gamma": 3.0 if work == "mcp" else 3.7}
 
-    def tune() -> Any:
-        solver = import_module("pycasso").Solver(X, y, **keys)
-        return solver, solver.cross_validate(nfolds=10, type_measure="deviance")
+    def path(rows: Any, **grid: Any) -> Any:
+        solver = import_module("pycasso").Solver(X[rows], y[rows], **keys, **grid)
+        solver.train()
+        return solver
 
-    def describe(tuned: Any) -> dict[str, Any]:
-        path, scores = tuned[0].coef(), tuned[1]
-        best = int(np.argmin(scores["cvm"]))
-        lam = float(scores["lambda"][best]) * len(y) * (1 if is_logistic else 2)
-        return {"coef": np.ravel(path["beta"][best]).tolist(), "intercept": float(path["intercept"][best]), "lam": lam}
+    def tune() -> dict[str, Any]:
+        whole, losses = path(slice(None)), []
+        for test in fold_of == np.arange(10)[:, None]:
+            fits = path(~test, lambdas=np.array(whole.lambdas)).coef()
+            fitted = fits["beta"] @ X[test].T + fits["intercept"][:, None]
+            each = np.logaddexp(0, (1 - 2 * y[test]) * fitted) if is_logistic else (y[test] - fitted) ** 2
+            losses.append(each.sum(axis=1))
+        best, fits = int(np.argmin([sum(point) for point in zip(*losses, strict=False)])), whole.coef()
+        lam = float(whole.lambdas[best]) * len(y) * (1 if is_logistic else 2)
+        return {"coef": fits["beta"][best].tolist(), "intercept": float(fits["intercept"][best]), "lam": lam}
 
-    yield "pycasso", tune, describe
+    yield "pycasso", tune, dict
 
 
 def firthmodels(work: str, X: Any, y: Any) -> Iterator[Peer]:

@@ -223,6 +223,9 @@ class Expansion:
                     if named or spec.name not in _ESTIMATORS:
                         self._leave(spec, f"design={setting.design.name}", f"it is for {_TASKS[estimator.task]}")
                     continue
+                if estimator.method and "support" in estimator.method.function.traits.takes and not design.knows_beta:
+                    self._leave(spec, f"design={setting.design.name}", "it needs true coefficients")
+                    continue
                 if design.has_missing and estimator.method is not None:
                     self._leave(spec, "design.missing=keep", "it takes no missing values")
                     continue

@@ -7,6 +7,8 @@ from pydantic import Field
 
 from shrinklab.estimators.core.errors import BadData
 from shrinklab.simulations.design import Array
+from shrinklab.simulations.scoring.ranking import ranking_auc
+from shrinklab.simulations.scoring.selection import in_use
 
 from .trial import Trial
 
@@ -21,6 +23,17 @@ def _slopes(trial: Trial) -> Array | None:
     coef, choice = trial.coef, trial.choice
     missing = choice is not None and choice.path.status(choice.point) == "no_mle"
     return None if coef is None or coef.ndim > 1 or missing else coef
+
+
+def ranking_area(
+    trial: Trial,
+    *,
+    false_positives: Annotated[int | None, Field(ge=1, description="where the ROC curve is cut off")] = None,
+) -> float | None:
+    """The area under the ROC curve of the method's ranking of the features, scaled to 1."""
+    if trial.beta is None or (importance := trial.importance) is None:
+        return None
+    return ranking_auc(importance, in_use(trial.beta), false_positives)
 
 
 def has_zero(trial: Trial) -> float | None:

@@ -16,12 +16,13 @@ from shrinklab.bench.measures import BOOKKEEPING, BUILT_IN, from_vector
 from shrinklab.bench.planning.plan import Cell, Part
 from shrinklab.estimators.core.errors import FitError
 from shrinklab.estimators.core.method import Method
-from shrinklab.estimators.core.paths import ClassPath, LinearPath, Path
+from shrinklab.estimators.core.paths import ClassPath, Path
 from shrinklab.estimators.core.tuning import Problem, Splits, Tuning
 from shrinklab.estimators.methods.discriminant import SingularCovariance
 from shrinklab.simulations.design import Data, Scorer, Scores, read_only
 from shrinklab.simulations.scoring.selection import in_use
 
+from .added_measures import ranking_area
 from .clock import load_count
 from .prepared import PreparedSetting
 from .sklearn_fit import fit_sklearn
@@ -96,6 +97,7 @@ class Replication:
             validation=lambda: (second().X, second().y),
             true_risk=true_risk,
             groups=data.groups,
+            support=None if scorer.beta is None else read_only(in_use(scorer.beta)),
         )
 
     @cached_property
@@ -137,7 +139,8 @@ class Replication:
             raise type(error)(error.template.format(label=error.label, column=features[error.column])) from None
         fit = choice.path.fit(choice.point)
         seconds = perf_counter() - start
-        trial = Trial(self.data, self._prepared.population.classes, self._scorer, fit, tuning, choice)
+        was_searched = tuning.axis == "lam" or (tuning.axis != "none" and tuning.path_was_used)
+        trial = Trial(self.data, self._prepared.population.classes, self._scorer, fit, tuning, choice, was_searched)
         return trial, {"seconds": seconds} if timed and load_count() == before else {}
 
     def _fit_sklearn(self, template: object) -> tuple[Trial, Scores]:
@@ -180,6 +183,8 @@ class Replication:
             scores["selected"] = in_use(trial.fit.slopes).astype(np.float32)
         if "prediction_error" in scores and self._scorer.uses_points(trial.fit):
             scores["group_size"] = GROUP_SIZE
+        if "exact_recovery" in scores and (area := ranking_area(trial)) is not None:
+            scores["ranking_auc"] = area
         return about | self._with_squares(scores) | _about_the_path(trial, "exact_recovery" in scores)
 
     def added_measure(self, cell: Cell, part: Part) -> Scores:
@@ -223,14 +228,13 @@ def _about_the_path(trial: Trial, selects: bool) -> Scores:
     tuning, choice = trial.tuning, trial.choice
     if not isinstance(tuning, _SeededTuning) or choice is None:
         return {}
-    path, was_searched = choice.path, tuning.axis == "lam" or (tuning.axis != "none" and tuning.path_was_used)
+    path = choice.path
     flags = {"capped": choice.capped, "path_end": tuning.ends_short(choice)}
     if isinstance(path, ClassPath):
         flags["no_mle"] = path.lacks_mle(choice.point)
-    if selects and not trial.classes and trial.beta is not None and was_searched:
-        whole = max(tuning.path, path, key=len)  # a criterion may have had the path extended
-        if isinstance(whole, LinearPath) and whole.sample.expansion is None:
-            flags["path_recovery"] = whole.reaches(trial.beta != 0)
+    has_path = trial.was_searched and (not trial.classes or tuning.method.function.traits.selects)
+    if selects and has_path and trial.beta is not None and path.sample.expansion is None:
+        flags["path_recovery"] = trial.whole_path.reaches(in_use(trial.beta))
     scores: Scores = {name: float(flag) for name, flag in flags.items() if flag is not None}
     if tuning.axis == "lam":
         scores["lam"] = tuning.penalty(choice)

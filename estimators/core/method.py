@@ -37,6 +37,7 @@ class Traits:
     reach: Reach | None
     further: Further | None = None
     takes: tuple[Taken, ...] = ()
+    selects: bool = True
 
 
 def method(
@@ -45,6 +46,7 @@ def method(
     reach: Reach | None = None,
     further: Further | None = None,
     takes: tuple[Taken, ...] = (),
+    selects: bool = True,
 ) -> Callable[[Function], Function]:
     """Mark `function(sample, grid=None, **options) -> path` as a path method.
 
@@ -65,6 +67,8 @@ def method(
     takes : tuple of {"rng", "support"}, default=()
         Keyword arguments that are passed to the function, and are not options: a random generator, and which true
         coefficients are not zero (None outside a simulation).
+    selects : bool, default=True
+        Whether columns enter along the path, whose order then ranks them. If not, the sizes of their slopes do.
 
     Returns
     -------
@@ -88,7 +92,7 @@ def method(
     """
 
     def mark(function: Function) -> Function:
-        function.traits = Traits(task, axis, reach, further, takes)  # type: ignore[attr-defined]
+        function.traits = Traits(task, axis, reach, further, takes, selects)  # type: ignore[attr-defined]
         return function
 
     return mark

@@ -68,13 +68,15 @@ def firth_fit(
     for a in range(len(w)):
         if not (value < np.inf and curve.L[a, a] ** 2 > 1e-7 * curve.H[a, a]):  # the columns are collinear
             return inverse, False
+    last = 0.0
     for _ in range(500):
         direction(curve, pairs, gradient, move)
         slope, share, start = dot(gradient, move), 1.0, value
         add(w, 1.0, move)
-        if -slope <= 1e-17 * len(Z):  # the step's squared length, in standard errors
+        # −slope is the step's squared length in standard errors, and slope²/last that of the next, at this rate.
+        if -slope <= 1e-17 * len(Z) or (-slope <= 1e-10 and slope**2 <= 1e-15 * last):
             return inverse, True
-        pairs %= MEMORY
+        pairs, last = pairs % MEMORY, -slope
         change = curve.changes[pairs]
         for j in range(len(w)):
             change[j] = -gradient[j]

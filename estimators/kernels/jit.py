@@ -111,7 +111,7 @@ def generic(function: Callable[..., Result]) -> "functools._SingleDispatchCallab
     def version(first: Any, *others: object) -> object:
         return dispatcher.dispatch(first.instance_class)
 
-    overload(dispatcher, jit_options=_OPTIONS | {"_nrt": False}, strict=False)(version)
+    overload(dispatcher, jit_options=_OPTIONS | {"_nrt": False, "forceinline": False}, strict=False)(version)
     return dispatcher
 
 

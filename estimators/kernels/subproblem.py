@@ -83,12 +83,12 @@ def _curvature(sub: Subproblem, penalty: Penalty, a: int) -> float:
 
 
 @step
-def _sweep(sub: Subproblem, penalty: Penalty, rounding: float) -> bool:
+def _sweep(sub: Subproblem, penalty: Penalty, rounding: float, zeros_only: bool) -> bool:
     """One pass of coordinate descent. Returns whether anything moved."""
     m, moved, xr = sub.counts[SIZE], False, sub.xr
     for a in range(m):
         row, old = sub.H[a], sub.w[a]
-        if _residual(sub, penalty, a) ** 2 > rounding**2 * row[a] > 0.0:
+        if not (zeros_only and old != 0.0) and _residual(sub, penalty, a) ** 2 > rounding**2 * row[a] > 0.0:
             z = xr[a] + row[a] * old
             new = z / row[a] if a < sub.free else penalties.threshold(penalty, row[a], z, old)
             sub.w[a], moved = new, True
@@ -167,7 +167,7 @@ def _update_factor(sub: Subproblem, penalty: Penalty) -> None:
             sub.order[k], sub.is_factored[a], sub.curvature[a] = a, True, _curvature(sub, penalty, a)
             k += 1
     sub.counts[FACTORED] = k
-    if k - first > 40 + k // 4 and penalty.concavity == 0.0:
+    if k - first > 10 + k // 4 and penalty.concavity == 0.0:
         first = k if _factorise_whole(sub, k) else integer(0)
     _complete(sub, first, k)
 
@@ -229,10 +229,14 @@ def _newton_step(sub: Subproblem, penalty: Penalty, rounding: float) -> bool:
 
 
 @long_step
-def minimise(sub: Subproblem, penalty: Penalty, rounding: float) -> bool:
-    """Move w to a minimum, and say whether it got there. `rounding` is the error of `xr`, for a unit diagonal."""
-    for _ in range(_SWEEPS):
-        if not _sweep(sub, penalty, rounding):
+def minimise(sub: Subproblem, penalty: Penalty, rounding: float, descends: bool) -> bool:
+    """Move w to a minimum, and say whether it got there. `rounding` is the error of `xr`, for a unit diagonal.
+
+    Unless it `descends`, the first sweep only lets variables in, and leaves the others to Newton's method.
+    """
+    for sweep in range(_SWEEPS):
+        zeros_only = sweep == 0 and not descends
+        if not (_sweep(sub, penalty, rounding, zeros_only) or zeros_only):
             return True
         for _ in range(_NEWTON_STEPS):
             if not _newton_step(sub, penalty, rounding):

@@ -48,7 +48,7 @@ class WorkingSet(NamedTuple):
     """The loss, the gradient's rounding error, and the evaluations that a newer Hessian might have saved."""
 
 
-@long_step
+@step
 def _evaluate(datafit: Any, state: WorkingSet) -> None:
     sub = state.sub
     loss, rounding = evaluate(datafit, state.variables[: sub.counts[SIZE]], sub.w, sub.xr)
@@ -64,32 +64,37 @@ def _extend_hessian(datafit: Any, state: WorkingSet, first: int) -> None:
             H[b, a] = H[a, b]
 
 
+@step
+def _count_above(state: WorkingSet, scores: Array, bar: float) -> int:
+    """Of the variables outside the working set."""
+    count = 0
+    for j in range(len(scores)):
+        count += (abs(scores[j]) > bar) & (state.slot[j] < 0)
+    return count
+
+
 @long_step
-def _admit(datafit: Any, state: WorkingSet, scores: Array, t: float) -> int:
-    """Give a slot to each variable with |score| > t, or to the worst if they are many. Returns how many, or FULL."""
+def _admit(datafit: Any, state: WorkingSet, scores: Array, t: float) -> bool:
+    """Give a slot to each variable with |score| > t, or to the worst if they are many. False if there is no room."""
     sub, bar = state.sub, t
     first = sub.counts[SIZE]
     for _ in range(10):
-        count, worst = 0, 0.0
-        for j in range(len(scores)):
-            count += (abs(scores[j]) > bar) & (state.slot[j] < 0)
-        if count <= 10 + first // 2:
+        if _count_above(state, scores, bar) <= 10 + first // 2:
             break
+        worst = 0.0
         for j in range(len(scores)):
             worst = max(worst, abs(scores[j]) * (state.slot[j] < 0))
         bar = min((bar + worst) / 2, worst * (1 - 1e-15))
-    if count == 0:
-        return 0
     m = first
     for j in range(len(scores)):
         if abs(scores[j]) > bar and state.slot[j] < 0 and m - first < 10 + first:
             if m == len(sub.w):
-                return FULL
+                return False
             state.variables[m], state.slot[j], sub.w[m], sub.xr[m] = j, m, 0.0, state.xr[j]
             m += 1
     sub.counts[SIZE] = m
     _extend_hessian(datafit, state, first)
-    return m - first
+    return True
 
 
 @long_step
@@ -115,7 +120,7 @@ def _objective(state: WorkingSet, penalty: Penalty) -> float:
     return total
 
 
-@long_step
+@step
 def _predict(datafit: Any, state: WorkingSet, t: float, ahead: float) -> bool:
     """Carry the path on in a straight line, `ahead` times its last step. False if the working set is full.
 
@@ -124,7 +129,7 @@ def _predict(datafit: Any, state: WorkingSet, t: float, ahead: float) -> bool:
     sub, guess = state.sub, state.last_xr
     for j in range(len(guess)):
         guess[j] = state.xr[j] + ahead * (state.xr[j] - guess[j])
-    if _admit(datafit, state, guess, t) == FULL:
+    if _count_above(state, guess, t) and not _admit(datafit, state, guess, t):
         return False
     m = sub.counts[SIZE]
     if not datafit.is_quadratic:
@@ -139,7 +144,7 @@ def _predict(datafit: Any, state: WorkingSet, t: float, ahead: float) -> bool:
     return True
 
 
-@long_step
+@step
 def _solve(datafit: Any, state: WorkingSet, penalty: Penalty, tolerance: float) -> int:
     """Move to the minimum at one penalty, until a step is shorter than `tolerance`, relatively. Returns the outcome."""
     sub, numbers, last_change = state.sub, state.numbers, np.inf
@@ -148,20 +153,19 @@ def _solve(datafit: Any, state: WorkingSet, penalty: Penalty, tolerance: float) 
         for a in range(m):
             state.saved_w[a], state.saved_xr[a] = sub.w[a], sub.xr[a]
         start = np.inf if datafit.is_quadratic or iteration == 0 else _objective(state, penalty)
-        if not minimise(sub, penalty, numbers[_ROUNDING]):
+        if not minimise(sub, penalty, numbers[_ROUNDING], datafit.is_quadratic and penalty.ridge == 0.0):
             return STALLED
         for a in range(m):
             change += (sub.w[a] - state.saved_w[a]) * (state.saved_xr[a] - sub.xr[a])
 
         if iteration > 0 and change <= numbers[_ROUNDING] ** 2 * m + tolerance**2 * numbers[_LOSS]:
             correlate(datafit, state.slot, state.xr)
-            admitted = _admit(datafit, state, state.xr, penalty.t)
-            if admitted == FULL:
-                return FULL
-            if admitted == 0:
+            if not _count_above(state, state.xr, penalty.t):
                 for a in range(m):
                     state.xr[state.variables[a]] = sub.xr[a]
                 return CONVERGED
+            if not _admit(datafit, state, state.xr, penalty.t):
+                return FULL
             for a in range(m):  # back to where the newcomers' gradients were taken
                 sub.w[a], sub.xr[a] = state.saved_w[a], state.saved_xr[a]
             last_change = np.inf
@@ -183,54 +187,53 @@ def _solve(datafit: Any, state: WorkingSet, penalty: Penalty, tolerance: float) 
     return STALLED
 
 
-@routine
-def _path(
-    datafit: Any, unit: Penalty, grid: Array, start: Array, free: Indices, capacity: int, tolerance: float
-) -> tuple[Array, int, int]:
-    """Solutions at the falling, positive penalties `grid`; how many were found; and how the last search ended.
-
-    `start` is the best fit with only the `free` variables. From there λ falls in small steps, between those of the grid
-    if need be, since with a concave penalty the solution depends on the route.
-    """
-    size, sub = len(start), new_subproblem(capacity, len(free))
-    full, saved, slot = np.zeros((3, size)), np.empty((2, capacity)), np.full(size, -1)
-    state = WorkingSet(
-        sub,
-        np.empty(capacity, np.int64),
-        slot,
-        np.arange(capacity),
-        full[0],
-        full[1],
-        full[2],
-        saved[0],
-        saved[1],
-        np.zeros(3),
-    )
-    for a in range(len(free)):
-        state.variables[a], slot[free[a]], sub.w[a] = free[a], a, start[free[a]]
-    sub.counts[SIZE] = len(free)
-    _evaluate(datafit, state)
-    _extend_hessian(datafit, state, integer(0))
-    correlate(datafit, slot, state.xr)
+@long_step
+def _follow(
+    datafit: Any, state: WorkingSet, unit: Penalty, grid: Array, tolerance: float, coef: Array
+) -> tuple[int, int]:
+    """λ falls in small steps, between the grid's if need be: a concave penalty's minimum depends on the route."""
+    sub, negligible = state.sub, state.numbers[_ROUNDING] ** 2
     lam, last_fall, ratio = 0.0, np.inf, 0.9 if unit.concavity > 0.0 else 0.5
-    for j in range(size):
+    for j in range(len(state.xr)):
         lam = max(lam, abs(state.xr[j]) / unit.t * (1 - 1e-14))
-
-    coef, negligible = np.zeros((len(grid), size)), state.numbers[_ROUNDING] ** 2
     for g in range(len(grid)):
         while lam > grid[g]:
             fall = np.log(lam / max(grid[g], ratio * lam))
             lam = max(grid[g], ratio * lam)
             penalty = penalties.at_lam(unit, lam)
             if not _predict(datafit, state, penalty.t, fall / last_fall if fall < 2 * last_fall else 0.0):
-                return coef, g, FULL
+                return g, FULL
             outcome, last_fall = _solve(datafit, state, penalty, tolerance), fall
             if outcome != CONVERGED:
-                return coef, g, outcome
+                return g, outcome
         for a in range(sub.counts[SIZE]):
             if a < sub.free or sub.w[a] ** 2 * sub.H[a, a] > negligible:
                 coef[g, state.variables[a]] = sub.w[a]
-    return coef, len(grid), CONVERGED
+    return len(grid), CONVERGED
+
+
+@routine
+def _path(
+    datafit: Any, unit: Penalty, grid: Array, start: Array, free: Indices, capacity: int, tolerance: float
+) -> tuple[Array, int, int]:
+    """Solutions at the falling, positive penalties `grid`; how many were found; and how the last search ended.
+
+    `start` is the best fit with only the `free` variables.
+    """
+    size, sub = len(start), new_subproblem(capacity, len(free))
+    variables, slot, slots = np.empty(capacity, np.int64), np.empty(size, np.int64), np.arange(capacity)
+    full, saved, coef = np.zeros((3, size)), np.zeros((2, capacity)), np.zeros((len(grid), size))
+    state = WorkingSet(sub, variables, slot, slots, full[0], full[1], full[2], saved[0], saved[1], np.zeros(3))
+    for j in range(size):
+        slot[j] = -1
+    for a in range(len(free)):
+        variables[a], slot[free[a]], sub.w[a] = free[a], a, start[free[a]]
+    sub.counts[SIZE] = len(free)
+    _evaluate(datafit, state)
+    _extend_hessian(datafit, state, integer(0))
+    correlate(datafit, slot, state.xr)
+    found, outcome = _follow(datafit, state, unit, grid, tolerance, coef)
+    return coef, found, outcome
 
 
 @kernel

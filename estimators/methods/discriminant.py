@@ -144,7 +144,7 @@ def _redundant(sample: Sample) -> Mask:
     return redundant
 
 
-@method(axis=_axis, task="classes", further=lower_penalties)
+@method(axis=_axis, task="classes", further=lower_penalties, selects=False)
 def lda(sample: Sample, grid: Array | None = None, *, shrinkage: Shrinkage = 0.0) -> ClassPath:
     """Gaussian classes with a pooled covariance."""
     return _in_span(_lda, sample, _grid(grid, shrinkage))
@@ -161,7 +161,7 @@ def _lda(sample: Sample, grid: Array) -> LogitFit:
     return LogitFit(slopes, intercepts)
 
 
-@method(axis=_axis, task="classes", further=lower_penalties)
+@method(axis=_axis, task="classes", further=lower_penalties, selects=False)
 def qda(sample: Sample, grid: Array | None = None, *, shrinkage: Shrinkage = 0.0) -> ClassPath:
     """Gaussian classes, each with its own covariance."""
     return _in_span(_qda, sample, _grid(grid, shrinkage))

@@ -21,7 +21,7 @@ def ols(sample: Sample, grid: None = None) -> LinearPath:
     return sample.standardised.shared(full_model).path
 
 
-@method(further=lower_penalties)
+@method(further=lower_penalties, selects=False)
 def ridge(sample: Sample, grid: Array | None = None, *, n_lams: GridSize = 100) -> LinearPath:
     """The whole path from one eigendecomposition."""
     directions = sample.shared(spectrum)

@@ -24,7 +24,7 @@ FALLBACK_LAM = 1e-4
 """The penalty, on standardised columns, whose fit stands in where there is no MLE."""
 
 
-@method(task="classes", further=lower_penalties)
+@method(task="classes", further=lower_penalties, selects=False)
 def logistic(sample: Sample, grid: Array | None = None, *, n_lams: GridSize = 40) -> ClassPath:
     """−loglik + λ‖w‖², along λ. A grid that ends in 0 ends in the MLE."""
     if grid is None:

@@ -83,7 +83,8 @@ class LogitModel:
         rows = w.reshape(-1, self.Z.shape[1] + 1)
         slopes = (rows[:, :-1] if self.rotation is None else self.rotation.combine(rows[:, :-1])) / sample.scale
         intercepts = rows[:, -1] * sample.fit_intercept - slopes @ sample.mean
-        by_class = np.einsum("kc,gcj->gkj", self.basis, slopes.reshape(len(w), scores, -1))
+        slopes = slopes.reshape(len(w), scores, -1)
+        by_class = self.basis * slopes if scores == 1 else self.basis @ slopes
         return by_class, intercepts.reshape(len(w), -1) @ self.basis.T
 
     def fits(self, w: Array, se: Array | None = None) -> LogitFit:

@@ -70,6 +70,11 @@ class GaussianClasses(Labelled):
         return None
 
     @property
+    def knows_beta(self) -> bool:
+        """Whether the log-odds are linear."""
+        return self.tail is None and self.ratio == 1
+
+    @property
     def variances(self) -> Array:
         """Each class's multiple of the common scale matrix."""
         return np.linspace(1, self.ratio, self.classes)
@@ -127,7 +132,7 @@ class Mixture(ClassTruth):
         self.classes, self._priors, self._scale = design.classes, design.priors, Autoregressive(design.rho)
         self._centres = design.delta * (np.arange(self.classes) - (self.classes - 1) / 2)
         self._equal = bool((self._variances == 1).all())
-        if self._nu is None and self._equal:
+        if design.knows_beta:
             first = np.eye(1, design.p)[0]
             self.beta = design.delta * first if self.classes == 2 else np.outer(self._centres, first)
 

@@ -27,6 +27,10 @@ class Separable(Labelled):
     delta: Delta = 2.0
     margin: Annotated[float, Field(gt=0, le=10, description="the width of the empty band")] = 0.5
 
+    @property
+    def knows_beta(self) -> bool:
+        return False
+
     def population(self, rng: Generator) -> Population:
         return _Separated(self)
 

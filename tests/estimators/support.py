@@ -15,10 +15,12 @@ STREAMS = [sl.Streamwise(), sl.Streamwise(rule="alpha_investing")]
 LASSOS = [sl.Lasso(), sl.Lasso(solver="descent"), sl.Lars(), sl.ElasticNet(), sl.RelaxedLasso(), sl.AdaptiveLasso()]
 CONCAVE = [sl.SCAD(), sl.MCP()]
 SELECTORS = [*LASSOS, *CONCAVE, *SUBSETS, *STREAMS, sl.Stagewise()]
-REGRESSORS = [sl.OLS(), sl.Ridge(), *SELECTORS, sl.StabilitySelection(subsamples=10)]
-TUNED = [model for model in REGRESSORS[1:-1] if model is not STREAMS[1]]
-CLASSIFIERS = [sl.Logistic(), sl.Logistic(lam=0), sl.LogisticLasso(), sl.Firth(), sl.LDA(), sl.QDA()]
+REGRESSORS = [sl.OLS(), sl.Ridge(), *SELECTORS]
+TUNED = [model for model in REGRESSORS[1:] if model is not STREAMS[1]]
+CLASSIFIERS = [sl.Logistic(), sl.Logistic(lam=0), sl.LDA(), sl.QDA()]
 CLASSIFIERS += [kind(shrinkage=shrinkage) for kind in (sl.LDA, sl.QDA) for shrinkage in (0.2, "tuned")]
+CLASSIFIERS += [sl.LogisticLasso()]
+EVERY_MODEL = [*REGRESSORS, *CLASSIFIERS, sl.Firth(), sl.StabilitySelection(subsamples=10)]
 
 A, B, C = np.array([[1, 1, 1, 1, -1, -1, -1, -1], [1, 1, -1, -1, 1, 1, -1, -1], [1, -1, 1, -1, 1, -1, 1, -1]], float)
 

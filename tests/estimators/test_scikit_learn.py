@@ -6,7 +6,17 @@ import tracemalloc
 import numpy as np
 import pandas as pd
 import pytest
-from estimators.support import CLASSIFIERS, REGRESSORS, classes, close, coefficients, each, fitted, regression
+from estimators.support import (
+    CLASSIFIERS,
+    EVERY_MODEL,
+    REGRESSORS,
+    classes,
+    close,
+    coefficients,
+    each,
+    fitted,
+    regression,
+)
 from sklearn.base import clone, is_classifier
 from sklearn.model_selection import GridSearchCV, GroupKFold, KFold, TimeSeriesSplit
 from sklearn.pipeline import make_pipeline
@@ -19,7 +29,7 @@ from shrinklab.estimators.core.errors import Singular
 from shrinklab.estimators.core.method import method_options
 from shrinklab.estimators.core.options import options_of
 
-EVERY_CLASS = [kind() for kind in dict.fromkeys(type(model) for model in REGRESSORS + CLASSIFIERS)]
+EVERY_CLASS = [kind() for kind in dict.fromkeys(type(model) for model in EVERY_MODEL)]
 
 
 def data_for(model):
@@ -42,9 +52,9 @@ def failed_checks(model):
 
 @each(EVERY_CLASS)
 def test_check_estimator(model):
-    """Shuffled folds part a row's copies, and the data that weights are checked on leave a covariance singular."""
+    """The data that weights are checked on leave a covariance singular."""
     for name, error in failed_checks(model).items():
-        assert "sample_weight_equivalence" in name or ("sample_weight" in name and isinstance(error, Singular)), error
+        assert isinstance(model, sl.LDA | sl.QDA) and "sample_weight" in name and isinstance(error, Singular), error
 
 
 @each(EVERY_CLASS)
@@ -61,13 +71,13 @@ def test_check_estimator_with_nothing_to_tune(model):
 def test_defaults_are_those_of_the_method_and_the_criteria(model):
     options = {**method_options(model._function()), **options_of(criteria.cv, 1), **options_of(criteria.bic, 1)}
     own = model.get_params()
-    unrelated = {"criterion", "lam", "size", "random_state", "direction"}
+    unrelated = {"criterion", "lam", "size", "random_state", "direction", "cv"}
     assert {name: options[name].default for name in own.keys() - unrelated} == {
         name: own[name] for name in own.keys() - unrelated
     }
 
 
-@each([*REGRESSORS, *CLASSIFIERS, sl.Stepwise(degree=2)])
+@each([*EVERY_MODEL, sl.Stepwise(degree=2)])
 def test_pipeline_clone_and_pickle_give_the_same_answers(model):
     X, y = data_for(model)
     fit = fitted(model, X, y)

@@ -38,6 +38,7 @@ class FunctionDesign(Design):
         self._is_linear = first.signal is not None and not callable(first.signal)
         draws = [self._thinned(self.plain_draw(np.random.default_rng(seed)), seed) for seed in seeds]
         pool = Pool.of(draws)
+        self._has_beta = draws[0].beta is not None
         self._gives_test_rows = first.held_out is not None
         self._check(draws, pool, "beta" if first.signal is None else "signal")
         self._heavy_tails = not self.classes and checks.has_heavy_tails(pool)
@@ -55,6 +56,10 @@ class FunctionDesign(Design):
     def identity(self) -> Mapping[str, object]:
         """The function's name and its arguments."""
         return {"design": self._name, **self._arguments}
+
+    @property
+    def knows_beta(self) -> bool:
+        return self.knows_truth and self._has_beta
 
     @property
     def heavy_tails(self) -> bool:

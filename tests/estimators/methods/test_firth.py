@@ -57,6 +57,13 @@ def test_collinear_and_surplus_columns_change_no_probability():
     close(sl.Firth().fit(X, y).predict_proba(X)[:, 1], (y + 0.5) / 2, 1e-7)
 
 
+def test_a_whole_weight_is_that_many_rows():
+    (X, y), weights = classes(n=30), np.arange(30) % 4
+    repeated, weighted = sl.Firth().fit(X.repeat(weights, 0), y.repeat(weights)), sl.Firth().fit(X, y, weights)
+    close(weighted.coef_, repeated.coef_, 1e-7)
+    close(weighted.coef_se_, repeated.coef_se_, 1e-6)
+
+
 def test_wald_intervals_cover():
     rng, beta, hits = np.random.default_rng(0), np.array([1.0, -0.5, 0]), []
     for _ in range(600):

@@ -1,0 +1,23 @@
+"""How well an ordering of the features puts the true ones first."""
+
+import numpy as np
+
+from shrinklab.simulations.design import Array
+
+
+def ranking_auc(importance: Array, true: np.ndarray, most_false: int | None = None) -> float | None:
+    """The area under the ROC curve of the features, up to `most_false` false positives and scaled to 1.
+
+    Tied features give a straight piece of the curve. None unless some features are true and some are not.
+    """
+    real, null = importance[true], np.sort(importance[~true])
+    if not (len(real) and len(null)):
+        return None
+    limit = min(most_false or len(null), len(null))
+    ahead, level = len(null) - null.searchsorted(real, "right"), len(null) - null.searchsorted(real, "left")
+    if limit == len(null):
+        return 1 - int((ahead + level).sum()) / (2 * len(real) * limit)
+    # A true feature is found at a point that is uniform between the nulls ahead of it and those level with it too.
+    within = np.clip(limit - ahead, 0, level - ahead)
+    areas = np.maximum(limit - level, 0) + within**2 / (2 * np.maximum(level - ahead, 1))
+    return float(areas.mean() / limit)
