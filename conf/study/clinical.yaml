@@ -4,7 +4,7 @@ description: >-
   prevalence, the number of predictors and the true model's AUC vary. The predictors are independent and standard
   normal, with equal weights. All measures are taken on the population. A calibration slope below 1 means predictions
   that are too extreme.
-reps: 500
+reps: 200
 curves: false
 design: logistic_model
 design.beta: dense
