@@ -30,7 +30,7 @@ def logistic(sample: Sample, grid: Array | None = None, *, n_lams: GridSize = 40
     if grid is None:
         variances = sample.sd[sample.varies] ** 2 if sample.varies.any() else np.ones(1)
         total = sample.total_weight
-        grid = geometric(12.5 * total * variances.sum(), 1e-3 * variances.min() * (total / sample.n), n_lams)
+        grid = geometric(12.5 * total * variances.sum(), 1e-3 * variances.min() * min(total / sample.n, 1), n_lams)
     if grid[-1] == 0:
         return ending_unpenalised(sample, grid, partial(logistic, sample))
     model = LogitModel.of(sample)

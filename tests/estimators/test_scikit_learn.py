@@ -52,7 +52,8 @@ def failed_checks(model):
 
 @each(EVERY_CLASS)
 def test_check_estimator(model):
-    """The data that weights are checked on leave a covariance singular."""
+    """The data that weights are checked on leave a covariance singular, and are too wide for an exact search."""
+    model = sl.BestSubset(max_size=3) if isinstance(model, sl.BestSubset) else model
     for name, error in failed_checks(model).items():
         assert isinstance(model, sl.LDA | sl.QDA) and "sample_weight" in name and isinstance(error, Singular), error
 
