@@ -45,7 +45,7 @@ _SCORES = (
     _recovery("ppv", "Positive predictive value", "The share of the selected features that are true; 0 if none are.",
               fills_in=False),
     _truth("ranking_auc", "Ranking AUC", "The chance that the method ranks a true feature above a null one.",
-           HIGHER, fills_in=False),
+           HIGHER, is_share=True, fills_in=False),
     _always("size", "Model size", "The features that are selected.", se="count", rank={"regression": 6}),
     _held_out("test_error", "Test error", "The share of held-out rows that are misclassified.",
               tasks=("classes",), se="error_rate", rank={"classes": 1, "mixed": 2}),
@@ -57,7 +57,7 @@ _SCORES = (
              LOWER, scoring=("truth",), rank={"classes": 3}),
     _classes("log_loss", "Log loss", "The mean of −ln probability of a new row's class.", LOWER, rank={"classes": 5}),
     _probabilities("auc", "AUC", "The chance that a new row of class 1 outscores one of class 0.",
-                   HIGHER, may_be_undefined=True),
+                   HIGHER, is_share=True, may_be_undefined=True),
     _probabilities("brier", "Brier score", "The mean squared distance of the probabilities from a new row's class.",
                    LOWER),
     _probabilities("calibration_slope", "Calibration slope", "The slope of new outcomes on the fitted log-odds.",
@@ -66,7 +66,8 @@ _SCORES = (
                    ideal=0, may_be_undefined=True),
     _classes("no_mle", "Share with no MLE", "The share of separated samples.",
              is_share=True, depends_on_choice=False, rank={"classes": 6}),
-    _truth("coverage", "Interval coverage", "The share of true slopes in their Wald intervals.", tasks=("classes",)),
+    _truth("coverage", "Interval coverage", "The share of true slopes in their Wald intervals, of those that have one.",
+           tasks=("classes",), is_share=True),
 )
 # fmt: on
 _ADDED = (

@@ -353,7 +353,7 @@ class StabilitySelection(_Tuned):
     share : float, default=0.5
         A subsample's share of the rows.
     q : float, optional
-        The lasso's path ends where the subsamples select this many columns on average; by default p/2.
+        The lasso's path ends where a subsample has selected this many columns, on average; by default √(0.8p).
 
     Attributes
     ----------

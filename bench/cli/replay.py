@@ -19,6 +19,7 @@ from shrinklab.bench.common.secrets import scrubbed
 from shrinklab.bench.execution.processes import use_one_thread
 from shrinklab.bench.measures import BOOKKEEPING, in_order
 from shrinklab.bench.planning.building import build_design
+from shrinklab.bench.planning.expansion import context_of
 from shrinklab.bench.planning.interpolation import resolved, secrets
 from shrinklab.bench.planning.library import Library
 from shrinklab.bench.planning.plan import STREAMS, Cell, Keys, Plan, Setting, matches
@@ -96,10 +97,11 @@ def _pick(store: Store, name: str | None, words: list[str], key: str | None) -> 
 def _prepared(setting: Setting, cell: Cell, library: Library) -> PreparedSetting:
     """From the stored keys and today's code."""
     values: Keys = {}
-    context: Keys = {}
+    context = context_of(setting.design, setting.shape, setting.seed)
     with blaming("The cell cannot be rebuilt from here", _secrets(setting, cell)):
         for group, part in (*setting.parts(cell).items(), *(("measure", part) for part in setting.measures)):
-            values[part.digest] = context[group] = resolved(group, part.keys, context)
+            values[part.digest] = resolved(group, part.keys, context)
+            context.setdefault(group, values[part.digest])
             serve(gather([part.target, *targets_in(part.keys)], library.roots)[0])
         return PreparedSetting(setting, build_design(setting.design.target, values[setting.design.digest]), values)
 

@@ -37,6 +37,12 @@ class _Estimator:
     axis: str
 
 
+def context_of(design: Part, shape: tuple[int, int], seed: int) -> Keys:
+    """What the `${…}` of a setting's other parts may refer to. Its n and p are there even if no key gives them."""
+    sizes = {key: size for key, size in zip("np", shape, strict=True) if design.keys.get(key) is None}
+    return {"design": design.keys | sizes, "seed": seed}
+
+
 @dataclass
 class Expansion:
     """The settings of one study. Specs and the resources may be shared with other studies of the same run."""
@@ -157,7 +163,7 @@ class Expansion:
                     if index == 0 or interpolates(keys):
                         part, design = self._design(spec, keys, {"seed": seed})
                     check_memory(spec.name, design.n, design.p, reps)
-                    context = {"design": part.keys, "seed": seed}
+                    context = context_of(part, (design.n, design.p), seed)
                     setting = Setting(
                         part,
                         seed,
@@ -209,7 +215,7 @@ class Expansion:
         return self._estimators[name]
 
     def _cells(self, setting: Setting, design: Design, layers: Layers, label: str) -> Iterator[Cell]:
-        context = {"design": setting.design.keys, "seed": setting.seed}
+        context = context_of(setting.design, setting.shape, setting.seed)
         shared = digest(computing_code(), setting.design.digest, setting.seed)
         rules = [(spec, keys) for spec in self.chosen("criterion", layers) for keys in spec.variants(layers)]
         curves = self.study.setting("curves") and design.knows_truth and not design.truth_varies

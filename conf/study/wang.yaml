@@ -2,7 +2,7 @@ title: "Wang, Mukherjee, Richardson and Hill (2020): high-dimensional regression
 description: >-
   Prediction, selection and ranking by six methods, on 32 independent designs and 9 with blocks of ten features at
   correlation 0.7, two true features to a block. The true coefficients are 3. Their signal-to-noise ratio is one of SDs,
-  so ours is its square. Tuning is by 5-fold cross-validation. The partial AUC stops at 50 false positives. The
+  so ours is its square. Tuning is by 5-fold cross-validation. Stability selection uses the whole path. The partial AUC stops at 50 false positives. The
   published values, for two of the designs, are from doi 10.1007/s11222-019-09914-9.
 reps: 64
 curves: false
@@ -30,7 +30,7 @@ methods:
   - {label: "Elastic net, α = 0.3", estimator: elastic_net, estimator.l1_ratio: 0.3}
   - {label: Ridge, estimator: ridge}
   - {label: SCAD, estimator: scad}
-  - {label: Stability selection, estimator: stability, estimator.subsamples: 500, estimator.share: 0.632}
+  - {label: Stability selection, estimator: stability, estimator.subsamples: 500, estimator.share: 0.632, estimator.q: 2000}
 table.measures: [test_rmse, tpr, ppv, partial_auc]
 published:
   - &wang {source: "Wang and others (2020), mean of 64", where: &independent_lasso {design: independent, design.n: 300, design.p: 500, design.s: 10, design.snr: 1, method: "Lasso"}, measure: partial_auc, value: 0.9921, se: 0.0019}

@@ -23,7 +23,7 @@ from .subproblem import SIZE, Subproblem, forget_factor, minimise, new_subproble
 FULL = -1
 """An outcome: the working set has outgrown its room."""
 
-_LOSS, _ROUNDING, _WASTED = 0, 1, 2
+_LOSS, _ROUNDING, _WASTED, _EMPTY_LOSS = 0, 1, 2, 3
 
 
 class WorkingSet(NamedTuple):
@@ -45,7 +45,7 @@ class WorkingSet(NamedTuple):
     """By slot, before the latest step; as is `saved_xr`."""
     saved_xr: Array
     numbers: Array
-    """The loss, the gradient's rounding error, and the evaluations that a newer Hessian might have saved."""
+    """The loss; the gradient's rounding error; evaluations that a newer Hessian might have saved; the first loss."""
 
 
 @step
@@ -152,7 +152,8 @@ def _solve(datafit: Any, state: WorkingSet, penalty: Penalty, tolerance: float) 
         m, change = sub.counts[SIZE], 0.0
         for a in range(m):
             state.saved_w[a], state.saved_xr[a] = sub.w[a], sub.xr[a]
-        start = np.inf if datafit.is_quadratic or iteration == 0 else _objective(state, penalty)
+        # The first step starts from a guess, so it need not go downhill. It must only not go far wrong.
+        limit = np.inf if datafit.is_quadratic else _objective(state, penalty) * (1.0 if iteration else 1.5)
         if not minimise(sub, penalty, numbers[_ROUNDING], datafit.is_quadratic and penalty.ridge == 0.0):
             return STALLED
         for a in range(m):
@@ -174,7 +175,7 @@ def _solve(datafit: Any, state: WorkingSet, penalty: Penalty, tolerance: float) 
         _evaluate(datafit, state)
         if not datafit.is_quadratic:
             halvings = 0
-            while not _objective(state, penalty) <= start * (1 + 1e-12) and halvings < 40:
+            while not _objective(state, penalty) <= limit + 1e-13 * numbers[_EMPTY_LOSS] and halvings < 60:
                 for a in range(m):
                     sub.w[a] = (sub.w[a] + state.saved_w[a]) / 2
                 _evaluate(datafit, state)
@@ -223,7 +224,7 @@ def _path(
     size, sub = len(start), new_subproblem(capacity, len(free))
     variables, slot, slots = np.empty(capacity, np.int64), np.empty(size, np.int64), np.arange(capacity)
     full, saved, coef = np.zeros((3, size)), np.zeros((2, capacity)), np.zeros((len(grid), size))
-    state = WorkingSet(sub, variables, slot, slots, full[0], full[1], full[2], saved[0], saved[1], np.zeros(3))
+    state = WorkingSet(sub, variables, slot, slots, full[0], full[1], full[2], saved[0], saved[1], np.zeros(4))
     for j in range(size):
         slot[j] = -1
     for a in range(len(free)):
@@ -232,6 +233,7 @@ def _path(
     _evaluate(datafit, state)
     _extend_hessian(datafit, state, integer(0))
     correlate(datafit, slot, state.xr)
+    state.numbers[_EMPTY_LOSS] = state.numbers[_LOSS]
     found, outcome = _follow(datafit, state, unit, grid, tolerance, coef)
     return coef, found, outcome
 

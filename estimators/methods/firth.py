@@ -25,7 +25,9 @@ def firth(sample: Sample, grid: None = None) -> ClassPath:
     if path is None and model.rotation is None:  # the columns may be collinear
         path = _maximise(LogitModel.of(sample, rotate=True))
     if path is None:
-        raise NotConverged("Firth's fit was not found. Look for columns that are all but constant or collinear.")
+        raise NotConverged(
+            "Firth's fit was not found. Look for extreme weights, or columns that are all but collinear."
+        )
     return path
 
 

@@ -23,7 +23,9 @@ def solved(solve: Callable[[Array, int], tuple[Array, int, int]], grid: Array, v
         if outcome == kernels.CONVERGED:
             return coef
         if outcome != kernels.FULL:
-            raise NotConverged(f"The solver stalled at lam={grid[found]:g}. Raise the penalty, or standardize.")
+            raise NotConverged(
+                f"The solver stalled at lam={grid[found]:g}. Raise the penalty, or even out extreme weights or units."
+            )
         if room == _MOST_ROOM:
             raise OutOfBudget(f"At lam={grid[found]:g} the model nears {room:,} coefficients. Raise the penalty.")
         room = min(variables, 4 * room, _MOST_ROOM)

@@ -1,5 +1,6 @@
 """Stability selection (Meinshausen and Bühlmann, 2010): keep the features that the lasso picks in most subsamples."""
 
+import math
 from dataclasses import replace
 from typing import Annotated, Literal
 
@@ -44,13 +45,12 @@ def stability(
     share: Annotated[float, Field(gt=0, lt=1, description="a subsample's share of the rows")] = 0.5,
     q: Annotated[
         float | None,
-        Field(gt=0, description="the path ends where subsamples select this many on average; p/2 if unset"),
+        Field(gt=0, description="features that a subsample may select along the path, on average; √(0.8p) if unset"),
     ] = None,
 ) -> Path:
     """The unpenalised fit on the features whose greatest selection rate along the lasso's path reaches `threshold`."""
-    rates = _selection_rates(sample, rng, subsamples, share)
-    allowed = np.maximum.accumulate(rates.sum(axis=1)) <= (q or max(sample.n_varying / 2, 1))
-    rates = rates[: max(np.count_nonzero(allowed), 1)]
+    rates, selected = _selection_rates(sample, rng, subsamples, share)
+    rates = rates[: max(np.count_nonzero(selected <= (q or max(math.sqrt(0.8 * sample.n_varying), 1))), 1)]
     greatest = rates.max(axis=0)
     if threshold != "tuned":
         return replace(refit(sample, greatest >= threshold), importance=greatest)
@@ -60,14 +60,19 @@ def stability(
     return LinearPath(sample, sizes, coef, condition=condition, importance=greatest)
 
 
-def _selection_rates(sample: Sample, rng: Random, subsamples: int, share: float) -> Array:
-    """At each penalty of the whole sample's grid, the share of subsamples that select each feature."""
+def _selection_rates(sample: Sample, rng: Random, subsamples: int, share: float) -> tuple[Array, Array]:
+    """At each penalty of the whole sample's grid, the share of subsamples that select each feature.
+
+    Also how many features a subsample has selected at that penalty or before, on average.
+    """
     if not 1 <= (kept := int(share * sample.n + 1e-9)) < sample.n:
         raise BadData(f"share={share} of {sample.n} rows leaves a subsample empty. Raise it.")
     select = logistic_lasso if sample.classes else lasso
     grid = select(sample).grid
-    counts = np.zeros((len(grid), sample.p), np.int32)
+    counts, selected = np.zeros((len(grid), sample.p), np.int32), np.zeros(len(grid))
     for _ in range(subsamples):
         part = sample.without(np.sort(rng.permutation(sample.n)[kept:]))
-        counts += select(part, grid * part.share).used
-    return counts / subsamples
+        used = select(part, grid * part.share).used
+        counts += used
+        selected += np.logical_or.accumulate(used[:, used.any(axis=0)]).sum(axis=1)
+    return counts / subsamples, selected / subsamples

@@ -151,7 +151,9 @@ class ClassScorer(Scorer):
         if self.beta is None or slopes is None or not fit.calibrated or not np.isfinite(fit.intercept).all():
             return {}
         error = (slopes[1] - slopes[0] if self.classes == 2 else slopes - slopes.mean(axis=0)) - self.beta
-        if fit.se is None or not np.isfinite(fit.se).all():
-            return {"coef_error": error.ravel()}
-        se = fit.se[1, :-1] if self.classes == 2 else fit.se[:, :-1]
-        return {"coef_error": error.ravel(), "coverage": float(np.mean(np.abs(error) <= _WALD * se))}
+        scores: Scores = {"coef_error": error.ravel()}
+        if fit.se is not None:
+            se = fit.se[1, :-1] if self.classes == 2 else fit.se[:, :-1]
+            if (known := np.isfinite(se)).any():
+                scores["coverage"] = float(np.mean(np.abs(error[known]) <= _WALD * se[known]))
+        return scores

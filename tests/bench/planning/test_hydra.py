@@ -153,6 +153,7 @@ SAME = {
     "seed in a design": ({}, "design.n=${seed} seed=30,40", "design.n", [30, 40]),
     "usual design's key": ({E: MINE + "b: ${design.n}"}, "estimator=e design.n=31", "estimator.b", [31]),
     "entry of a study's list": ({S: "design: {beta: [1, 2]}"}, "study=s design.beta.0=3", "design.beta.0", [3.0]),
+    "derived n": ({}, "design=logistic_model design.epv=4 estimator=mine estimator.b=${design.n}", "estimator.b", [80]),
     "mapping for a group": ({}, "design={n:55}", "design.n", [55]),
     "deleted rival": ({D: "defaults: [collinear]\nsnr: 4"}, "design=d ~design.snr", "design.snr", [None]),
 }

@@ -50,3 +50,11 @@ def test_new_classifiers_get_the_selection_measures():
     words = "design=logistic_model", "design.n=2000", "design.s=2", "criterion=bic", "estimator.subsamples=5", "reps=3"
     for _, cell in simulate(*words, "estimator=logistic_lasso,firth,stability,true_support"):
         assert cell["tpr"].all() and (cell["ranking_auc"] > 0.7).all()
+
+
+def test_coverage_is_of_the_slopes_that_have_an_interval():
+    [(_, cell)] = simulate("design=logistic_model", "design.s=3", "estimator=true_support", "reps=400")
+    assert cell.estimates["coverage"].mean == pytest.approx(0.95, abs=3 * cell.estimates["coverage"].se)
+    words = "design.n=60", "design.binary=2", "design.binary_rate=0.02", "estimator=firth", "reps=30"
+    [(_, cell)] = simulate("design=logistic_model", *words)
+    assert (cell["size"] < 10).any() and cell.estimates["coverage"].count == 30

@@ -70,3 +70,14 @@ def test_no_penalty_is_the_mle():
     X, y = classes()
     close(sl.LogisticLasso(lam=0).fit(X, y).coef_, sl.Logistic(lam=0).fit(X, y).coef_)
     close(sl.LogisticLasso(lam=1e-9).fit(X, y).coef_, sl.Logistic(lam=0).fit(X, y).coef_, 1e-7)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_dominant_weight_and_a_vanishing_loss_are_solved(seed):
+    X, y = np.random.default_rng(seed).normal(size=(20, 3)), np.arange(20) % 3 == 0
+    weights = np.where(np.arange(20) == 1, 1e5, 1)
+    residuals = weights * (y - sl.LogisticLasso().fit(X[:, :1], y, weights).predict_proba(X[:, :1])[:, 1])
+    assert abs(residuals.sum()) < 1e-6
+    model = sl.LogisticLasso(lam=1e-4, standardize=False).fit(X * 1e5, X[:, 0] > 0)
+    wrong = model.predict_proba(X * 1e5).min(axis=1)
+    assert np.abs(np.sign(X[:, 0]) * wrong @ X * 1e5).max() == pytest.approx(1e-4, rel=1e-5)
