@@ -57,7 +57,7 @@ _SCORES = (
              LOWER, scoring=("truth",), rank={"classes": 3}),
     _classes("log_loss", "Log loss", "The mean of −ln probability of a new row's class.", LOWER, rank={"classes": 5}),
     _probabilities("auc", "AUC", "The chance that a new row of class 1 outscores one of class 0.",
-                   HIGHER, is_share=True, may_be_undefined=True),
+                   HIGHER, may_be_undefined=True),
     _probabilities("brier", "Brier score", "The mean squared distance of the probabilities from a new row's class.",
                    LOWER),
     _probabilities("calibration_slope", "Calibration slope", "The slope of new outcomes on the fitted log-odds.",
