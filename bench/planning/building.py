@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from shrinklab.estimators.core.fit_function import FitFunction, is_fit_function
 from shrinklab.estimators.core.method import Method
 from shrinklab.simulations.design import Design
 from shrinklab.simulations.designs.function.design import FunctionDesign
@@ -39,16 +40,20 @@ def build_design(target: str, values: Keys) -> Design:
 
 
 def build_estimator(target: str, values: Keys) -> Any:
-    """One of our path methods, or a scikit-learn estimator."""
+    """A path method, a function of X and y, or a scikit-learn estimator."""
     code = locate(target)
     if hasattr(code, "traits"):
         return Method.of(code, **values)
+    if is_fit_function(code):
+        return FitFunction(code, {key: _instantiated(value) for key, value in values.items()})
     parameters = inspect.signature(code).parameters
     takes_any = any(parameter.kind == parameter.VAR_KEYWORD for parameter in parameters.values())
     given = {key: _instantiated(value) for key, value in values.items()}
     positional = given.pop("_args_", ())
     later = {key: given.pop(key) for key in list(given) if "__" in key or not (takes_any or key in parameters)}
     model = code(*positional, **given)
+    if isinstance(model, FitFunction):
+        return model
     if not (hasattr(model, "fit") and hasattr(model, "predict")):
         raise ValueError(f"{target} gives neither an object with fit and predict nor a function marked with @method.")
     if later:
@@ -90,7 +95,7 @@ def _numbered(value: object) -> object:
 
 def task_of(built: object) -> str:
     """`any` for a model that does not say: it is then given whatever the design draws."""
-    if isinstance(built, Method):
+    if isinstance(built, Method | FitFunction):
         return built.task
     from sklearn.base import BaseEstimator
     from sklearn.utils import get_tags

@@ -144,6 +144,8 @@ class Plan:
     published: tuple[Reference, ...] = ()
     layout: Layout = field(default_factory=Layout)
     versions: dict[str, str] = field(default_factory=dict)
+    call: str = ""
+    """The Python that ran it, if it has objects that no command can name."""
 
     @property
     def sweeps(self) -> dict[str, Plan]:

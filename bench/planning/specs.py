@@ -14,6 +14,7 @@ from typing import Any
 
 from shrinklab.bench.common.errors import InputError, unknown
 from shrinklab.bench.common.secrets import scrubbed
+from shrinklab.estimators.core.fit_function import fit_options, is_fit_function
 from shrinklab.estimators.core.method import method_options
 from shrinklab.estimators.core.options import REQUIRED, Option, options_of
 from shrinklab.simulations.design import Design
@@ -78,7 +79,7 @@ class PartSpec:
             if not callable(self.code):
                 raise ValueError("it is not a class or a function.")
             self.is_design = inspect.isclass(self.code) and issubclass(self.code, Design)
-            self.is_sklearn = group == "estimator" and not hasattr(self.code, "traits")
+            self.is_sklearn = group == "estimator" and not (hasattr(self.code, "traits") or is_fit_function(self.code))
             self.options = self._schema()
         self.defaults = {key: option.default for key, option in self.options.items() if self._is_filled(option)}
         given: Keys = {}
@@ -111,6 +112,8 @@ class PartSpec:
             free = any(p.kind == p.VAR_KEYWORD for p in parameters)
             extra = [key for layer in self._layers for key in layer if free or "__" in key or key == "_args_"]
             return dict.fromkeys(extra, Option(None)) | named
+        if self.group == "estimator" and is_fit_function(self.code):
+            return fit_options(self.code)
         if self.group == "estimator":
             return dict(method_options(self.code))
         return dict(options_of(self.code, 0 if self.is_design else 1))
@@ -255,7 +258,8 @@ class PartSpec:
                 elif option.default is REQUIRED and "_args_" not in values:
                     if self.is_sklearn and key in ("X", "sample"):
                         raise ValueError(
-                            f"{self.target} should make a scikit-learn estimator, or be marked with @method."
+                            f"{self.target} should take X and y, make a scikit-learn estimator, or be marked "
+                            "with @method."
                         )
                     about = f" ({option.help})" if option.help else ""
                     raise ValueError(f"{self.group}={self.name} needs a value for {self.group}.{key}{about}.")

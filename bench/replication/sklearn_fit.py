@@ -1,4 +1,4 @@
-"""Any scikit-learn estimator as a fit that a design can score: exactly, if it turns out to be linear."""
+"""A scikit-learn estimator, or a function of X and y, as a fit that a design can score: exactly, if it is linear."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from shrinklab.estimators.core.fit_function import FitFunction, Line
 from shrinklab.simulations.design import Array, Data
 from shrinklab.simulations.scoring.classes import normalised
 
@@ -32,7 +33,7 @@ class SklearnFit:
 
     @property
     def calibrated(self) -> bool:
-        return hasattr(self.model, "predict_proba")
+        return isinstance(self.model, Line) or hasattr(self.model, "predict_proba")
 
     def predict(self, X: Array) -> Array:
         if self.slopes is not None:
@@ -78,7 +79,7 @@ def fit_sklearn(template: object, data: Data, classes: int, rng: Generator) -> t
     """Fit a copy, and time that. `rng` seeds every `random_state` that was left unset."""
     complete = not any(np.isnan(X).any() for X in (data.X, *(data.held_out or ())[:1]))
     fit, seconds = _fit(template, data.X, data.y, classes, rng, complete)
-    if fit.slopes is not None and not fit.slopes.any():
+    if fit.slopes is not None and not fit.slopes.any() and not isinstance(fit.model, Line):
         # Is it the empty model of a linear method, or a tree that did not split? A plain signal will tell.
         first = data.X[:, np.ptp(data.X, axis=0).astype(bool).argmax()]
         signal = np.argsort(np.argsort(first)) * classes // len(first) if classes else first
@@ -91,15 +92,16 @@ def fit_sklearn(template: object, data: Data, classes: int, rng: Generator) -> t
 def _fit(
     template: object, X: Array, y: np.ndarray, classes: int, rng: Generator, complete: bool = True
 ) -> tuple[SklearnFit, float]:
-    from sklearn.base import clone
-
-    model = clone(template, safe=False)
-    if hasattr(model, "get_params"):
-        unset = [key for key, value in model.get_params().items() if key.endswith("random_state") and value is None]
-        model.set_params(**{key: int(rng.integers(2**31)) for key in unset})
-    before, start = load_count(), perf_counter()
-    model.fit(X.copy(), y.copy())
+    if isinstance(template, FitFunction):
+        before, start = load_count(), perf_counter()
+        model: Any = template.fitted(X, y, classes, rng)
+    else:
+        model = _seeded_copy(template, rng)
+        before, start = load_count(), perf_counter()
+        model.fit(X.copy(), y.copy())
     seconds = perf_counter() - start if load_count() == before else np.nan
+    if isinstance(model, Line):
+        return _of_line(model, classes), seconds
     fit = SklearnFit(model, classes)
     if not complete:  # a line cannot predict from a missing value
         return fit, seconds
@@ -109,6 +111,24 @@ def _fit(
         [slopes], [intercept] = line
         return SklearnFit(model, 0, slopes, intercept), seconds
     return fit, seconds
+
+
+def _seeded_copy(template: object, rng: Generator) -> Any:
+    from sklearn.base import clone
+
+    model = clone(template, safe=False)
+    if hasattr(model, "get_params"):
+        unset = [key for key, value in model.get_params().items() if key.endswith("random_state") and value is None]
+        model.set_params(**{key: int(rng.integers(2**31)) for key in unset})
+    return model
+
+
+def _of_line(line: Line, classes: int) -> SklearnFit:
+    if not classes:
+        return SklearnFit(line, 0, line.coef_[0], line.intercept_[0])
+    if classes > 2:
+        return SklearnFit(line, classes, line.coef_, line.intercept_)
+    return SklearnFit(line, 2, np.concatenate([0 * line.coef_, line.coef_]), np.append(0.0, line.intercept_))
 
 
 def _class_line(fit: SklearnFit, X: Array, rng: Generator) -> tuple[Array, Array] | None:

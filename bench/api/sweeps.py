@@ -1,4 +1,4 @@
-"""The commands, from Python. Bad input raises InputError, and work that cannot be finished RunError."""
+"""Running a sweep, and reading its results."""
 
 from __future__ import annotations
 
@@ -9,10 +9,12 @@ from pathlib import Path
 
 import pandas as pd
 
+from shrinklab.bench import workflow
 from shrinklab.bench.analysis.cell_results import ABOUT_A_FIT, read_cell
 from shrinklab.bench.analysis.comparison import comparisons
 from shrinklab.bench.common.console import say
 from shrinklab.bench.execution.pool import RunOptions
+from shrinklab.bench.measures import in_order
 from shrinklab.bench.planning import plugins
 from shrinklab.bench.planning.library import Library
 from shrinklab.bench.planning.plan import Plan, column_value
@@ -21,9 +23,6 @@ from shrinklab.bench.planning.words import folder_flags
 from shrinklab.bench.store.plans import load_plan
 from shrinklab.bench.store.store import Store
 from shrinklab.reports.model.results import Layout, SweepResults
-
-from . import workflow
-from .measures import in_order
 
 
 def run(
