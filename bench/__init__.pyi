@@ -1,6 +1,13 @@
-from .api.sweeps import compare as compare
+from .api.claims import reproduce as reproduce
+from .api.comparing import compare as compare
+from .api.options import init as init
+from .api.options import options as options
+from .api.preview import dry_run as dry_run
+from .api.replay import replay as replay
 from .api.sweeps import load as load
 from .api.sweeps import report as report
 from .api.sweeps import run as run
+from .api.timing import time_fits as time_fits
+from .api.ui import ui as ui
 from .common.errors import InputError as InputError
 from .common.errors import RunError as RunError

@@ -1,7 +1,10 @@
 """The measures that shrinklab knows, in the order in which they are shown."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Container, Iterable
+from dataclasses import replace
 from functools import cache, partial
+from typing import NamedTuple
 
 from shrinklab.reports.model.measure import HIGHER, LOWER, Measure
 
@@ -76,6 +79,9 @@ _ADDED = (
     _share("group_one_kept", "Share keeping just one"),
     _share("group_first_leads", "Share led by the first member"),
     Measure("partial_auc", "Partial ranking AUC", better=HIGHER),
+    Measure("risk_over_ols", "Risk over that of OLS", better=LOWER, vector="prediction_error"),
+    Measure("correct_zeros", "Correct zeros", better=HIGHER, se="count"),
+    Measure("incorrect_zeros", "Incorrect zeros", better=LOWER, se="count"),
     Measure("inflation", "Inflation of the slopes"),
     _no_choice("pooled_variance", "Pooled variance (divisor n − K)"),
     _no_choice("pooled_variance_n", "Pooled variance (divisor n)"),
@@ -121,7 +127,49 @@ BOOKKEEPING = ("group_size", "robust")
 
 
 def measure_named(name: str) -> Measure:
+    if name not in MEASURES and (summary := summary_in(name)) and summary.measure in MEASURES:
+        return _summary_record(name, summary)
     return MEASURES.get(name) or Measure(name, name)
+
+
+class Summary(NamedTuple):
+    """A statistic other than the mean, of a measure that each replication has."""
+
+    measure: str
+    level: float | None
+    """That of a quantile, or None for the SD."""
+
+
+@cache
+def summary_in(name: str) -> Summary | None:
+    """What a name such as `risk_median`, `risk_sd` or `risk_q90` asks for. `q025` is 2.5%, and `q5` 5%."""
+    found = re.fullmatch(r"(.+)_(median|sd|q([0-9]{1,4}))", name)
+    if not found or (found[1] in MEASURES and MEASURES[found[1]].se in ("bias2", "variance")):
+        return None
+    if found[3] is None:
+        return Summary(found[1], 0.5 if found[2] == "median" else None)
+    level = int(found[3]) / 10 ** max(len(found[3]), 2)
+    return Summary(found[1], level) if level and not re.fullmatch("100+", found[3]) else None
+
+
+def _summary_record(name: str, summary: Summary) -> Measure:
+    base, level = MEASURES[summary.measure], summary.level
+    what = "SD" if level is None else "median" if level == 0.5 else f"{100 * level:g}% quantile"
+    return replace(
+        base,
+        name=name,
+        label=f"{base.label}, {what}",
+        definition=f"The {what}, over the replications, of this: {base.definition or base.label}",
+        better=0 if level is None else base.better,
+        ideal=None if level is None else base.ideal,
+        rank={},
+        fills_in=False,
+    )
+
+
+def is_offered(name: str, measures: Container[str]) -> bool:
+    """Whether it is one of these measures, or a summary of one."""
+    return name in measures or bool((summary := summary_in(name)) and summary.measure in measures)
 
 
 def measures_of(task: str, scoring: str) -> list[str]:
@@ -137,7 +185,11 @@ def from_vector(vector: str, se: str) -> str:
 
 
 def in_order(names: Iterable[str]) -> tuple[str, ...]:
-    """The scores, then added measures, with the penalty and the time last."""
+    """The scores, then added measures, with the penalty and the time last. Summaries follow their measure."""
     present = set(names)
+    summaries = sorted(name for name in present if (one := summary_in(name)) and one.measure in present)
+    present.difference_update(summaries)
     first, last = ([one.name for one in group if one.name in present] for group in (_SCORES, _ABOUT_THE_FIT))
-    return *first, *sorted(present.difference(BUILT_IN)), *last
+    means = *first, *sorted(present.difference(BUILT_IN)), *last
+    order = {name: place for place, name in enumerate(means)}
+    return tuple(sorted((*means, *summaries), key=lambda name: order.get(name, order.get(name.rpartition("_")[0], 0))))

@@ -112,7 +112,7 @@ def _execute(
     with Progress("Fitting", sum(setting.reps * len(setting.cells) for setting in settings)) as progress:
         engine = Engine(store, variants, resources, pool, progress.advance, logger.start)
         for index, setting in engine.complete(settings, more):
-            settings[index], found[index] = setting, summarise(setting, store)
+            settings[index], found[index] = setting, summarise(setting, store, sweeps[claims[index]].asked)
             logger.add(sweeps[claims[index]], found[index], claims[index])
     stored = f"{progress.stored:,}" if progress.stored else "none"
     say(

@@ -9,12 +9,13 @@ from functools import cached_property
 
 import numpy as np
 
-from shrinklab.bench.measures import BOOKKEEPING, from_vector, measure_named
+from shrinklab.bench.measures import BOOKKEEPING, Summary, from_vector, measure_named, summary_in
 from shrinklab.bench.planning.plan import Cell, Setting
 from shrinklab.bench.store.records import SUCCEEDED, Records
 from shrinklab.bench.store.store import Store
 
 from .decomposition import decomposition_terms
+from .distribution import summary_terms
 from .statistics import Terms, is_rate
 
 ABOUT_A_FIT = ("rep", "status", "message")
@@ -68,8 +69,18 @@ class CellResults:
                     found |= {from_vector(name, part): name for part in ("bias2", "variance")}
         return found
 
+    def summary(self, name: str) -> Summary | None:
+        """What a name such as `risk_median` asks for, if this cell has that measure for each replication."""
+        found = None if name in self.sources else summary_in(name)
+        return found if found and self.sources.get(found.measure) == found.measure else None
+
+    def has(self, name: str) -> bool:
+        return name in self.sources or self.summary(name) is not None
+
     def column(self, measure: str, reps: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
         """The replications that have a measure, or else those given; and its source's values in them."""
+        if summary := self.summary(measure):
+            measure = summary.measure
         if measure not in self.sources:
             return np.zeros(0, int), np.zeros(0)
         every, values = self.succeeded["rep"], self.succeeded[self.sources[measure]]
@@ -80,6 +91,8 @@ class CellResults:
 
     def terms(self, name: str, reps: np.ndarray | None = None) -> Terms:
         """Over the fits that have the measure, or over some of them."""
+        if summary := self.summary(name):
+            return summary_terms(self.terms(summary.measure, reps), summary.level)
         reps, values = self.column(name, reps)
         measure, source = measure_named(name), self.sources.get(name, name)
         group_size = self.group_sizes.get(source, 1)

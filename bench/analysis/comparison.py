@@ -1,9 +1,9 @@
-"""Paired differences between each cell and its reference."""
+"""Paired differences, or ratios, between each cell and its reference."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import pandas as pd
@@ -19,21 +19,22 @@ from shrinklab.reports.model.results import GROUPS, SweepResults, is_setting
 from .cell_results import CellResults, read_cell
 from .estimates import with_marks
 from .pairs import Pairs
+from .ratios import median_ratio, ratio_of_cells, share_won
 from .references import reference_from, references
 from .results import sweep_results
-from .statistics import Estimate
+from .statistics import Estimate, as_columns
 from .summary import CellSummary, summarise_plan
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """Each method less its reference, on one measure."""
+    """Each method against its reference, on one measure."""
 
     results: SweepResults
     measure: str
     differences: pd.DataFrame
-    """`row` and `reference_row` of the summary, `pairs`, `difference`, `se`, `low` and `high` at 95%, `reading`
-    and `marks`."""
+    """`row` and `reference_row` of the summary, `pairs`, `difference` or `ratio`, `se`, `low` and `high` at 95%,
+    `reading` and `marks`; then `won` and, beside a ratio, `median_ratio`, each with its `_se` and `_marks`."""
 
     def tidy(self) -> pd.DataFrame:
         """With each cell's keys in place of its row number."""
@@ -53,9 +54,11 @@ class Comparison:
         return " ".join([f"{other['estimator']}/{other['criterion']}".removesuffix("/none"), *words])
 
 
-def comparisons(store: Store, stored: Stored[Plan], reference: str | None, measures: Sequence[str]) -> list[Comparison]:
+def comparisons(
+    store: Store, stored: Stored[Plan], reference: str | None, measures: Sequence[str], ratio: bool = False
+) -> list[Comparison]:
     """By default against each setting's best, on the first main measure of each task."""
-    plan = stored.plan
+    plan = replace(stored.plan, layout=replace(stored.plan.layout, measures=tuple(measures)))
     summaries = summarise_plan(plan, store)
     results = sweep_results(plan, stored.id, summaries)
     if not measures:
@@ -70,11 +73,11 @@ def comparisons(store: Store, stored: Stored[Plan], reference: str | None, measu
         if measure not in results.measures:
             raise unknown("measure", measure, results.measures)
     wanted = None if reference is None else reference_from(reference, plan)
-    return [Comparison(results, name, _differences(plan, summaries, store, name, wanted)) for name in measures]
+    return [Comparison(results, name, _rows(plan, summaries, store, name, wanted, ratio)) for name in measures]
 
 
-def _differences(
-    plan: Plan, summaries: Sequence[CellSummary], store: Store, measure: str, reference: Keys | None
+def _rows(
+    plan: Plan, summaries: Sequence[CellSummary], store: Store, measure: str, reference: Keys | None, ratio: bool
 ) -> pd.DataFrame:
     @lru_cache(maxsize=64)
     def results(row: int) -> CellResults:
@@ -83,12 +86,21 @@ def _differences(
     rows = [row for row, summary in enumerate(summaries) if measure in summary.estimates]
     found = []
     for row, chosen in references(plan, summaries, rows, measure, reference).items():
-        gap = Pairs.of(results(row), results(chosen), measure).difference()
-        gap = with_marks(gap, [(results(row), measure), (results(chosen), measure)])
-        low, high = gap.mean - gap.margin, gap.mean + gap.margin
-        numbers = {"pairs": gap.count, "difference": gap.mean, "se": gap.se, "low": low, "high": high}
-        reading = _reading(gap, low, high, measure_named(measure).better)
-        found.append({"row": row, "reference_row": chosen, **numbers, "reading": reading, "marks": gap.mark})
+        sides = results(row), results(chosen)
+        gap = with_marks(Pairs.of(*sides, measure).difference(), [(side, measure) for side in sides])
+        effect, low, high = (
+            ratio_of_cells(*sides, measure) if ratio else (gap, gap.mean - gap.margin, gap.mean + gap.margin)
+        )
+        numbers = {"pairs": gap.count, "ratio" if ratio else "difference": effect.mean, "se": effect.se}
+        numbers |= {"low": low, "high": high}
+        even = 1 if ratio else 0
+        reading = _reading(effect, low - even, high - even, measure_named(measure).better)
+        others = {"won": share_won(*sides, measure)} | (
+            {"median_ratio": median_ratio(*sides, measure)} if ratio else {}
+        )
+        doubts = {f"{name}_marks": one.mark for name, one in others.items()}
+        about = {"reading": reading, "marks": effect.mark}
+        found.append({"row": row, "reference_row": chosen, **numbers, **about, **as_columns(others), **doubts})
     if not found:
         raise InputError(f"Nothing to compare: no cell with {measure} has a reference other than itself.")
     return pd.DataFrame(found)
@@ -100,4 +112,4 @@ def _reading(gap: Estimate, low: float, high: float, better: int) -> str:
         return "equal" if low == high else "unclear"
     if not better:
         return "higher" if low > 0 else "lower"
-    return "better" if gap.mean * better > 0 else "worse"
+    return "better" if (low > 0) == (better > 0) else "worse"

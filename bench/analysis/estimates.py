@@ -10,6 +10,7 @@ from shrinklab.bench.measures import from_vector, measure_named
 from . import marks
 from .cell_results import CellResults
 from .decomposition import decompose
+from .distribution import is_too_extreme
 from .statistics import Estimate, skewness
 
 _FEW_SPARE_ROWS = 7
@@ -17,9 +18,10 @@ _UNBOUNDED = ("log_loss", "calibration_intercept")
 _OLD_REGRESSION_POINTS = 2000
 
 
-def estimates(results: CellResults) -> dict[str, Estimate]:
-    """Over the fits that succeeded and to which each measure applies."""
+def estimates(results: CellResults, asked: Sequence[str] = ()) -> dict[str, Estimate]:
+    """Over the fits that succeeded and to which each measure applies. Of summaries, only those `asked` for."""
     found = {name: _mean(results, name) for name, source in results.sources.items() if source == name}
+    found |= {name: _mean(results, name) for name in asked if results.summary(name)}
     for vector in dict.fromkeys(source for name, source in results.sources.items() if source != name):
         names = [from_vector(vector, part) for part in ("bias2", "variance")]
         reps, errors = results.column(names[0])
@@ -36,8 +38,20 @@ def _mean(results: CellResults, name: str) -> Estimate:
 
 def mark_of(results: CellResults, name: str) -> str:
     """Why a measure of a cell cannot be trusted, whatever its values; or nothing."""
+    summary = results.summary(name)
+    if summary is None or summary.level is None:
+        name = summary.measure if summary else name
+        return (
+            _about_the_fits(results, name, name in _UNBOUNDED) or _about_the_tail(results, name) or _old(results, name)
+        )
+    if is_too_extreme(summary.level, len(results.column(name)[0])):
+        return marks.EXTREME_QUANTILE
+    return _about_the_fits(results, summary.measure, is_unbounded=False) or _old(results, summary.measure)
+
+
+def _about_the_fits(results: CellResults, name: str, is_unbounded: bool) -> str:
+    """The fits that are missing, cut short or stand-ins. These concern every summary of a measure."""
     stored, good, source = len(results.records), len(results.succeeded), results.sources.get(name, name)
-    vector = source if source != name else measure_named(name).vector
     if stored - good > marks.MOST_FAILED * stored:
         return marks.FAILED_FITS
     if stored - good + results.lost.get(source, 0) > marks.MOST_FAILED * stored and results.failed_measures:
@@ -46,10 +60,21 @@ def mark_of(results: CellResults, name: str) -> str:
         return ""
     if results.share("path_end") > marks.MOST_AT_PATH_END:
         return marks.PATH_END
-    if _rests_on_missing_mle(results, name):
+    if _rests_on_missing_mle(results, name, is_unbounded):
         return marks.NO_MLE
-    if _is_often_undefined(results, name):
-        return marks.UNDEFINED
+    return marks.UNDEFINED if _is_often_undefined(results, name) else ""
+
+
+def _vector_of(results: CellResults, name: str) -> str | None:
+    source = results.sources.get(name, name)
+    return source if source != name else measure_named(name).vector
+
+
+def _about_the_tail(results: CellResults, name: str) -> str:
+    """These do not concern a quantile."""
+    if not measure_named(name).depends_on_choice:
+        return ""
+    vector = _vector_of(results, name)
     if name == "calibration_slope" and _has_huge_slopes(results.column(name)[1]):
         return marks.HUGE_SLOPES
     if results.setting.heavy_tails and (name == "test_mse" or (vector and not results.is_robust)):
@@ -58,9 +83,11 @@ def mark_of(results: CellResults, name: str) -> str:
         return marks.SATURATED
     if vector == "coef_error" and _nears_separation(results):
         return marks.NEAR_SEPARATION
-    if vector == "prediction_error" and had_fixed_points(results):
-        return marks.OLD_POINTS
     return ""
+
+
+def _old(results: CellResults, name: str) -> str:
+    return marks.OLD_POINTS if _vector_of(results, name) == "prediction_error" and had_fixed_points(results) else ""
 
 
 def with_marks(effect: Estimate, sides: Sequence[tuple[CellResults, str]], of_logs: bool = False) -> Estimate:
@@ -79,13 +106,13 @@ def with_marks(effect: Estimate, sides: Sequence[tuple[CellResults, str]], of_lo
     return replace(effect, mark=max(reasons), tail=0 if is_open else sum(tails | {effect.tail}))
 
 
-def _rests_on_missing_mle(results: CellResults, name: str) -> bool:
+def _rests_on_missing_mle(results: CellResults, name: str, is_unbounded: bool) -> bool:
     """Coefficient measures leave such fits out. For a measure that grows with the log-odds, one of them is too many."""
     if not (share := results.share("no_mle")):
         return False
     counted = results.column(name)[0]
     stand_ins = results.succeeded["rep"][results.succeeded["no_mle"] == 1]
-    return (name in _UNBOUNDED or share > marks.MOST_WITHOUT_MLE) and not set(stand_ins).isdisjoint(counted)
+    return (is_unbounded or share > marks.MOST_WITHOUT_MLE) and not set(stand_ins).isdisjoint(counted)
 
 
 def _is_often_undefined(results: CellResults, name: str) -> bool:

@@ -42,6 +42,13 @@ class Pairs:
         residual = self._less(ratio)
         return replace(residual, mean=ratio, se=residual.se / abs(base), tail=residual.tail * (1 if base > 0 else -1))
 
+    def on_same_draws(self) -> tuple[Terms, np.ndarray, np.ndarray]:
+        """The replications that both have, as terms with no values yet; and the two cells' values in them."""
+        reps, here, there = np.intersect1d(self.first.reps, self.second.reps, assume_unique=True, return_indices=True)
+        group_size = max(self.first.group_size, self.second.group_size)
+        ratio = max(self.first.test_train_ratio, self.second.test_train_ratio)
+        return Terms(reps, np.zeros(len(reps)), group_size, ratio), self.first.values[here], self.second.values[there]
+
     def _less(self, factor: float) -> Estimate:
         first, second = self.first, self.second
         reps = np.union1d(first.reps, second.reps) if len(first.reps) and len(second.reps) else first.reps[:0]
@@ -49,7 +56,14 @@ class Pairs:
             values = _over(first, reps) - factor * _over(second, reps)
         group_size = max(first.group_size, second.group_size)
         ratio = max(first.test_train_ratio, second.test_train_ratio)
-        estimate = Terms(reps, values, group_size, ratio, first.is_discrete or second.is_discrete).estimate()
+        estimate = Terms(
+            reps,
+            values,
+            group_size,
+            ratio,
+            first.is_discrete or second.is_discrete,
+            is_influence=first.is_influence and second.is_influence,
+        ).estimate()
         tails = {estimate.tail, first.estimate().tail, (1 if factor < 0 else -1) * second.estimate().tail} - {0}
         if tails and estimate.mark in ("", HEAVY_TAIL):
             estimate = replace(estimate, mark=HEAVY_TAIL, tail=sum(tails))

@@ -11,7 +11,7 @@ from .estimates import estimates
 
 def worst_se(setting: Setting, store: Store, measure: str) -> float | None:
     """The largest SE among a setting's cells."""
-    found = (estimates(read_cell(store, setting, cell)).get(measure) for cell in setting.cells)
+    found = (estimates(read_cell(store, setting, cell), [measure]).get(measure) for cell in setting.cells)
     return max((estimate.se for estimate in found if estimate and estimate.units > 1), default=None)
 
 

@@ -6,7 +6,7 @@ from itertools import islice
 
 import pandas as pd
 
-from shrinklab.bench.measures import MEASURES, in_order, measure_named
+from shrinklab.bench.measures import MEASURES, in_order, is_offered, measure_named
 from shrinklab.bench.planning.plan import Plan, column_value, describe, matches, shown
 from shrinklab.reports.model.results import Curve, Failure, Published, SweepResults
 
@@ -36,13 +36,13 @@ def sweep_results(plan: Plan, plan_id: str, summaries: Sequence[CellSummary], co
     return SweepResults(
         name=plan.name,
         plan_id=plan_id,
-        command=shlex.join(["shrinklab", command, *plan.arguments]),
+        command=plan.call or shlex.join(["shrinklab", command, *plan.arguments]),
         summary=pd.concat([pd.DataFrame(about), numbers, pd.DataFrame({"marks": marks})], axis=1),
         swept=plan.swept,
         measures=measures,
         asked=tuple(summary.setting.reps for summary in summaries),
         tied=pd.DataFrame(tied, index=numbers.index, dtype=bool),
-        catalogue=MEASURES,
+        catalogue=MEASURES | {name: measure_named(name) for name in measures if is_offered(name, MEASURES)},
         unbeaten=frozenset((row, name) for row, summary in enumerate(summaries) for name in summary.unbeaten),
         marks={(row, name): mark for row, summary in enumerate(summaries) for name, mark in summary.marks.items()},
         labels={f"{group}={part.name}": part.label for s, c in plan.cells() for group, part in s.parts(c).items()},
@@ -87,8 +87,10 @@ def _curves(summaries: Sequence[CellSummary]) -> Iterator[Curve]:
 
 def _failures(plan: Plan, summaries: Sequence[CellSummary]) -> Iterator[Failure]:
     def failure(row: int, incident: Incident, tried: int, measure: str = "") -> Failure:
-        replay = ["shrinklab", "replay", plan.name, "--cell", summaries[row].cell.key[:10], "--rep", str(incident.rep)]
-        return Failure(row, incident.count, tried, incident.message, shlex.join(replay), measure)
+        key, rep = summaries[row].cell.key[:10], incident.rep
+        command = shlex.join(["shrinklab", "replay", plan.name, "--cell", key, "--rep", str(rep)])
+        replay = f"replay({plan.name!r}, cell={key!r}, rep={rep})" if plan.call else command
+        return Failure(row, incident.count, tried, incident.message, replay, measure)
 
     for row, summary in enumerate(summaries):
         if summary.failed:
@@ -101,7 +103,7 @@ def _partly_defined(summaries: Sequence[CellSummary]) -> Iterator[tuple[CellSumm
     """Users' measures that gave None on some fits."""
     for summary in (summary for summary in summaries if not summary.failed_measures):
         for name, estimate in summary.estimates.items():
-            if name not in MEASURES and estimate.count < summary.reps - summary.n_failed:
+            if not is_offered(name, MEASURES) and estimate.count < summary.reps - summary.n_failed:
                 yield summary, name
 
 

@@ -56,6 +56,10 @@ class Terms:
     """Whether it is a share or a count, which might have varied even if it did not."""
     table_rows: float = 0.0
     """For an error rate on a table. However well the splits agree, it has only these rows to go by."""
+    is_influence: bool = False
+    """Whether they are a quantile's, which take two values by construction: neither is rare by chance, nor a tail."""
+    exact_mean: float | None = None
+    """Their mean, if it is known without the rounding of a sum."""
 
     def estimate(self) -> Estimate:
         values, count = self.values, len(self.values)
@@ -63,10 +67,11 @@ class Terms:
         units = int(groups[-1]) + 1 if count else 0
         with np.errstate(invalid="ignore", over="ignore"):
             mean = math.nan if not count else float(values[0] if is_constant(values) else values.sum() / count)
+            mean = mean if self.exact_mean is None else self.exact_mean
             if units < 2:
                 return Estimate(mean, math.nan, count, units, FEW_REPLICATIONS)
             deviations = np.bincount(groups, values - mean) if units < count else values - mean
-            unusual, unseen = _unusual(values, self.is_discrete)
+            unusual, unseen = (values[:0], 0.0) if self.is_influence else _unusual(values, self.is_discrete)
             squares = (float(np.square(deviations).sum()) + unseen) * units / (units - 1)
             se = math.sqrt(squares / count * (1 / count + self.test_train_ratio))
             if self.table_rows:

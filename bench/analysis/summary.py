@@ -66,38 +66,38 @@ class CellSummary:
 
 
 def summarise_plan(plan: Plan, store: Store) -> list[CellSummary]:
-    return [summary for setting in plan.settings for summary in summarise(setting, store)]
+    return [summary for setting in plan.settings for summary in summarise(setting, store, plan.asked)]
 
 
-def summarise(setting: Setting, store: Store) -> list[CellSummary]:
-    """A setting's cells, on exactly its first `reps` replications."""
+def summarise(setting: Setting, store: Store, asked: Sequence[str] = ()) -> list[CellSummary]:
+    """A setting's cells, on exactly its first `reps` replications. `asked` may name summaries, such as medians."""
     curves: dict[str, CurveSummary] = {}
     summaries: list[CellSummary] = []
-    ranked: dict[str, dict[int, Terms]] = {name: {} for name in _RANKED}
+    ranked: dict[str, dict[int, Terms]] = {name: {} for name in (*_RANKED, *asked) if measure_named(name).better}
     for row, cell in enumerate(setting.cells):
         results = read_cell(store, setting, cell)
         if cell.curve and cell.curve not in curves:
             curves[cell.curve] = summarise_curve(store, results)
-        summaries.append(_summary(results, curves.get(cell.curve or "")))
-        for name in ranked.keys() & results.sources.keys():
+        summaries.append(_summary(results, curves.get(cell.curve or ""), asked))
+        for name in filter(results.has, ranked):
             ranked[name][row] = results.terms(name)
     unbeaten: list[set[str]] = [set() for _ in summaries]
     for name, terms in ranked.items():
         if len(terms) > 1:
             harmless = [place for place, row in enumerate(terms) if summaries[row].estimates[name].mark in _SELECTIVE]
-            for row in compress(terms, may_be_best(list(terms.values()), MEASURES[name].better, harmless)):
+            for row in compress(terms, may_be_best(list(terms.values()), measure_named(name).better, harmless)):
                 unbeaten[row].add(name)
     return [replace(summary, unbeaten=frozenset(names)) for summary, names in zip(summaries, unbeaten, strict=True)]
 
 
-def _summary(results: CellResults, curve: CurveSummary | None) -> CellSummary:
+def _summary(results: CellResults, curve: CurveSummary | None, asked: Sequence[str]) -> CellSummary:
     records = results.records
     good = records.has_status(SUCCEEDED)
     return CellSummary(
         results.setting,
         results.cell,
         reps=len(records),
-        estimates=estimates(results),
+        estimates=estimates(results, asked),
         failed=Incident.among(records, ~good),
         failed_measures=results.failed_measures,
         warned=Incident.among(records, good & (records["message"] != "")),

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,11 +12,11 @@ import pandas as pd
 
 from shrinklab.bench import workflow
 from shrinklab.bench.analysis.cell_results import ABOUT_A_FIT, read_cell
-from shrinklab.bench.analysis.comparison import comparisons
 from shrinklab.bench.common.console import say
 from shrinklab.bench.execution.pool import RunOptions
 from shrinklab.bench.measures import in_order
 from shrinklab.bench.planning import plugins
+from shrinklab.bench.planning.building import Resources
 from shrinklab.bench.planning.library import Library
 from shrinklab.bench.planning.plan import Plan, column_value
 from shrinklab.bench.planning.sweep import plan_sweep, with_layout
@@ -23,10 +24,32 @@ from shrinklab.bench.planning.words import folder_flags
 from shrinklab.bench.store.plans import load_plan
 from shrinklab.bench.store.store import Store
 from shrinklab.reports.model.results import Layout, SweepResults
+from shrinklab.reports.tables.summary import sweep_table
+
+from .display import shown_as
+
+Given = Sequence[str] | Mapping[str, object]
+
+
+@contextmanager
+def planned(given: Given, conf: Path | str | None) -> Iterator[tuple[Plan, Resources]]:
+    """A sweep's plan. Inside, the user's modules are imported as they were when it was made."""
+    try:
+        plan, resources = plan_sweep(shlex.split(given) if isinstance(given, str) else given, Library(conf))
+        for note in plan.notes:
+            say(note)
+        yield plan, resources
+    finally:
+        plugins.forget()
+
+
+def _summary(report: workflow.Report) -> pd.DataFrame:
+    assert isinstance(report.results, SweepResults)
+    return shown_as(report.results.summary, sweep_table(report.results, report.layout))
 
 
 def run(
-    overrides: Sequence[str] = (),
+    overrides: Given = (),
     out: Path | str = "results",
     *,
     jobs: int | None = None,
@@ -37,8 +60,10 @@ def run(
 
     Parameters
     ----------
-    overrides : sequence of str, or str
-        The `key=value` words of the command. One string is split as a shell would split it.
+    overrides : mapping, sequence of str, or str
+        The keys of a study file, with lists for sweeps. A design, estimator, criterion or measure may be a function or
+        an estimator object, or a mapping of names to those. Or else the `key=value` words of the command; one string is
+        split as a shell would split it.
     out : path
         The output folder. Only what its store lacks is computed.
     jobs : int, optional
@@ -52,7 +77,7 @@ def run(
     -------
     pandas.DataFrame
         The rows of summary.csv: each cell's keys, `reps`, `n_failed`, each measure followed by its `_se`, and `marks`,
-        which names the measures that cannot be trusted.
+        which names the measures that cannot be trusted. A notebook shows it as the report's main table.
 
     Raises
     ------
@@ -67,19 +92,20 @@ def run(
     >>> summary = run(["design=independent", "estimator=ols,lasso", "criterion=bic", "reps=20"])
     >>> summary[["estimator", "reps"]].values.tolist()
     [['ols', 20], ['lasso', 20]]
+    >>> def marginal(X, y):
+    ...     return X.T @ y / len(y)
+    >>> run({"design.n": [50, 200], "estimator": marginal, "reps": 20})[["estimator", "design.n"]].values.tolist()
+    [['marginal', 50], ['marginal', 200]]
     """
-    words = shlex.split(overrides) if isinstance(overrides, str) else list(overrides)
-    try:
-        plan, resources = plan_sweep(words, Library(conf))
-        for note in plan.notes:
-            say(note)
-        results = workflow.run(plan, resources, RunOptions(out, jobs, scheduler)).results
-    finally:
-        plugins.forget()
-    assert isinstance(results, SweepResults)
-    for failure in results.failures[:5]:
-        say(f"{failure.what}: {failure.message} See `{failure.replay}{folder_flags(out=out, conf=conf)}`.")
-    return results.summary
+    with planned(overrides, conf) as (plan, resources):
+        done = workflow.run(plan, resources, RunOptions(out, jobs, scheduler))
+    assert isinstance(done.results, SweepResults)
+    for note in (note for note in done.results.notes if note not in plan.notes):
+        say(note)
+    flags = folder_flags(out=out, conf=conf)
+    for failure in done.results.failures[:5]:
+        say(f"{failure.what}: {failure.message} See `{failure.replay}{'' if plan.call else flags}`.")
+    return _summary(done)
 
 
 def report(
@@ -123,11 +149,9 @@ def report(
     store = Store(out, say)
     stored = load_plan(store, name, [Plan])
     layout = Layout(_names(rows), _names(columns), _names(measures), digits)
-    results = workflow.report(
-        store, replace(stored, plan=with_layout(stored.plan, layout)), asked=layout.measures
-    ).results
-    assert isinstance(results, SweepResults)
-    return results.summary
+    return _summary(
+        workflow.report(store, replace(stored, plan=with_layout(stored.plan, layout)), asked=layout.measures)
+    )
 
 
 def _names(given: Sequence[str]) -> tuple[str, ...]:
@@ -172,38 +196,3 @@ def load(name: str | None = None, out: Path | str = "results", *, vectors: bool 
                     table[column] = list(stored[column].copy())
             frames.append(pd.DataFrame(table))
     return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame()
-
-
-def compare(
-    name: str | None = None, out: Path | str = "results", *, reference: str | None = None, measure: str | None = None
-) -> pd.DataFrame:
-    """Take each cell less a reference, on the same random numbers.
-
-    Parameters
-    ----------
-    name : str, optional
-        A sweep's name or a plan's id; by default the latest run.
-    out : path
-        The output folder.
-    reference : str, optional
-        Such as `lasso`, `lasso/cv`, a method's label or `key=value` words; by default each setting's best.
-        Words such as `design.n=100` name a setting, and each method is then compared with itself there.
-    measure : str, optional
-        By default the sweep's first main measure.
-
-    Returns
-    -------
-    pandas.DataFrame
-        A row for each other cell: its keys, `reference`, `measure`, `pairs`, `difference`, its paired `se`, `low`
-        and `high` for a 95% interval, its `reading`, `marks` if it cannot be trusted, and `tied_with_best` if the
-        measure has a better direction.
-
-    Examples
-    --------
-    >>> from shrinklab.bench import compare, run
-    >>> _ = run("design=independent estimator=ols,lasso criterion=bic reps=20")
-    >>> compare("sweep", reference="lasso", measure="risk")[["estimator", "reference", "pairs"]].values.tolist()
-    [['ols', 'lasso/bic', 20]]
-    """
-    store = Store(out, say)
-    return comparisons(store, load_plan(store, name, [Plan]), reference, [measure] if measure else [])[0].tidy()

@@ -5,12 +5,13 @@ import textwrap
 from argparse import Namespace
 from collections.abc import Iterator, Mapping
 
-from shrinklab.bench.common.errors import InputError, unknown
+from shrinklab.bench.api.options import described
+from shrinklab.bench.common.errors import unknown
 from shrinklab.bench.measures import BUILT_IN
 from shrinklab.bench.planning.library import CONFIG_GROUPS, Library
 from shrinklab.bench.planning.plan import shown
 from shrinklab.bench.planning.specs import PartSpec
-from shrinklab.bench.planning.study import PARTS, RUN_KEYS
+from shrinklab.bench.planning.study import RUN_KEYS
 from shrinklab.estimators.core.options import REQUIRED, Option
 
 _INDENT = 24
@@ -48,21 +49,13 @@ def _entry(name: str, *paragraphs: str) -> Iterator[str]:
 def _group(library: Library, group: str, only: str) -> Iterator[str]:
     yield group
     for name in [only] if only else library.files(group):
-        try:
-            if group not in PARTS:
-                content = library.read(group, name)
-                yield from _entry(name, str(content.get("title") or content.get("statement") or ""))
-                continue
+        about, keys = described(library, group, name)
+        if only and keys:
             spec = PartSpec(library, group, name)
-        except InputError as error:
-            yield from _entry(name, f"Cannot be used: {error}")
-            continue
-        if only:
-            yield from _entry(name, spec.help or spec.target)
+            yield from _entry(name, about)
             yield from _keys({f"{group}.{key}": option for key, option in spec.options.items()}, spec.defaults, group)
         else:
-            keys = (_setting(key, spec.defaults.get(key, option.default)) for key, option in spec.options.items())
-            yield from _entry(name, spec.help or spec.target, " ".join(keys))
+            yield from _entry(name, about, " ".join(_setting(key, value) for key, value in keys.items()))
 
 
 def _setting(key: str, value: object) -> str:

@@ -62,13 +62,14 @@ COMMANDS = {
         [_NAME, _OUT, *_LAYOUT, _flag("--list", action="store_true", help="list the stored plans instead")],
     ),
     "compare": (
-        "Paired differences against a reference method or setting.",
+        "Paired differences, or ratios, against a reference method or setting.",
         [
             _NAME,
             _OUT,
             _flag(
                 "--reference", metavar="WHICH", help="such as lasso/cv or design.n=100 (default: each setting's best)"
             ),
+            _flag("--ratio", action="store_true", help="ratios in place of differences"),
             _MEASURES,
             _DIGITS,
         ],

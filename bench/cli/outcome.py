@@ -5,6 +5,7 @@ from argparse import Namespace
 from collections.abc import Sequence
 
 from shrinklab.bench import workflow
+from shrinklab.bench.api.preview import preview
 from shrinklab.bench.common.console import say
 from shrinklab.bench.execution.pool import RunOptions
 from shrinklab.bench.planning.building import Resources
@@ -17,7 +18,6 @@ from shrinklab.reports.render.terminal import print_table
 from shrinklab.reports.tables.summary import sweep_table
 
 from .flags import nearby
-from .preview import preview
 
 _FAILURES_SHOWN = 10
 
@@ -73,7 +73,7 @@ def _print_failures(sweeps: Sequence[SweepResults], options: Namespace) -> int:
     for results, failure in failures[:_FAILURES_SHOWN]:
         cell = words(results.summary.loc[failure.row].dropna().to_dict(), (*GROUPS, *results.swept))
         say(f"\nFor {cell}, {failure.what}. The first: {failure.message}")
-        say(f"  {failure.replay}{_folders(options)}")
+        say(f"  {failure.replay}{_folders(options) if failure.replay.startswith('shrinklab ') else ''}")
     if len(failures) > _FAILURES_SHOWN:
         say(f"\nThere are {len(failures) - _FAILURES_SHOWN} more failures, which the report lists.")
     return int(any(failure.count == failure.tried for _, failure in failures))

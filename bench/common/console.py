@@ -1,50 +1,102 @@
-"""Progress and messages, all on stderr."""
+"""Progress and messages: on stderr, or in a notebook's cell."""
 
 from __future__ import annotations
 
+import html
 import sys
 import time
-from typing import TYPE_CHECKING, Self
+from typing import Protocol, Self
 
-if TYPE_CHECKING:
-    from rich import progress
+
+def in_notebook() -> bool:
+    ipython = sys.modules.get("IPython")
+    return hasattr(ipython.get_ipython(), "kernel") if ipython else False
 
 
 def say(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
+    print(message, file=sys.stdout if in_notebook() else sys.stderr, flush=True)  # a notebook shows stderr as an error
+
+
+class _Meter(Protocol):
+    def show(self, done: int, total: int) -> None: ...
+    def close(self) -> None: ...
+
+
+class _Log:
+    """A line now and then."""
+
+    def __init__(self, what: str) -> None:
+        self._what, self._shown = what, time.monotonic()
+
+    def show(self, done: int, total: int) -> None:
+        if time.monotonic() - self._shown > 30:
+            self._shown = time.monotonic()
+            say(f"{self._what}: {done:,} of {total:,} ({done / max(total, 1):.0%})")
+
+    def close(self) -> None:
+        pass
+
+
+class _TerminalBar:
+    def __init__(self, what: str, total: int) -> None:
+        from rich import console, progress
+
+        columns = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn()
+        self._bar = progress.Progress(
+            "{task.description}", *columns, console=console.Console(stderr=True), transient=True
+        )
+        self._task = self._bar.add_task(what, total=total)
+        self._bar.start()
+
+    def show(self, done: int, total: int) -> None:
+        self._bar.update(self._task, completed=done, total=total)
+
+    def close(self) -> None:
+        self._bar.stop()
+
+
+class _NotebookBar:
+    """Plain HTML, so that it needs no widgets."""
+
+    def __init__(self, what: str, total: int) -> None:
+        self._what, self._start, self._shown = what, time.monotonic(), 0.0
+        self._handle = sys.modules["IPython"].display.display(self._bar(0, total), raw=True, display_id=True)
+
+    def _bar(self, done: int, total: int) -> dict[str, str]:
+        seconds = (time.monotonic() - self._start) * (total - done) / max(done, 1)
+        text = f"{self._what}: {done:,} of {total:,}" + (f", about {seconds:,.0f} s to go" if done else "")
+        return {
+            "text/html": f'<progress value="{done}" max="{total}"></progress> {html.escape(text)}',
+            "text/plain": text,
+        }
+
+    def show(self, done: int, total: int) -> None:
+        if time.monotonic() - self._shown > 0.2:
+            self._shown = time.monotonic()
+            self._handle.update(self._bar(done, total), raw=True)
+
+    def close(self) -> None:
+        self._handle.update({"text/html": "", "text/plain": ""}, raw=True)
 
 
 class Progress:
-    """A bar on a terminal, and a line now and then in a log."""
-
-    _LOG_SECONDS = 30
+    """A bar on a terminal or in a notebook, and a line now and then in a log."""
 
     def __init__(self, what: str, total: int) -> None:
         self.what, self.total, self.stored, self.computed = what, total, 0, 0
-        self.start = self._logged = time.monotonic()
-        self._bar: progress.Progress | None = None
+        self.start = time.monotonic()
+        self._meter: _Meter = _Log(what)
 
     def advance(self, stored: int = 0, computed: int = 0, total: int = 0) -> None:
         self.stored, self.computed, self.total = self.stored + stored, self.computed + computed, self.total + total
-        left = self.total - self.stored
-        if self._bar:
-            self._bar.update(self._bar.task_ids[0], completed=self.computed, total=left)
-        elif time.monotonic() - self._logged > self._LOG_SECONDS:
-            self._logged = time.monotonic()
-            say(f"{self.what}: {self.computed:,} of {left:,} ({self.computed / max(left, 1):.0%})")
+        self._meter.show(self.computed, self.total - self.stored)
 
     def __enter__(self) -> Self:
-        if sys.stderr.isatty():
-            from rich import console, progress
-
-            columns = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn()
-            self._bar = progress.Progress(
-                "{task.description}", *columns, console=console.Console(stderr=True), transient=True
-            )
-            self._bar.add_task(self.what, total=self.total)
-            self._bar.start()
+        if in_notebook():
+            self._meter = _NotebookBar(self.what, self.total)
+        elif sys.stderr.isatty():
+            self._meter = _TerminalBar(self.what, self.total)
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._bar:
-            self._bar.stop()
+        self._meter.close()

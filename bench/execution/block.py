@@ -36,7 +36,7 @@ class Job:
     token: str
     setting: Setting
     design: bytes | None
-    """Pickled, since it can be loaded only once the plug-ins are served. None if the worker should have it already."""
+    """Pickled, since it can be loaded only once the plug-ins are served. None if the worker should have the job."""
     values: Mapping[str, Keys]
     sources: Sources
     packages: Packages
@@ -78,7 +78,7 @@ def units(setting: Setting) -> dict[str, Cell]:
 
 _KEPT = 3
 _prepared: dict[str, PreparedSetting] = {}
-_designs: dict[str, bytes] = {}
+_jobs: dict[str, Job] = {}
 _package = cache(installed)
 _watch = Watch()
 _served = {"run": ""}
@@ -89,15 +89,14 @@ class DesignNeeded(Exception):
 
 
 def with_design(task: Task) -> Task:
-    """A worker keeps its last few designs, since one may hold a large table."""
-    job = task.job
-    design = _designs.pop(job.token, None) or job.design
-    if design is None:
+    """A worker keeps its last few jobs, since one may hold a large table, or an object that reads one."""
+    job = _jobs.pop(task.job.token, task.job)
+    if job.design is None:
         raise DesignNeeded
-    _designs[job.token] = design
-    if len(_designs) > _KEPT:
-        del _designs[next(iter(_designs))]
-    return replace(task, job=replace(job, design=design))
+    _jobs[job.token] = job
+    if len(_jobs) > _KEPT:
+        del _jobs[next(iter(_jobs))]
+    return replace(task, job=job)
 
 
 def prepared_for(job: Job) -> PreparedSetting:

@@ -92,7 +92,8 @@ class Work:
         self.job = self.job or job_for(self.setting, resources)
         owed = workers if self.designs_owed is None else self.designs_owed
         self.designs_owed = max(owed - 1, 0)
-        return self.job if owed or len(self.job.design or b"") < _SMALL_DESIGN else replace(self.job, design=None)
+        size = len(self.job.design or b"") + sum(len(source.data) for source in self.job.sources.values())
+        return self.job if owed or size < _SMALL_DESIGN else replace(self.job, design=None, sources={})
 
     def take(self, workers: int, last: bool) -> tuple[np.ndarray, float]:
         """The next block's replications and time. Towards the end blocks shrink, so that workers finish together."""

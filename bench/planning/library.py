@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from functools import reduce
 from pathlib import Path
 
@@ -27,6 +28,8 @@ class Library:
         self.folders = [users, BUILT_IN] if users.is_dir() and users != BUILT_IN.resolve() else [BUILT_IN]
         self.roots = list(dict.fromkeys([Path.cwd(), *(folder.parent for folder in self.folders[:-1])]))
         """Where the user's modules are."""
+        self.defined: dict[str, dict[str, list[Keys]]] = defaultdict(dict)
+        """By group and name, the layers of the options that were given as objects. They hide any file."""
         self._files: dict[str, dict[str, list[Path]]] = {}
 
     def files(self, group: str) -> dict[str, list[Path]]:
@@ -44,6 +47,8 @@ class Library:
         return self._files[group]
 
     def path(self, group: str, name: str) -> Path:
+        if name in self.defined[group]:
+            return Path(f"{group}={name}")
         if is_missing(name):
             raise InputError(f"{group} is ???, so it needs a value. Write {group}=OPTION.")
         if name not in self.files(group):
@@ -58,6 +63,8 @@ class Library:
 
         Beneath the file itself lies its Hydra `defaults` list or, if it names no target, our file of the same name.
         """
+        if name in self.defined[group]:
+            return self.defined[group][name]
         own, paths = f"{group}/{name}", [path] if path else self.files(group).get(name) or [self.path(group, name)]
         content = read_yaml(paths[0], _TEXT_KEYS.get(group))
         if "defaults" not in content:

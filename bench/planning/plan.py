@@ -156,6 +156,12 @@ class Plan:
         return sweeps[""]
 
     @property
+    def asked(self) -> tuple[str, ...]:
+        """The measures that it names. A summary such as `risk_median` is made only if it is among these."""
+        named = (*self.layout.measures, *(one.measure for one in (*self.published, self.precision) if one))
+        return tuple(dict.fromkeys(named))
+
+    @property
     def fields(self) -> tuple[str, ...]:
         """The keys that tell the cells apart."""
         return *GROUPS, *self.swept

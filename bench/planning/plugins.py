@@ -10,6 +10,7 @@ import contextlib
 import importlib
 import importlib.abc
 import importlib.util
+import re
 import site
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -26,6 +27,10 @@ from .plan import digest
 class Source:
     path: str
     code: bytes
+    data: bytes = b""
+    """For a module that stands for an object: the object, pickled."""
+    content: str = ""
+    """A hash of that object, which is the same however it was pickled."""
 
 
 Sources = dict[str, Source]
@@ -52,6 +57,23 @@ class _Importer(importlib.abc.MetaPathFinder, importlib.abc.SourceLoader):  # ty
 
 
 _importer = _Importer()
+
+OBJECT_PREFIX = "object_"
+_MOST_HELD = 200
+_held: Sources = {}
+
+
+def hold(name: str, source: Source) -> None:
+    """Let `gather` find a module that has no file. It stays after its run, so that a fit can be replayed."""
+    _held.pop(name, None)
+    _held[name] = source
+    if len(_held) > _MOST_HELD:
+        del _held[next(iter(_held))]
+
+
+def is_object(target: str) -> bool:
+    """Whether it stands for an object that was given to `run`."""
+    return bool(re.fullmatch(rf"{OBJECT_PREFIX}[0-9a-f]{{16}}\.value", target))
 
 
 def serve(sources: Mapping[str, Source]) -> None:
@@ -94,13 +116,20 @@ def gather(targets: Iterable[str], roots: Sequence[Path]) -> tuple[Sources, Pack
     others: Packages = {}
     waiting = [target for target in targets if not target.startswith("shrinklab.")]
     if any(target.startswith("__main__.") for target in waiting):
-        raise ValueError("code in a script or notebook cannot be checked for edits. Move it to a .py file of its own.")
+        raise ValueError(
+            "a file cannot name code in a script or notebook. Pass the object to run({...}), or move it to a .py file."
+        )
     while waiting:
         name = waiting.pop()
         top = name.partition(".")[0]
         if top in sys.stdlib_module_names or top in ("shrinklab", "__main__", ""):
             continue
-        found = next((chain for root in roots if (chain := _modules(name, root))), None)
+        if is_object(name) and top not in _held:
+            raise ValueError(
+                "its code was given to run({...}), and is not stored. Make that call again, then replay() there."
+            )
+        chains = (_modules(name, root) for root in roots)
+        found = {top: _held[top]} if top in _held else next(filter(None, chains), None)
         if found is None and top not in others:
             others[top] = installed(top)
         for module, source in (found or {}).items():
@@ -159,5 +188,5 @@ def editable_places(top: str) -> list[Path]:
 
 def fingerprints(sources: Sources, packages: Packages) -> dict[str, str]:
     """By the names under which a run says that they changed."""
-    modules = {f"module {name}": digest(source.code.hex()) for name, source in sources.items()}
+    modules = {f"module {name}": source.content or digest(source.code.hex()) for name, source in sources.items()}
     return modules | {f"package {name}": str(version) for name, version in packages.items()}

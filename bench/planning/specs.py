@@ -67,7 +67,9 @@ class PartSpec:
         if "." not in self.target.strip("."):
             raise InputError(f"{path} needs a line such as `_target_: my_module.MyMethod`, naming a class or function.")
         self.label = str(
-            layers[-1].get("label") or (about.get("label") if len(library.files(group)[name]) > 1 else "") or name
+            layers[-1].get("label")
+            or (about.get("label") if len(library.files(group).get(name, ())) > 1 else "")
+            or name
         )
         self._layers = [{key: value for key, value in layer.items() if key not in _ABOUT} for layer in layers]
         self.sources: Sources = {}

@@ -48,7 +48,7 @@ RUN_KEYS = {
 }
 _ROW_KEYS = ("reps", "seed")
 _NESTED = (*PARTS, "precision", "table")
-_FILE_KEYS = ("together", "methods", "published")
+FILE_KEYS = ("together", "methods", "published")
 
 
 @dataclass(frozen=True)
@@ -128,7 +128,11 @@ def _filled(key: str, value: object, layers: Sequence[Mapping[str, Axis]], known
 
 def read_study(arguments: Sequence[str], library: Library) -> Study:
     """The study that a command line describes."""
-    overrides = _flattened(parse_overrides(arguments))
+    return study_with(_flattened(parse_overrides(arguments)), library)
+
+
+def study_with(overrides: dict[str, Axis], library: Library) -> Study:
+    """The study that these name, if any, as the others change it."""
     if "study" not in overrides:
         return with_overrides(Study(), overrides)
     if overrides["study"].deleted:
@@ -204,13 +208,13 @@ def _adding(study: Study, key: str, axis: Axis) -> Study:
 
 def study_from(layers: Sequence[Keys], path: Path) -> Study:
     try:
-        lists = reduce(merged, ({key: layer[key] for key in _FILE_KEYS if key in layer} for layer in layers))
-        base = [_axes({key: value for key, value in layer.items() if key not in _FILE_KEYS}) for layer in layers]
+        lists = reduce(merged, ({key: layer[key] for key in FILE_KEYS if key in layer} for layer in layers))
+        base = [_axes({key: value for key, value in layer.items() if key not in FILE_KEYS}) for layer in layers]
         for number, axes in enumerate(base):
             for key in [key for key, axis in axes.items() if any(map(is_missing, axis.values)) and not axis.listed]:
                 if last(key, base[:number]):
                     del axes[key]
-            _check_keys(axes, [*RUN_KEYS, *_FILE_KEYS])
+            _check_keys(axes, [*RUN_KEYS, *FILE_KEYS])
         cases, methods = (_rows(key, lists.get(key)) for key in ("together", "methods"))
         return Study(base, cases, methods, {}, _published(lists.get("published") or []))
     except InputError as error:
@@ -234,6 +238,14 @@ def _unknown_key(key: str, others: Sequence[str]) -> InputError:
     if key.lstrip("-") in ("jobs", "n_jobs", "out", "conf"):
         return InputError(f"Unknown key '{key}'. Did you mean the flag --{key.removeprefix('n_')}?")
     return unknown("key", key, [*others, *(f"{part}{dot}{rest}" if group else part for part in PARTS)])
+
+
+def axes_of(content: Keys) -> dict[str, Axis]:
+    """A mapping's keys as overrides."""
+    axes: dict[str, Axis] = {}
+    for key, value in content.items():
+        axes |= {name: replace(axis, added=key[:1] == "+") for name, axis in _axes({key.lstrip("+"): value}).items()}
+    return axes
 
 
 def _axes(content: Keys, prefix: str = "") -> dict[str, Axis]:

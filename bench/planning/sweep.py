@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from shrinklab.bench.common.errors import InputError, unknown
 from shrinklab.bench.common.versions import versions
-from shrinklab.bench.measures import in_order, measures_of
+from shrinklab.bench.measures import in_order, is_offered, measures_of
 from shrinklab.reports.model.layout import check_layout
 from shrinklab.reports.model.results import GROUPS, Layout
 
@@ -23,9 +23,15 @@ FIRST_CHECKPOINT = 200
 """An SE from fewer replications is too unsteady to stop on."""
 
 
-def plan_sweep(arguments: Sequence[str], library: Library) -> tuple[Plan, Resources]:
-    expansion = Expansion(read_study(arguments, library), library)
-    return plan_study(expansion, arguments), expansion.resources
+def plan_sweep(given: Sequence[str] | Mapping[str, object], library: Library) -> tuple[Plan, Resources]:
+    """From the words of a command, or from a mapping."""
+    if isinstance(given, Mapping):
+        from .mapping import as_typed, study_of
+
+        expansion = Expansion(study_of(given, library), library)
+        return replace(plan_study(expansion, ()), call=f"run({as_typed(given)})"), expansion.resources
+    expansion = Expansion(read_study(given, library), library)
+    return plan_study(expansion, given), expansion.resources
 
 
 def plan_study(expansion: Expansion, arguments: Sequence[str], shared_overrides: bool = False) -> Plan:
@@ -95,7 +101,9 @@ def with_layout(plan: Plan, layout: Layout) -> Plan:
     """The plan with those parts of a layout that were chosen."""
     chosen = replace(plan.layout, **{key: value for key, value in vars(layout).items() if value not in ((), None)})
     try:
-        check_layout(chosen, plan.swept, expected_measures(plan.settings) or chosen.measures)
+        expected = expected_measures(plan.settings) or chosen.measures
+        summaries = [name for name in chosen.measures if name not in expected and is_offered(name, expected)]
+        check_layout(chosen, plan.swept, [*expected, *summaries])
     except ValueError as error:
         raise InputError(str(error)) from None
     return replace(plan, layout=chosen)
@@ -109,7 +117,7 @@ def _precision(study: Study, measures: Sequence[str] | None) -> Precision | None
         raise InputError(
             "Give both precision.measure and precision.se, as in precision.measure=risk precision.se=0.01."
         )
-    if measures is not None and measure not in measures:
+    if measures is not None and not is_offered(measure, measures):
         raise unknown("precision.measure", measure, measures)
     return Precision(measure, se, cap)
 

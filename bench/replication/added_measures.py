@@ -6,6 +6,8 @@ import numpy as np
 from pydantic import Field
 
 from shrinklab.estimators.core.errors import BadData
+from shrinklab.estimators.core.sample import Sample
+from shrinklab.estimators.methods.least_squares import ols
 from shrinklab.simulations.design import Array
 from shrinklab.simulations.scoring.ranking import ranking_auc
 from shrinklab.simulations.scoring.selection import in_use
@@ -34,6 +36,23 @@ def ranking_area(
     if trial.beta is None or (importance := trial.importance) is None:
         return None
     return ranking_auc(importance, in_use(trial.beta), false_positives)
+
+
+def risk_over_ols(trial: Trial) -> float | None:
+    """The fit's risk over that of least squares on the same data, with an intercept unless the method has none."""
+    if trial.classes:
+        return None
+    sample = trial.tuning.sample if trial.tuning else Sample(trial.X, trial.y)
+    own, least_squares = (trial.scorer.errors(fit) for fit in (trial.fit, ols(sample).fit(0)))
+    return float(own @ own / (least_squares @ least_squares))
+
+
+def zeros(trial: Trial) -> dict[str, float] | None:
+    """How many of the fit's zero slopes are truly zero, and how many are not."""
+    if (coef := _slopes(trial)) is None or trial.beta is None:
+        return None
+    left_out = trial.beta[coef == 0]
+    return {"correct_zeros": float(np.sum(left_out == 0)), "incorrect_zeros": float(np.sum(left_out != 0))}
 
 
 def has_zero(trial: Trial) -> float | None:

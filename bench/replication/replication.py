@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from shrinklab.bench.measures import BOOKKEEPING, BUILT_IN, from_vector
+from shrinklab.bench.measures import BOOKKEEPING, BUILT_IN, from_vector, is_offered
 from shrinklab.bench.planning.plan import Cell, Part
 from shrinklab.estimators.core.errors import FitError
 from shrinklab.estimators.core.method import Method
@@ -151,6 +151,9 @@ class Replication:
         message = {"message": f"{caught[0].category.__name__}: {caught[0].message}"} if caught else {}
         return Trial(self.data, classes, self._scorer, fit, None, None), {"seconds": seconds, **message}
 
+    def trial(self, cell: Cell) -> Trial:
+        return self._fit(cell)[0]
+
     def score(self, cell: Cell) -> Scores:
         """Fit a cell's method, and take the built-in measures."""
         scores = self._score(cell)
@@ -247,7 +250,7 @@ def _named(name: str, value: object) -> Scores:
     for key, answer in (value if isinstance(value, Mapping) else {name: value}).items():
         if answer is not None:
             array = np.array(answer, float)
-            if key in _RESERVED or str(key).endswith("_se"):
+            if key in _RESERVED or str(key).endswith("_se") or is_offered(str(key), BUILT_IN):
                 raise ValueError(f"A measure cannot be called '{key}', which has a meaning already. Rename it.")
             if np.isnan(array).any():
                 raise ValueError(f"{key} is NaN. Return None where a measure does not apply.")

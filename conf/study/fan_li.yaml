@@ -1,8 +1,8 @@
 title: "Fan and Li (2001), example 4.1"
 description: >-
   Penalties and best subset at β = (3, 1.5, 0, 0, 2, 0, 0, 0) with AR(0.5) correlation, beside least squares on all the
-  features and on the true ones. Their model error is our risk. Their correct zeros are 5 less the false positives, and
-  their incorrect zeros the false negatives. Their model has no intercept, so these fits have none.
+  features and on the true ones. Their model error is our risk, and the first column is their median relative model
+  error, as a ratio. There are 5 true zeros. Their model has no intercept, so these fits have none.
 reps: 1000
 design: collinear
 design.p: 8
@@ -18,4 +18,5 @@ methods:
   - {estimator: [mcp, lasso, ridge], criterion: cv, criterion.folds: 5}
   - {estimator: best_subset, criterion: bic}
   - {estimator: [ols, true_support]}
-table.measures: [risk, false_positives, false_negatives]
+measure: [risk_over_ols, zeros]
+table.measures: [risk_over_ols_median, correct_zeros, incorrect_zeros]

@@ -20,6 +20,17 @@ if TYPE_CHECKING:
 
 def document_html(document: Document, stems: Mapping[int, str], drawings: Mapping[int, Drawing]) -> str:
     """`stems` holds the file stem of each table and figure, and `drawings` each drawn figure, by its `id`."""
+    environment = _environment()
+    environment.filters.update(stem=lambda block: stems[id(block)], drawing=lambda figure: drawings[id(figure)])
+    return environment.get_template("page.html").render(document=document).lstrip()
+
+
+def table_html(table: Table) -> str:
+    """One table, for a notebook's cell."""
+    return _environment().get_template("cell.html").render(block=table)
+
+
+def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
         autoescape=True,
@@ -29,15 +40,10 @@ def document_html(document: Document, stems: Mapping[int, str], drawings: Mappin
         keep_trailing_newline=True,
         finalize=lambda value: plain_lines(value) if type(value) is str else value,
     )
-    environment.filters.update(
-        slug=slug,
-        data_uri=_data_uri,
-        stem=lambda block: stems[id(block)],
-        drawing=lambda figure: drawings[id(figure)],
-    )
+    environment.filters.update(slug=slug, data_uri=_data_uri)
     environment.tests["estimate"] = lambda cell: isinstance(cell, Estimate)
     environment.globals.update(table_parts=table_parts, tail_widths=_tail_widths)
-    return environment.get_template("page.html").render(document=document).lstrip()
+    return environment
 
 
 def _data_uri(tile: Tile) -> str:

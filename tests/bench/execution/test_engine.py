@@ -23,7 +23,7 @@ class OneWorker:
 
     def submit(self, work):
         if len(self.had_design) == self.replaced_at:
-            block._designs.clear()
+            block._jobs.clear()
         self.had_design.append(work.args[0].job.design is not None)
         future = Future()
         try:

@@ -1,6 +1,7 @@
 """A dry run: the cells, what the store has of them, and how long the rest would take. Nothing is written."""
 
 from collections.abc import Iterable
+from pathlib import Path
 
 import numpy as np
 
@@ -15,8 +16,35 @@ from shrinklab.bench.workflow import AnyPlan, with_variants
 from shrinklab.reports.model.document import Cell, Table
 from shrinklab.reports.render.terminal import print_table
 
+from .sweeps import Given, planned
+
 _LOGGING_SECONDS = 0.02
 _STARTING_SECONDS = 2
+
+
+def dry_run(
+    overrides: Given = (),
+    out: Path | str = "results",
+    *,
+    jobs: int | None = None,
+    conf: Path | str | None = None,
+    scheduler: str | None = None,
+) -> None:
+    """Print the cells of a sweep, what is stored of each and a time estimate, as `shrinklab run --dry-run` does.
+
+    Parameters
+    ----------
+    overrides, out, jobs, conf, scheduler
+        As for `run`.
+
+    Examples
+    --------
+    >>> from shrinklab.bench import dry_run
+    >>> dry_run({"name": "later", "estimator": "ols", "seed": 7})  # doctest: +ELLIPSIS
+    later: 1 cells...200 fits to compute...
+    """
+    with planned(overrides, conf) as (plan, resources):
+        preview(plan, resources, RunOptions(out, jobs, scheduler))
 
 
 def preview(plan: AnyPlan, resources: Resources, options: RunOptions) -> None:

@@ -1,0 +1,126 @@
+"""What a notebook's object would compute, as a hash: its code, and every value that the code can reach.
+
+Where it was typed plays no part, so running a cell again, or restarting the kernel, changes nothing.
+"""
+
+import dis
+import hashlib
+import random
+import sys
+from collections.abc import Iterable, Iterator
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+import cloudpickle
+import numpy as np
+
+_SIMPLE = (type(None), bool, int, float, complex, str, bytes, type(...))
+_CODE = ("co_code", "co_consts", "co_names", "co_varnames", "co_argcount", "co_kwonlyargcount", "co_exceptiontable")
+_INCIDENTAL = (
+    *("__dict__", "__weakref__", "__doc__", "__module__", "__slotnames__", "__firstlineno__", "__annotations__"),
+    "_abc_impl",
+)
+_GENERATORS = (np.random.Generator, np.random.RandomState, random.Random)
+GLOBAL_GENERATORS = {"numpy.random:normal": np.random.normal.__self__, "random:seed": random.seed.__self__}  # type: ignore[attr-defined]
+"""Each by one of its methods. A replication seeds them, so an object must get the worker's own and not a copy."""
+
+
+def is_imported(thing: Any) -> bool:
+    """Whether a worker can import this function or class by its name."""
+    found = None if thing.__module__ == "__main__" else sys.modules.get(thing.__module__)
+    for name in thing.__qualname__.split("."):
+        found = getattr(found, name, None)
+    return found is thing or thing.__module__ == "builtins"
+
+
+def nested_code(code: CodeType) -> Iterator[CodeType]:
+    """It, and that of the functions and comprehensions inside."""
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from nested_code(constant)
+
+
+class Content:
+    """`digest` is the hash. It leaves out what is imported, which `modules` names."""
+
+    def __init__(self, thing: object) -> None:
+        self.modules: set[str] = set()
+        self.texts: set[str] = set()
+        """Its strings, any of which may name a file."""
+        self._open: list[int] = []
+        self._done: dict[int, tuple[object, bytes]] = {}
+        self.digest = self._hash(thing).hex()[:24]
+
+    def _hash(self, thing: object) -> bytes:
+        if type(thing) in _SIMPLE:
+            if isinstance(thing, str) and len(self.texts) < 1000:
+                self.texts.add(thing[:300])
+            return hashlib.sha256(thing if isinstance(thing, bytes) else ascii(thing).encode()).digest()
+        if id(thing) in self._open:  # it refers to itself
+            return self._hash(self._open.index(id(thing)))
+        if id(thing) not in self._done:
+            self._open.append(id(thing))
+            parts = b"".join(map(self._hash, self._parts(thing)))
+            self._open.pop()
+            self._done[id(thing)] = thing, hashlib.sha256(type(thing).__name__.encode() + parts).digest()
+        return self._done[id(thing)][1]
+
+    def _parts(self, thing: Any) -> Iterable[object]:
+        if type(thing) in (tuple, list):
+            return thing
+        if type(thing) is dict:
+            return thing.items()
+        if isinstance(thing, set | frozenset):
+            return sorted(map(self._hash, thing))
+        if type(thing) is np.ndarray and not thing.dtype.hasobject:
+            return str(thing.dtype), thing.shape, thing.tobytes()
+        if isinstance(thing, ModuleType):
+            if thing.__name__ == "__main__":
+                raise ValueError("it reads the module __main__, which the workers do not have.")
+            self.modules.add(thing.__name__)
+            return [thing.__name__]
+        if isinstance(thing, CodeType):
+            self.modules |= {op.argval for op in dis.get_instructions(thing) if op.opname == "IMPORT_NAME"}
+            return [getattr(thing, name) for name in _CODE]
+        if isinstance(thing, FunctionType | type) and is_imported(thing):
+            self.modules.add(thing.__module__)
+            return thing.__module__, thing.__qualname__
+        if isinstance(thing, FunctionType):
+            return self._function(thing)
+        if isinstance(thing, type):
+            return thing.__bases__, {name: value for name, value in vars(thing).items() if name not in _INCIDENTAL}
+        if hasattr(thing, "py_func") and hasattr(thing, "targetoptions"):  # compiled by numba
+            self.modules.add("numba")
+            return thing.py_func, thing.targetoptions
+        if any(thing is generator for generator in GLOBAL_GENERATORS.values()):
+            return []
+        return self._as_pickled(thing)
+
+    def _function(self, function: FunctionType) -> Iterable[object]:
+        steps = [op for code in nested_code(function.__code__) for op in dis.get_instructions(code)]
+        names = {op.argval for op in steps if op.opname in ("LOAD_GLOBAL", "LOAD_NAME")}
+        if names & {"globals", "eval", "exec"} - function.__globals__.keys():
+            raise ValueError("it uses globals(), eval or exec, so what it reads cannot be known. Name each value.")
+        read = {name: function.__globals__[name] for name in sorted(names) if name in function.__globals__}
+        cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
+        read |= {name: cell.cell_contents for name, cell in cells}
+        for name, value in read.items():
+            if isinstance(value, _GENERATORS) and value not in GLOBAL_GENERATORS.values():
+                raise ValueError(
+                    f"it reads the generator `{name}`, whose numbers would depend on the workers. Use its own argument "
+                    "rng, or np.random's functions, which each replication seeds."
+                )
+            try:
+                self._hash(value)
+            except TypeError as error:
+                raise ValueError(f"it reads `{name}`, which cannot be sent to the workers ({error}).") from None
+        return function.__code__, read, function.__defaults__, function.__kwdefaults__, vars(function)
+
+    def _as_pickled(self, thing: Any) -> Iterable[object]:
+        reduce = cloudpickle.Pickler.dispatch_table.get(type(thing))
+        reduced = reduce(thing) if reduce else thing.__reduce_ex__(4)
+        if isinstance(reduced, str):  # a name in a module
+            self.modules.add(module := getattr(thing, "__module__", None) or type(thing).__module__)
+            return (module, reduced) if module != "__main__" else [getattr(thing, "__wrapped__", reduced)]
+        return [list(part) if isinstance(part, Iterator) else part for part in reduced]
