@@ -128,7 +128,7 @@ BOOKKEEPING = ("group_size", "robust")
 
 def measure_named(name: str) -> Measure:
     if name not in MEASURES and (summary := summary_in(name)) and summary.measure in MEASURES:
-        return _summary_record(name, summary)
+        return summary_record(name, summary)
     return MEASURES.get(name) or Measure(name, name)
 
 
@@ -152,8 +152,8 @@ def summary_in(name: str) -> Summary | None:
     return Summary(found[1], level) if level and not re.fullmatch("100+", found[3]) else None
 
 
-def _summary_record(name: str, summary: Summary) -> Measure:
-    base, level = MEASURES[summary.measure], summary.level
+def summary_record(name: str, summary: Summary) -> Measure:
+    base, level = measure_named(summary.measure), summary.level
     what = "SD" if level is None else "median" if level == 0.5 else f"{100 * level:g}% quantile"
     return replace(
         base,
@@ -163,6 +163,7 @@ def _summary_record(name: str, summary: Summary) -> Measure:
         better=0 if level is None else base.better,
         ideal=None if level is None else base.ideal,
         rank={},
+        is_mean=False,
         fills_in=False,
     )
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from .statistics import Terms
+from .statistics import Terms, skewness
 
 _FEWEST_BEYOND = 5
 
@@ -21,14 +21,21 @@ def summary_terms(terms: Terms, level: float | None) -> Terms:
     if level is None:
         return replace(terms, values=_sd_terms(terms.values))
     quantile = float(np.quantile(terms.values, level))
-    return replace(terms, values=quantile + _quantile_influence(terms, level, quantile), exact_mean=quantile)
+    return replace(
+        terms, values=quantile + _quantile_influence(terms, level, quantile), exact_mean=quantile, sample=terms.values
+    )
 
 
 def _sd_terms(values: np.ndarray) -> np.ndarray:
-    """The delta method, with no assumption about the tails."""
+    """The delta method, with no assumption about the tails.
+
+    A sample that lacks large values has both a low SD and a low SE, so the terms are spread by 1 + skewness²/count.
+    """
     squares = np.square(values - values.mean()) * (len(values) / (len(values) - 1))
-    sd = math.sqrt(squares.mean())
-    return (sd + squares / sd) / 2 if sd else squares
+    if not (sd := math.sqrt(squares.mean())):
+        return squares
+    influence = (squares / sd**2 - 1) / 2
+    return sd * (1 + influence * (1 + skewness(influence) ** 2 / len(values)))
 
 
 def _quantile_influence(terms: Terms, level: float, quantile: float) -> np.ndarray:

@@ -64,6 +64,7 @@ class Pairs:
             first.is_discrete or second.is_discrete,
             is_influence=first.is_influence and second.is_influence,
         ).estimate()
+        estimate = replace(estimate, se=math.sqrt(estimate.se**2 + self._unseen_variance(factor)))
         tails = {estimate.tail, first.estimate().tail, (1 if factor < 0 else -1) * second.estimate().tail} - {0}
         if tails and estimate.mark in ("", HEAVY_TAIL):
             estimate = replace(estimate, mark=HEAVY_TAIL, tail=sum(tails))
@@ -71,6 +72,19 @@ class Pairs:
             return estimate
         smaller = min(first, second, key=lambda terms: len(terms.reps)).estimate()
         return replace(estimate, count=smaller.count, units=smaller.units).marked("" if smaller.tail else smaller.mark)
+
+    def _unseen_variance(self, factor: float) -> float:
+        """Two quantiles' terms differ only on the draws that fall on opposite sides of them, which may be none.
+
+        So two more such draws are allowed for; or the variance of one draw's difference, if that is less.
+        """
+        first, second = self.first, self.second
+        if first.sample is None or second.sample is None:
+            return 0.0
+        _, here, there = np.intersect1d(first.reps, second.reps, assume_unique=True, return_indices=True)
+        spacing = np.ptp(first.values) / len(first.values)
+        one_draw = np.var(first.sample[here] - factor * second.sample[there]) if len(here) else math.inf
+        return float(min(2 * spacing**2, one_draw))
 
 
 def _over(terms: Terms, reps: np.ndarray) -> np.ndarray:

@@ -6,8 +6,9 @@ from itertools import islice
 
 import pandas as pd
 
-from shrinklab.bench.measures import MEASURES, in_order, is_offered, measure_named
+from shrinklab.bench.measures import MEASURES, in_order, is_offered, measure_named, summary_in, summary_record
 from shrinklab.bench.planning.plan import Plan, column_value, describe, matches, shown
+from shrinklab.reports.model.measure import Measure
 from shrinklab.reports.model.results import Curve, Failure, Published, SweepResults
 
 from .cell_results import Incident
@@ -42,7 +43,7 @@ def sweep_results(plan: Plan, plan_id: str, summaries: Sequence[CellSummary], co
         measures=measures,
         asked=tuple(summary.setting.reps for summary in summaries),
         tied=pd.DataFrame(tied, index=numbers.index, dtype=bool),
-        catalogue=MEASURES | {name: measure_named(name) for name in measures if is_offered(name, MEASURES)},
+        catalogue=MEASURES | _summary_records(measures, plan),
         unbeaten=frozenset((row, name) for row, summary in enumerate(summaries) for name in summary.unbeaten),
         marks={(row, name): mark for row, summary in enumerate(summaries) for name, mark in summary.marks.items()},
         labels={f"{group}={part.name}": part.label for s, c in plan.cells() for group, part in s.parts(c).items()},
@@ -60,6 +61,11 @@ def sweep_results(plan: Plan, plan_id: str, summaries: Sequence[CellSummary], co
         selection=pd.DataFrame(selection) if selection else None,
         versions=plan.versions,
     )
+
+
+def _summary_records(measures: Sequence[str], plan: Plan) -> dict[str, Measure]:
+    asked = {name: summary_in(name) for name in plan.asked}
+    return {name: summary_record(name, one) for name, one in asked.items() if one and one.measure in measures}
 
 
 def _column(values: list[object]) -> pd.Series:

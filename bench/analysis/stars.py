@@ -11,6 +11,7 @@ from functools import cache
 import numpy as np
 
 from .marks import FEWEST_UNITS
+from .pairs import Pairs
 from .statistics import Terms
 
 _LARGEST_SHARE = 0.1  # of the sum of squares. While no draw has more, the flipped sums are close to normal.
@@ -23,12 +24,14 @@ def may_be_best(methods: Sequence[Terms], better: int, harmless: Container[int] 
 
     Where nothing differs, none is starred.
     """
+    level = min(0.025, 0.05 / (len(methods) - 1))
+    if any(terms.sample is not None for terms in methods):
+        return _by_intervals(methods, better, harmless, level)
     losses = np.full((len(methods), max(int(terms.reps.max(initial=0)) for terms in methods) + 1), np.nan)
     for row, terms in zip(losses, methods, strict=True):
         row[terms.reps] = -better * terms.values
     group_size, ratio = max(terms.group_size for terms in methods), methods[0].test_train_ratio
     starts = np.arange(0, losses.shape[1], group_size)
-    level = min(0.025, 0.05 / (len(methods) - 1))
     stars, anything_differs = [], False
     for own in losses:
         with np.errstate(invalid="ignore"):
@@ -41,6 +44,24 @@ def may_be_best(methods: Sequence[Terms], better: int, harmless: Container[int] 
         rivals = (rival for rival in np.argsort(-totals) if totals[rival] > 0 and rival not in harmless)
         stars.append(not any(_is_beaten(excess[rival, shared[rival]], level, ratio) for rival in rivals))
     return [star and anything_differs for star in stars]
+
+
+def _by_intervals(methods: Sequence[Terms], better: int, harmless: Container[int], level: float) -> list[bool]:
+    """A quantile is no sum over the draws, so there are no signs to flip."""
+    from scipy.special import stdtrit
+
+    def beats(rival: Terms, own: Terms) -> bool:
+        gap = Pairs(rival, own).difference()
+        return gap.units >= FEWEST_UNITS and better * gap.mean > stdtrit(gap.units - 1, 1 - level) * gap.se
+
+    values = [better * terms.estimate().mean for terms in methods]
+    least = 1e-12 * max(map(abs, values))
+    rivals = [place for place in np.argsort(values)[::-1] if place not in harmless]
+    stars = [
+        not any(beats(methods[rival], own) for rival in rivals if values[rival] > value + least)
+        for own, value in zip(methods, values, strict=True)
+    ]
+    return [star and max(values) - min(values) > least for star in stars]
 
 
 def _is_beaten(excess: np.ndarray, level: float, test_train_ratio: float) -> bool:

@@ -60,6 +60,8 @@ class Terms:
     """Whether they are a quantile's, which take two values by construction: neither is rare by chance, nor a tail."""
     exact_mean: float | None = None
     """Their mean, if it is known without the rounding of a sum."""
+    sample: np.ndarray | None = None
+    """For a quantile, the values of which it is one."""
 
     def estimate(self) -> Estimate:
         values, count = self.values, len(self.values)

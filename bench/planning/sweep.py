@@ -58,12 +58,15 @@ def plan_study(expansion: Expansion, arguments: Sequence[str], shared_overrides:
         settings = [replace(s, reps=min(max(s.reps, FIRST_CHECKPOINT), precision.max_reps)) for s in settings]
         for setting in settings:
             check_memory(setting.design.name, *setting.shape, precision.max_reps)
+    swept = _swept(expansion, settings)
     rows, columns, shown_measures = (tuple(study.setting(f"table.{key}")) for key in ("rows", "columns", "measures"))
+    fixed = study.overrides.keys() - {*GROUPS, *swept}  # a study's layout may name a key that no longer varies
+    rows, columns = (tuple(key for key in side if key not in fixed) for side in (rows, columns))
     known = _constant_keys(study, settings)
     plan = Plan(
         name=study.setting("name", known),
         settings=tuple(settings),
-        swept=_swept(expansion, settings),
+        swept=swept,
         arguments=tuple(arguments),
         title=study.setting("title", known),
         description=study.setting("description", known),

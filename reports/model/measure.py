@@ -35,6 +35,8 @@ class Measure:
     """False for one that describes the data, the whole path or how the fit went."""
     rank: Mapping[str, int] = field(default_factory=dict)
     """Its place in the main table of a `regression`, `classes` or `mixed` sweep, if it has one."""
+    is_mean: bool = True
+    """False for a median, a quantile or an SD."""
     fills_in: bool = True
     """Whether it may join a main table that has too few ranked measures."""
     may_be_undefined: bool = False

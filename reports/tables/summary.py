@@ -56,7 +56,7 @@ def measure_table(summary: Summary, rows: Rows, layout: Layout, name: str, title
 
     order = sorted(columns)
     headings = [[text for field in across if (text := label(field, *columns[column], named=True))] for column in order]
-    names = [*summary.key_columns(down), *(texts[-1] if texts else "Mean (SE)" for texts in headings)]
+    names = [*summary.key_columns(down), *(texts[-1] if texts else "Estimate (SE)" for texts in headings)]
     spans = [""] * len(down) + [", ".join(texts[:-1]) for texts in headings]
     body: list[list[Cell]] = []
     for line in sorted(lines):
@@ -78,7 +78,9 @@ def measure_table(summary: Summary, rows: Rows, layout: Layout, name: str, title
         keys=len(down),
         grouped=_grouped_keys(down, body),
         spans=tuple(spans) if any(spans) else (),
-        caption=sentences(subject, _constants_note(summary, rows, constant), _replications_note(summary, rows)),
+        caption=sentences(
+            subject, _constants_note(summary, rows, constant), _replications_note(summary, rows, measures)
+        ),
     )
 
 
@@ -121,10 +123,11 @@ def _constants_note(summary: Summary, rows: Rows, fields: Sequence[str]) -> str:
     return f"Throughout: {shared}." if shared else ""
 
 
-def _replications_note(summary: Summary, rows: Rows) -> str:
+def _replications_note(summary: Summary, rows: Rows, measures: Sequence[str]) -> str:
     asked = sorted({summary.results.asked[row] for row in rows}) or [0]
     fewest = f"{asked[0]:,} to " if len(asked) > 1 else ""
-    return f"Mean (Monte Carlo SE) over {fewest}{counted(asked[-1], 'replication')}."
+    what = "Mean" if all(summary.measure(measure).is_mean for measure in measures) else "Estimate"
+    return f"{what} (Monte Carlo SE) over {fewest}{counted(asked[-1], 'replication')}."
 
 
 def cell_table(
@@ -176,7 +179,7 @@ def published_table(summary: Summary, digits: int | None) -> Table:
         lines.append((entry.row, (summary.label(entry.measure), ours, theirs, gap, entry.source)))
     columns = ("Measure", "Ours", "Published", "Difference", "Source")
     table = cell_table(summary, "published", "Ours beside the published values", columns, lines)
-    return replace(table, caption="Mean (SE). The SE of a difference includes the published SE where there is one.")
+    return replace(table, caption="Estimate (SE). The SE of a difference includes the published SE where there is one.")
 
 
 def failures_table(summary: Summary) -> Table:

@@ -10,6 +10,7 @@ from shrinklab.bench.analysis import marks
 from shrinklab.bench.analysis.distribution import summary_terms
 from shrinklab.bench.analysis.pairs import Pairs
 from shrinklab.bench.analysis.ratios import median_ratio, ratio_of_cells, share_won
+from shrinklab.bench.analysis.stars import may_be_best
 from shrinklab.bench.analysis.statistics import Terms
 from shrinklab.bench.measures import summary_in
 
@@ -39,7 +40,7 @@ def test_an_sds_interval_covers(law):
     samples = LAWS[law].rvs((1000, 200), random_state=0)
     found = [summarised(values, None).estimate() for values in samples]
     np.testing.assert_allclose([one.mean for one in found], samples.std(axis=1, ddof=1))
-    assert 0.91 < coverage(found, LAWS[law].std()) < 0.975
+    assert 0.925 < coverage(found, LAWS[law].std()) < 0.975
 
 
 def test_a_median_covers_where_groups_share_their_noise():
@@ -48,7 +49,7 @@ def test_a_median_covers_where_groups_share_their_noise():
     assert 0.925 < coverage([summarised(values, 0.5, 4).estimate() for values in samples], 0) < 0.98
 
 
-@pytest.mark.parametrize("noise", [0.1, 1])
+@pytest.mark.parametrize("noise", [1e-4, 0.01, 0.1, 1])
 def test_a_difference_of_medians_covers(noise):
     rng = np.random.default_rng(0)
     first = rng.normal(size=(1000, 200))
@@ -57,7 +58,9 @@ def test_a_difference_of_medians_covers(noise):
         Pairs(summarised(np.exp(a), 0.5), summarised(np.exp(b), 0.5)).difference()
         for a, b in zip(first, second, strict=True)
     ]
-    assert 0.925 < coverage(gaps, 0) < 0.99
+    assert 0.925 < coverage(gaps, 0) < 0.998
+    pairs = ([summarised(a, 0.5), summarised(b, 0.5)] for a, b in zip(first[:400], second, strict=False))
+    assert np.mean([may_be_best(pair, -1)[0] for pair in pairs]) > 0.95
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,9 @@ import numpy as np
 import pandas as pd
 import psutil
 import pytest
-from support import BIN, CLOSED, GATE, environment, finish, shrinklab, start, summary, wait_until, write
+from support import BIN, CLOSED, GATE, NO_MLFLOW, environment, finish, shrinklab, start, summary, wait_until, write
+
+from shrinklab import bench
 
 LOUD = """
 import os
@@ -94,3 +96,18 @@ def test_plug_ins_that_use_joblib_finish(tmp_path, cluster):
 def test_a_scheduler_that_does_not_answer_is_bad_input(tmp_path):
     assert CLOSED in shrinklab(tmp_path, "run", "--scheduler", f"tcp://{CLOSED}", status=2).stderr
     assert not list(tmp_path.iterdir())
+
+
+def test_objects_with_no_file_give_the_local_results(tmp_path, cluster, monkeypatch):
+    monkeypatch.setenv(*next(iter(NO_MLFLOW.items())))
+    weights = np.linspace(0, 1, 20_000)  # large enough to be sent only once
+
+    def design(rng, n=30):
+        X = rng.normal(size=(n, 3))
+        return X, X[:, 0] + rng.normal(size=n)
+
+    study = {"design": design, "estimator": ["ols", lambda X, y: weights[-3:] * (y @ X) / len(y)], "reps": 40}
+    for out, scheduler in {"remote": cluster[0], "results": None}.items():
+        bench.run(study, tmp_path / out, scheduler=scheduler)
+    assert summary(tmp_path).n_failed.tolist() == [0, 0]
+    pd.testing.assert_frame_equal(summary(tmp_path, out="remote"), summary(tmp_path), check_exact=True)
