@@ -76,14 +76,15 @@ class Pairs:
     def _unseen_variance(self, factor: float) -> float:
         """Two quantiles' terms differ only on the draws that fall on opposite sides of them, which may be none.
 
-        So two more such draws are allowed for; or the variance of one draw's difference, if that is less.
+        So two more such draws are allowed for; or the variance of a nearby draw's difference, if that is less.
         """
         first, second = self.first, self.second
         if first.sample is None or second.sample is None:
             return 0.0
         _, here, there = np.intersect1d(first.reps, second.reps, assume_unique=True, return_indices=True)
         spacing = np.ptp(first.values) / len(first.values)
-        one_draw = np.var(first.sample[here] - factor * second.sample[there]) if len(here) else math.inf
+        nearby = np.argsort(np.abs(first.sample[here] - first.exact_mean))[: max(len(here) // 8, 10)]
+        one_draw = np.var((first.sample[here] - factor * second.sample[there])[nearby]) if len(here) else math.inf
         return float(min(2 * spacing**2, one_draw))
 
 
