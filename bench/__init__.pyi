@@ -1,3 +1,7 @@
+from .api.housekeeping import delete as delete
+from .api.housekeeping import export as export
+from .api.housekeeping import merge as merge
+from .api.housekeeping import plans as plans
 from .api.sweeps import compare as compare
 from .api.sweeps import load as load
 from .api.sweeps import report as report

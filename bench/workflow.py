@@ -26,6 +26,7 @@ from shrinklab.bench.execution.pool import Pool, RunOptions
 from shrinklab.bench.planning.building import Resources
 from shrinklab.bench.planning.plan import Plan, Setting, digest
 from shrinklab.bench.planning.plugins import fingerprints
+from shrinklab.bench.store.catalogue import note_size
 from shrinklab.bench.store.plans import Stored, load_plan, save_plan
 from shrinklab.bench.store.report_folder import folder_of, update_report
 from shrinklab.bench.store.store import Store
@@ -82,6 +83,7 @@ def run(plan: AnyPlan, resources: Resources, options: RunOptions) -> Report:
             pool.close()
             if isinstance(plan, Plan) and plan.precision:
                 stored = save_plan(store, as_finished(plan, settings, store), replacing=stored.id)
+            note_size(store, plan.name, stored.id)
             asked = plan.layout.measures if isinstance(plan, Plan) else ()
             return replace(_publish(stored, summaries, store, logger, asked, track=True, force=False), failed=failed)
 

@@ -181,3 +181,15 @@ def mlflow_runs(out, name="sweep"):
     destination.configure()
     with destination.client(print) as client:
         return client.search_runs([client.get_experiment_by_name(name).experiment_id], max_results=5000)
+
+
+def small_run(words="", out="results", estimators="ols", reps=10):
+    from shrinklab import bench
+
+    return bench.run(f"design=independent estimator={estimators} criterion=bic reps={reps} {words}", out, jobs=1)
+
+
+def contents(folder):
+    """Every file in a folder but the locks."""
+    files = (path for path in Path(folder).rglob("*") if path.is_file() and not path.name.endswith("lock"))
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}

@@ -42,3 +42,10 @@ def test_the_tutorial_ends_with_a_latex_table_of_their_method_and_ours(tmp_path)
 def test_a_pages_examples_run(tmp_path, page, name, column):
     follow(page, tmp_path)
     assert summary(tmp_path, name)[column].notna().all()
+
+
+def test_a_study_is_handed_over_extended_taken_back_and_deleted(tmp_path):
+    done = follow("store.md", tmp_path)
+    assert re.findall(r"Computed ([\d,]+)", done.stderr) == ["80", "70"]
+    assert "1 new plan, 70 new fits" in done.stdout and "Deleted 'first': 2 plans, 5 cells" in done.stdout
+    assert set(summary(tmp_path, "first", "theirs").reps) == {30}

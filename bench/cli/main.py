@@ -84,6 +84,24 @@ COMMANDS = {
             _flag("--save", metavar="FILE", help="save the data as .csv, .parquet or .npz"),
         ],
     ),
+    "export": (
+        "Write one study, with its results, to a file that can be merged elsewhere.",
+        [
+            _flag("name", metavar="NAME", help="a study's name or a plan's id"),
+            _flag("file", metavar="FILE", help="such as study.zip"),
+            _OUT,
+            _CONF,
+            _flag("--force", action="store_true", help="replace FILE if it holds something else"),
+        ],
+    ),
+    "merge": (
+        "Add the studies of exported files, or of other output folders, to this one.",
+        [_flag("sources", nargs="+", metavar="FILE_OR_FOLDER"), _OUT],
+    ),
+    "delete": (
+        "Remove a name's plans, report and MLflow runs, and the results that no other name shares.",
+        [_flag("name", metavar="NAME"), _OUT, _flag("--dry-run", action="store_true", help="only say what would go")],
+    ),
     "ui": (
         "Serve MLflow's UI on this machine, and print the link to the comparison.",
         [_NAME, _OUT, _flag("--port", type=int, metavar="N", help="(default: 5000, or a free one)")],

@@ -74,6 +74,25 @@ def add_to_report(store: Store, folder: Path, texts: Mapping[str, str]) -> None:
         manifest.save(folder)
 
 
+def report_files(store: Store, folder: Path) -> tuple[list[Path], list[Path]]:
+    """The files of a folder that are as we wrote them, and the others."""
+    manifest = _read_manifest(store, folder)
+    ours = {folder / name for name, sums in manifest.files.items() if (now := _checksum(folder / name)) and now in sums}
+    present = (path for path in folder.rglob("*") if path.is_symlink() or not path.is_dir())
+    return sorted(ours), sorted(set(present) - ours - {folder / MANIFEST})
+
+
+def remove_report(store: Store, folder: Path) -> None:
+    """The folder stays if it holds anything else."""
+    with _opened(store, folder):
+        ours, _ = report_files(store, folder)
+        for path in (*ours, folder / MANIFEST, store.root / "reports" / f"{folder.name}.json"):
+            path.unlink(missing_ok=True)
+        for emptied in sorted({folder, *(path.parent for path in ours)}, reverse=True):
+            with contextlib.suppress(OSError):
+                emptied.rmdir()
+
+
 @contextlib.contextmanager
 def _opened(store: Store, folder: Path) -> Iterator[tuple[_Manifest, Path]]:
     """The folder's manifest and an empty draft, for this command alone."""

@@ -5,8 +5,10 @@ from __future__ import annotations
 import contextlib
 import hashlib
 import json
+import os
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -25,11 +27,24 @@ _REMEMBERED_BYTES = 2**27
 _MERGED_BYTES = 2**27  # files this large are left alone
 _MANY_FILES = 64
 _DRAFT_SECONDS = 3600
-_FOLDERS = {"cells", "plans", "names", "documents", "reports", "locks"}
+_FOLDERS = {"cells", "plans", "names", "documents", "inputs", "conf", "reports", "locks"}
 
 
-def _checksum(content: bytes) -> str:
+def checksum(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:24]
+
+
+@dataclass
+class History:
+    """What a name's file holds."""
+
+    name: str
+    plans: list[str] = field(default_factory=list)
+    """Their ids. The last is the one that is reported."""
+    about: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """What catalogue.py knows of each plan without opening it."""
+    changed: float = 0.0
+    """When the name was last run, or came in. Unlike a file's time, it survives a copy."""
 
 
 class Store:
@@ -84,6 +99,18 @@ class Store:
         finally:
             lock.release()
 
+    def housekeeping(self) -> filelock.BaseFileLock:
+        """One merge or deletion at a time."""
+        return self._guard("housekeeping")
+
+    def naming(self) -> filelock.BaseFileLock:
+        """While this is held no plan joins a name, and so no run starts."""
+        return self._guard("names")
+
+    def _guard(self, what: str) -> filelock.BaseFileLock:
+        (self.root / "locks").mkdir(parents=True, exist_ok=True)
+        return filelock.FileLock(self.root / "locks" / f".{what}.lock")
+
     # Results
 
     def _folder(self, key: str) -> Path:
@@ -99,12 +126,26 @@ class Store:
     def has(self, key: str) -> bool:
         return self._folder(key).is_dir()
 
+    def size(self, key: str, kind: str = "cells") -> int:
+        """The bytes under a key of `cells` or of `documents`. Path objects would take most of the time."""
+        folder = f"{self.root}/cells/{key[:2]}/{key}" if kind == "cells" else f"{self.root}/{kind}/{key}"
+        with contextlib.suppress(OSError), os.scandir(folder) as files:
+            return sum(file.stat().st_size for file in files)
+        return 0
+
+    def remove(self, key: str, kind: str = "cells") -> None:
+        folder = self._folder(key) if kind == "cells" else self.root / kind / key
+        for path in folder.glob("*"):
+            path.unlink(missing_ok=True)
+        with contextlib.suppress(OSError):
+            folder.rmdir()
+
     def _part(self, path: Path) -> Records | None:
         if path in self._remembered:
             return self._remembered[path]
         content = path.read_bytes() if path.exists() or not path.is_symlink() else b""
-        if _checksum(content) == path.stem:
-            return self._remember(path, _decoded(content))
+        if checksum(content) == path.stem:
+            return self._remember(path, decoded(content))
         if not self._damaged:
             self._warn(f"{path} is damaged. Damaged results are left out, and a run computes them again.")
         self._damaged.add(path)
@@ -118,8 +159,8 @@ class Store:
         return records
 
     def _write(self, key: str, records: Records, durable: bool = False) -> Path:
-        content = _encoded(records)
-        path = self._folder(key) / f"{_checksum(content)}.parquet"
+        content = encoded(records)
+        path = self._folder(key) / f"{checksum(content)}.parquet"
         write_atomically(path, content, durable)
         self._damaged.discard(path)
         self._remember(path, records)
@@ -157,13 +198,28 @@ class Store:
 
     def save_plan(self, name: str, content: bytes, replacing: str | None = None) -> str:
         """Store a plan, make it the latest of its name, and return its id."""
-        plan_id = _checksum(content)[:12]
-        write_atomically(self.root / "plans" / f"{plan_id}.json", content)
-        (self.root / "locks").mkdir(exist_ok=True)
-        with filelock.FileLock(self.root / "locks" / ".names.lock"):  # two new names may want one stem
-            earlier = [other for other in self.plan_ids(name) if other not in (plan_id, replacing)]
-            write_atomically(self._name_file(name), json.dumps({"name": name, "plans": [*earlier, plan_id]}).encode())
+        plan_id = self.write_plan(content)
+        with self.editing(name) as history:
+            history.plans = [*(other for other in history.plans if other not in (plan_id, replacing)), plan_id]
+            history.changed = time.time()
+            history.about[plan_id] = {"date": history.changed}
         return plan_id
+
+    def write_plan(self, content: bytes) -> str:
+        plan_id = checksum(content)[:12]
+        write_atomically(self.plan_file(plan_id), content)
+        return plan_id
+
+    @contextlib.contextmanager
+    def editing(self, name: str) -> Iterator[History]:
+        """A name's history, which is saved if it is changed."""
+        with self.naming():  # two new names may want one stem
+            history = self.history(name)
+            before = asdict(history)
+            yield history
+            history.about = {plan_id: history.about[plan_id] for plan_id in history.plans if plan_id in history.about}
+            if (after := asdict(history)) != before:
+                write_atomically(self.name_file(name), json.dumps(after).encode())
 
     def stem(self, name: str) -> str:
         """What a name's file and its report's folder are called. Of `Pilot` and `pilot`, the later gets a hash."""
@@ -174,33 +230,50 @@ class Store:
         taken = any(path.stem != plain or self._read_json(path) for path in lookalikes(names / f"{plain}.json"))
         return marked if taken or any(p.name != plain for p in lookalikes(self.out / "reports" / plain)) else plain
 
-    def _name_file(self, name: str) -> Path:
+    def name_file(self, name: str) -> Path:
         return self.root / "names" / f"{self.stem(name)}.json"
+
+    def _history(self, path: Path) -> History | None:
+        with contextlib.suppress(OSError, KeyError, TypeError, ValueError):
+            found = self._read_json(path)
+            changed = float(found.get("changed") or path.stat().st_mtime)
+            return History(found["name"], list(found["plans"]), dict(found.get("about", {})), changed)
+        return None
+
+    def history(self, name: str) -> History:
+        return self._history(self.name_file(name)) or History(name)
+
+    def histories(self) -> list[History]:
+        """Of every name, the latest run last."""
+        found = filter(None, map(self._history, sorted((self.root / "names").glob("*.json"))))
+        return sorted(found, key=lambda history: history.changed)
 
     def plan_ids(self, name: str) -> list[str]:
         """The ids of the plans run under a name, the latest last."""
-        return self._read_json(self._name_file(name)).get("plans", [])
+        return self.history(name).plans
 
     def names(self) -> list[str]:
         """The latest run last."""
-        files = sorted((self.root / "names").glob("*.json"), key=lambda path: path.stat().st_mtime_ns)
-        return [name for path in files if (name := self._read_json(path).get("name"))]
+        return [history.name for history in self.histories()]
+
+    def plan_file(self, plan_id: str) -> Path:
+        return self.root / f"plans/{file_name(plan_id)}.json"
 
     def read_plan(self, plan_id: str) -> bytes | None:
         with contextlib.suppress(OSError):
-            content = (self.root / "plans" / f"{file_name(plan_id)}.json").read_bytes()
-            return content if _checksum(content)[:12] == plan_id else None
+            content = self.plan_file(plan_id).read_bytes()
+            return content if checksum(content)[:12] == plan_id else None
         return None
 
     def save_document(self, key: str, content: bytes) -> None:
-        write_atomically(self.root / "documents" / key / f"{_checksum(content)}.json", content)
+        write_atomically(self.root / "documents" / key / f"{checksum(content)}.json", content)
 
     def read_document(self, key: str) -> bytes | None:
         contents = ((path.stem, path.read_bytes()) for path in sorted((self.root / "documents" / key).glob("*.json")))
-        return next((content for checksum, content in contents if _checksum(content) == checksum), None)
+        return next((content for stem, content in contents if checksum(content) == stem), None)
 
 
-def _encoded(records: Records) -> bytes:
+def encoded(records: Records) -> bytes:
     def column(name: str, values: np.ndarray) -> pa.Array:
         if name in TEXT:
             return pa.array(values, pa.string())
@@ -216,7 +289,7 @@ def _encoded(records: Records) -> bytes:
     return sink.getvalue().to_pybytes()
 
 
-def _decoded(content: bytes) -> Records:
+def decoded(content: bytes) -> Records:
     def column(values: pa.Array) -> np.ndarray:
         if pa.types.is_fixed_size_list(values.type):
             return np.asarray(values.values).reshape(len(values), -1)

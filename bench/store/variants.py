@@ -23,6 +23,11 @@ Inputs = dict[str, dict[str, str]]
 UNSTEADY = "changed during a run"
 
 
+def record_name(owner: str, code: str) -> str:
+    """Of the file in `inputs/` for one version of a module or package."""
+    return f"{digest(owner, code)}.json"
+
+
 class Variants:
     """The variant that holds now, for each module of a run. Making one writes nothing."""
 
@@ -46,7 +51,7 @@ class Variants:
                 self.ids[owner], self._inputs[owner] = digest(now, list(known)), {name: now[name] for name in last}
 
     def _file(self, owner: str) -> Path:
-        return self._folder / f"{digest(owner, self._code[owner])}.json"
+        return self._folder / record_name(owner, self._code[owner])
 
     def _read(self, owner: str) -> Inputs:
         try:

@@ -1,6 +1,6 @@
 """The SQLite database in an output folder, and the artifacts beside it.
 
-MLflow has no call that moves artifacts or answers without being imported, so `_relocate` and `live_runs` use SQL.
+MLflow has no call that moves artifacts or answers without being imported, so some methods use SQL.
 """
 
 import shlex
@@ -94,6 +94,16 @@ class Database:
         """
         with _connect(self.path, "ro") as connection:
             return dict(connection.execute(query, (experiment,)))
+
+    def count_runs(self, experiment: str, tag: str) -> int:
+        """The live runs of a live experiment that have this tag."""
+        query = """
+            SELECT count(*) FROM runs JOIN experiments USING (experiment_id) JOIN tags USING (run_uuid)
+            WHERE experiments.name = ? AND experiments.lifecycle_stage = 'active'
+                AND runs.lifecycle_stage = 'active' AND tags.key = ?
+        """
+        with _connect(self.path, "ro") as connection:
+            return connection.execute(query, (experiment, tag)).fetchone()[0]
 
     def folder(self, location: str) -> Path | None:
         """The folder that an artifact location names, if it is among this database's artifacts."""

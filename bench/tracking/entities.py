@@ -11,10 +11,9 @@ from mlflow.entities import Metric, Param, Run
 from shrinklab.bench.common.secrets import Mask
 
 from .limits import RUN_TAG
-from .records import CellRecord
+from .records import IDENTITY_TAG, CellRecord
 from .text import safe_key, shorten
 
-IDENTITY_TAG = "shrinklab.identity"
 DIGEST_TAG = "shrinklab.digest"
 OURS_TAG = "shrinklab.tags"
 MISSING_TAG = "shrinklab.missing"

@@ -13,9 +13,9 @@ from shrinklab.bench.common.secrets import Mask
 
 from .artifacts import CONFIG_FILE, Artifacts
 from .destination import Destination, every_page
-from .entities import DIGEST_TAG, IDENTITY_TAG, MISSING_TAG, CellRun, run_metrics, run_params, run_tags
+from .entities import DIGEST_TAG, MISSING_TAG, CellRun, run_metrics, run_params, run_tags
 from .limits import EXPERIMENT_TAG, PARAM
-from .records import CellRecord, View
+from .records import IDENTITY_TAG, CellRecord, View
 from .text import shorten
 from .view import NOTE_TAG, VIEW_TAG, note, saved_view
 

@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+IDENTITY_TAG = "shrinklab.identity"
+
 
 @dataclass(frozen=True)
 class CellRecord:
