@@ -118,7 +118,8 @@ def _joined_inputs(store: Store, sources: Sequence[_Checked]) -> dict[str, Input
     A plug-in's first variant has the same keys everywhere, whatever it read. So results of two such variants can lie
     in one store only if they read the same.
     """
-    here, joined = Source(Folder(store.root)), {}
+    here = Source(Folder(store.root))
+    joined: dict[str, Inputs] = {}
     for one in sources:
         with _refusing(one.path):
             for record, owner in {k: v for outline in one.outlines() for k, v in outline.records.items()}.items():

@@ -52,7 +52,7 @@ def entries(store: Store, name: str | None = None) -> list[Entry]:
         for plan_id in reversed(history.plans):
             if content := store.read_plan(plan_id):
                 with suppress(ValueError, TypeError, OSError):  # damaged, or deleted meanwhile
-                    about = history.about.get(plan_id, {}) | {"date": date_of(store, history, plan_id)}
+                    about: dict[str, Any] = dict(history.about.get(plan_id, {}), date=date_of(store, history, plan_id))
                     about |= {} if "bytes" in about else facts(store, Outline.of(content))
                     found.append(Entry(history.name, plan_id, plan_id == history.plans[-1], **about))
     return found
