@@ -1,5 +1,9 @@
 from .api.claims import reproduce as reproduce
 from .api.comparing import compare as compare
+from .api.housekeeping import delete as delete
+from .api.housekeeping import export as export
+from .api.housekeeping import merge as merge
+from .api.housekeeping import plans as plans
 from .api.options import init as init
 from .api.options import options as options
 from .api.preview import dry_run as dry_run

@@ -11,6 +11,7 @@ from shrinklab.bench.analysis.cell_results import CellResults, read_cell
 from shrinklab.bench.analysis.references import selector
 from shrinklab.bench.common.console import say
 from shrinklab.bench.common.errors import InputError
+from shrinklab.bench.housekeeping.trust import check_replayable
 from shrinklab.bench.planning.building import build_design
 from shrinklab.bench.planning.expansion import context_of
 from shrinklab.bench.planning.interpolation import resolved, secrets
@@ -89,6 +90,7 @@ def stored_replication(
         raise InputError(
             f"'{plan.name}' was run by an earlier release, which drew other data. Run it again to replay its fits."
         )
+    check_replayable(store, setting, cell)
     results = read_cell(store, setting, cell)
     records = results.records
     failed = [*records["rep"][~records.has_status(SUCCEEDED)], *(one.rep for one in results.failed_measures.values())]
