@@ -2,18 +2,21 @@
 
 import contextlib
 import os
+import shutil
 import socket
 import subprocess
 import sys
 import time
 import warnings
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from unittest import mock
 
 import numpy as np
 import pandas as pd
 import psutil
+import pytest
 
 from shrinklab.bench.analysis.cell_results import CellResults, read_cell
 from shrinklab.bench.analysis.estimates import estimates
@@ -40,6 +43,17 @@ def write(folder, files):
     for name, text in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+
+
+@cache
+def _has_r(package):
+    check = ["Rscript", "-e", f"stopifnot(nzchar(system.file(package = '{package}')))"]
+    return shutil.which("Rscript") and not subprocess.run(check, capture_output=True).returncode
+
+
+def needs_r(package="base"):
+    if not _has_r(package):
+        pytest.skip(f"R with {package} is not on the PATH")
 
 
 def environment(extra=None):

@@ -4,7 +4,7 @@ import re
 import subprocess
 
 import pytest
-from support import ROOT, environment, summary
+from support import ROOT, environment, needs_r, summary
 
 BLOCK = re.compile(r"(?:Save this as `([^`]+)`:\n\n)?```(\w+)\n(.*?)```", re.DOTALL)
 
@@ -29,6 +29,15 @@ def test_the_tutorial_ends_with_a_latex_table_of_their_method_and_ours(tmp_path)
     assert all(f"{risk:.3f}" in table for risk in summary(tmp_path / "robust", "first").risk)
     assert all(label in table for label in ("Huber", "Bayesian ridge", "Lasso", "Screening"))
     assert re.findall(r"Computed ([\d,]+)", done.stderr) == ["1,200", "300"]
+
+
+def test_the_page_on_r_sets_glmnet_beside_our_lasso(tmp_path):
+    needs_r("glmnet")
+    follow("r.md", tmp_path)
+    table = summary(tmp_path, "with_r")
+    assert list(table.estimator) == ["glmnet", "glmnet", "lasso"]
+    assert table.risk.nunique() == 3 and not table.n_failed.any()
+    assert summary(tmp_path, "smooth").risk.notna().all()
 
 
 @pytest.mark.parametrize(

@@ -24,6 +24,7 @@ from shrinklab.bench.planning.interpolation import resolved, secrets
 from shrinklab.bench.planning.library import Library
 from shrinklab.bench.planning.plan import STREAMS, Cell, Keys, Plan, Setting, matches
 from shrinklab.bench.planning.plugins import gather, serve
+from shrinklab.bench.planning.r_scripts import RScript, is_r
 from shrinklab.bench.planning.specs import blaming, targets_in
 from shrinklab.bench.planning.words import picking
 from shrinklab.bench.replication.prepared import PreparedSetting
@@ -102,7 +103,11 @@ def _prepared(setting: Setting, cell: Cell, library: Library) -> PreparedSetting
         for group, part in (*setting.parts(cell).items(), *(("measure", part) for part in setting.measures)):
             values[part.digest] = resolved(group, part.keys, context)
             context.setdefault(group, values[part.digest])
-            serve(gather([part.target, *targets_in(part.keys)], library.roots)[0])
+            if is_r(part.target):
+                spelt = [key for layer in library.layers(group, part.name) for key in layer if key != "r"]
+                values[part.digest] = RScript(part.target, library.roots, spelt).bound(values[part.digest])
+            else:
+                serve(gather([part.target, *targets_in(part.keys)], library.roots)[0])
         return PreparedSetting(setting, build_design(setting.design.target, values[setting.design.digest]), values)
 
 

@@ -13,6 +13,7 @@ from shrinklab.bench.common.errors import RunError
 from shrinklab.bench.common.secrets import scrubbed
 from shrinklab.bench.planning.plan import Cell, Keys, Setting
 from shrinklab.bench.planning.plugins import Packages, Sources, forget, installed, serve
+from shrinklab.bench.r.method import close_sessions
 from shrinklab.bench.replication.prepared import PreparedSetting
 from shrinklab.bench.replication.replication import Replication
 from shrinklab.bench.store.records import Records
@@ -106,6 +107,7 @@ def prepared_for(job: Job) -> PreparedSetting:
         _served["run"] = job.run
         _prepared.clear()
         forget()
+        close_sessions()
         _watch.follow(job.sources, job.packages)
     serve(job.sources)
     _watch.begin()

@@ -15,6 +15,7 @@ from shrinklab.simulations.designs.function.design import FunctionDesign
 
 from .plan import Keys
 from .plugins import Packages, Sources, locate
+from .r_scripts import build_r_method, is_r
 
 
 @dataclass
@@ -41,6 +42,8 @@ def build_design(target: str, values: Keys) -> Design:
 
 def build_estimator(target: str, values: Keys) -> Any:
     """A path method, a function of X and y, or a scikit-learn estimator."""
+    if is_r(target):
+        return build_r_method(values)
     code = locate(target)
     if hasattr(code, "traits"):
         return Method.of(code, **values)

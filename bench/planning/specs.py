@@ -28,6 +28,7 @@ from .nesting import DELETED, is_missing, leaves, merged, updated, value_at
 from .overrides import Approximate, Axis
 from .plan import Keys, Part, digest, shown
 from .plugins import Packages, Sources, fingerprints, gather, locate, serve
+from .r_scripts import RScript, as_key, files_of, is_r, with_r_target
 from .reading import plain, typed
 
 _LOCATORS = tuple(f"hydra.utils.get_{what}" for what in ("method", "static_method", "class", "object"))
@@ -62,9 +63,11 @@ class PartSpec:
     def __init__(self, library: Library, group: str, name: str) -> None:
         self.group, self.name, self._roots = group, name, library.roots
         layers, path = library.layers(group, name), library.path(group, name)
+        if group == "estimator":
+            layers = with_r_target(layers, path, [*library.roots[::-1], *(one / group for one in library.folders[:-1])])
         about = {key: layer[key] for layer in layers for key in _ABOUT if key in layer and not is_missing(layer[key])}
         self.target, self.help = str(about.get("_target_", "")), str(about.get("help") or "")
-        if "." not in self.target.strip("."):
+        if "." not in self.target.strip(".") and not is_r(self.target):
             raise InputError(f"{path} needs a line such as `_target_: my_module.MyMethod`, naming a class or function.")
         self.label = str(
             layers[-1].get("label") or (about.get("label") if len(library.files(group)[name]) > 1 else "") or name
@@ -73,14 +76,11 @@ class PartSpec:
         self.sources: Sources = {}
         self.packages: Packages = {}
         self._code: dict[tuple[str, ...], dict[str, str]] = {}
-        with blaming(f"{path}: cannot load {self.target}"):
-            self._load([self.target, *targets_in(self._layers)])
-            self.code = locate(self.target)
-            if not callable(self.code):
-                raise ValueError("it is not a class or a function.")
-            self.is_design = inspect.isclass(self.code) and issubclass(self.code, Design)
-            self.is_sklearn = group == "estimator" and not (hasattr(self.code, "traits") or is_fit_function(self.code))
-            self.options = self._schema()
+        self.code: Any = None
+        self._script: RScript | None = None
+        self.is_design = self.is_sklearn = False
+        with blaming(f"{path}: cannot load {self.target.removeprefix('r:')}"):
+            self.options = self._open_script() if is_r(self.target) else self._open_code()
         self.defaults = {key: option.default for key, option in self.options.items() if self._is_filled(option)}
         given: Keys = {}
         for layer in self._layers:
@@ -89,6 +89,20 @@ class PartSpec:
                 self._apply(self.defaults, [(key, given[key]) for key in layer])
         if self.is_sklearn:
             self._add_nested_parameters()
+
+    def _open_code(self) -> dict[str, Option]:
+        self._load([self.target, *targets_in(self._layers)])
+        self.code = locate(self.target)
+        if not callable(self.code):
+            raise ValueError("it is not a class or a function.")
+        self.is_design = inspect.isclass(self.code) and issubclass(self.code, Design)
+        self.is_sklearn = self.group == "estimator" and not (hasattr(self.code, "traits") or is_fit_function(self.code))
+        return self._schema()
+
+    def _open_script(self) -> dict[str, Option]:
+        self._script = RScript(self.target, self._roots, [key for layer in self._layers for key in layer])
+        self._layers = [{as_key(key): value for key, value in layer.items()} for layer in self._layers]
+        return self._script.options
 
     def _load(self, targets: Sequence[str]) -> dict[str, str]:
         """Import the targets. Returns a fingerprint of each module and package that they need."""
@@ -119,8 +133,9 @@ class PartSpec:
         return dict(options_of(self.code, 0 if self.is_design else 1))
 
     def _is_filled(self, option: Option) -> bool:
-        """Defaults are written out, except a library's, whose version already names them."""
-        return not self.is_sklearn and isinstance(option.default, int | float | str | list | tuple | None)
+        """Defaults are written out, except a library's, whose version already names them, and those that R fills in."""
+        is_plain = isinstance(option.default, int | float | str | list | tuple | None)
+        return is_plain and not (self.is_sklearn or self._script)
 
     def _add_nested_parameters(self) -> None:
         """A pipeline's steps have keys such as `lasso__alpha`. If it cannot be built yet, `part` will say why."""
@@ -247,7 +262,7 @@ class PartSpec:
                 if is_missing(leaf):
                     raise ValueError(f"{self.group}={self.name} needs a value for {name}, which is ???.")
             values = resolved(self.group, keys, context)
-            code = self._load([self.target, *targets_in(values)])
+            code = self._script.inputs if self._script else self._load([self.target, *targets_in(values)])
             for key, option in self.options.items():
                 if key in values:
                     if option.annotation is Any and type(option.default) in (bool, int, float) and variables(keys[key]):
@@ -263,15 +278,17 @@ class PartSpec:
                         )
                     about = f" ({option.help})" if option.help else ""
                     raise ValueError(f"{self.group}={self.name} needs a value for {self.group}.{key}{about}.")
+            bound = self._script.bound(values) if self._script else values
         public = {
             key: keys[key] if is_private(keys[key], keys, context) else _as_yaml(value) for key, value in values.items()
         }
         hidden = secrets([dict(keys), dict(context)])
-        files = {} if self.target.startswith("shrinklab.") else named_files(values)
+        is_ours = self.target.startswith("shrinklab.")
+        files = files_of(bound) if self._script else {} if is_ours else named_files(values)
         inputs = code | {scrubbed(name, hidden): content for name, content in files.items()}
         environment = fingerprint({key: values[key] for key in values if is_private(keys[key], keys, context)})
         part_digest = digest(self.target, _as_yaml(values), code, list(files.values()))
-        return Part(self.name, self.label, self.target, public, part_digest, inputs, environment), values
+        return Part(self.name, self.label, self.target, public, part_digest, inputs, environment), bound
 
 
 def _as_yaml(value: object) -> object:

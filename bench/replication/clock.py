@@ -1,7 +1,8 @@
 """Noticing imports and compilation, which only the first fit meets and which are no part of its time."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 
 
@@ -16,6 +17,15 @@ class Compiler:
         self.count += 1
         self._depth += 1 if starting else -1
         self.listener(self._depth > 0)
+
+    @contextmanager
+    def busy(self) -> Iterator[None]:
+        """For other work that is done once, such as starting R."""
+        self.notice(True)
+        try:
+            yield
+        finally:
+            self.notice(False)
 
 
 @cache

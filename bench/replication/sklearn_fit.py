@@ -11,11 +11,12 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from shrinklab.bench.r.method import RMethod
 from shrinklab.estimators.core.fit_function import FitFunction, Line
 from shrinklab.simulations.design import Array, Data
 from shrinklab.simulations.scoring.classes import normalised
 
-from .clock import load_count
+from .clock import compiler, load_count
 
 _PROBES = 8
 _BATCH = 2**22
@@ -92,6 +93,9 @@ def fit_sklearn(template: object, data: Data, classes: int, rng: Generator) -> t
 def _fit(
     template: object, X: Array, y: np.ndarray, classes: int, rng: Generator, complete: bool = True
 ) -> tuple[SklearnFit, float]:
+    if isinstance(template, RMethod) and not template.is_started:
+        with compiler().busy():
+            template.start()
     if isinstance(template, FitFunction):
         before, start = load_count(), perf_counter()
         model: Any = template.fitted(X, y, classes, rng)

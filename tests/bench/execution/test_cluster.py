@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import psutil
 import pytest
-from support import BIN, CLOSED, GATE, environment, finish, shrinklab, start, summary, wait_until, write
+from support import BIN, CLOSED, GATE, environment, finish, needs_r, shrinklab, start, summary, wait_until, write
 
 LOUD = """
 import os
@@ -89,6 +89,17 @@ def test_plug_ins_that_use_joblib_finish(tmp_path, cluster):
     write(tmp_path, {"counting.py": counting, "conf/measure/jobs.yaml": "_target_: counting.jobs"})
     shrinklab(tmp_path, "run", "estimator=ols", "measure=jobs", "reps=2", "--scheduler", cluster[0])
     assert summary(tmp_path).jobs[0] == 1
+
+
+def test_an_r_method_takes_its_files_with_it(tmp_path, cluster):
+    needs_r()
+    script = "source('noise.R')\nfit <- function(X, y, path) coef(lm(y ~ X)) + scan(path, quiet = TRUE) * noise()"
+    files = {"mine.R": script, "noise.R": "noise <- function() rnorm(1)", "sd.txt": "2"}
+    write(study := tmp_path / "study", files | {"conf/estimator/mine.yaml": "r: mine.R\npath: sd.txt"})
+    shrinklab(study, "run", "estimator=mine", "reps=20", "--scheduler", cluster[0], "--out", "remote")
+    shrinklab(study, "run", "estimator=mine", "reps=20", "--jobs", 1)
+    assert summary(study).n_failed[0] == 0
+    pd.testing.assert_frame_equal(summary(study, out="remote"), summary(study), check_exact=True)
 
 
 def test_a_scheduler_that_does_not_answer_is_bad_input(tmp_path):
