@@ -25,7 +25,7 @@ _NO_R = (
     "it needs R, and there is no Rscript on the PATH. Install R from https://cran.r-project.org, or with "
     "`apt install r-base-core`, `brew install r` or `conda install -c conda-forge r-base`."
 )
-_LAST_WORDS = 4000
+_LAST_WORDS = 2**16
 _APART: dict[str, Any] = {"creationflags": 0x200} if sys.platform == "win32" else {"process_group": 0}
 """In a process group of its own, which Ctrl-C does not reach."""
 
@@ -55,7 +55,7 @@ class RProcess:
         self._mailbox.touch()
         here = Path(__file__).parent
         self._r = subprocess.Popen(
-            [rscript, "--no-init-file", str(here / "serve.R"), str(here), str(self._mailbox), self._word.decode()],
+            [rscript, "--no-init-file", str(here / "start.R"), str(here), str(self._mailbox), self._word.decode()],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -74,7 +74,7 @@ class RProcess:
         self.is_open = True
 
     def ask(self, action: str, **arguments: object) -> Any:
-        """What the function of this name in serve.R returns. R's warnings and errors become Python's."""
+        """What our R function of this name returns. R's warnings and errors become Python's."""
         if not self.is_open:
             raise RCrash("R has ended since this fit was made.")
         with self._mailbox.open("r+b") as file:

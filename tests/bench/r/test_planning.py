@@ -108,7 +108,7 @@ def test_a_packages_version_is_in_the_key_and_is_checked_on_the_worker(study, tm
 def test_it_is_probed_for_robustness_as_any_users_method(study):
     study("fit <- function(X, y, clip) coef(lm(pmin(y, clip) ~ X))")
     cells = simulate("estimator=mine", "estimator.clip=10,1e9", "design.noise=t", "reps=2")
-    assert [records["robust"][0] for _, records in cells] == [1, 0]
+    assert [one.results.is_robust for _, one in cells] == [True, False]
 
 
 def test_without_r_a_message_says_how_to_get_it_and_the_rest_works(study, tmp_path):

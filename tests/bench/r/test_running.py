@@ -48,13 +48,14 @@ def test_one_process_serves_all_the_fits_and_its_start_is_not_timed(study):
         ("tools::pskill(Sys.getpid(), 9)", "crashed", "killed by SIGKILL"),
     ],
 )
-def test_trouble_costs_one_fit(study, trouble, status, message):
-    study(f"fit <- function(X, y) {{if (y[1] > 0) {trouble}; coef(lm(y ~ X))}}")
+def test_trouble_costs_one_fit(study, capsys, trouble, status, message):
+    study(f"fit <- function(X, y) {{if (y[1] < 0) {trouble}; coef(lm(y ~ X))}}")
     (_, mine), (_, ols) = simulate("estimator=mine,ols", "reps=6")
     good = mine["status"] == "ok"
     assert set(mine["status"]) == {"ok", status} and good[good.argmin() :].any()
     assert all(message in text for text in mine["message"][~good])
     assert mine["risk"][good] == pytest.approx(ols["risk"][good])
+    assert "X = c(" not in capsys.readouterr().err  # a crash prints R's calls
 
 
 def test_what_r_prints_goes_to_stderr(study, tmp_path):
@@ -74,11 +75,11 @@ def test_what_r_prints_goes_to_stderr(study, tmp_path):
 
 
 def test_a_time_limit_costs_one_fit_and_replay_shows_rs_calls(study, tmp_path):
-    study("Sys.sleep(1.5)\nfit <- function(X, y) {while (X[1] > 0) NULL; coef(lm(y ~ X))}")
+    study("Sys.sleep(1.5)\nfit <- function(X, y) {while (y[1] < 0) NULL; coef(lm(y ~ X))}")
     study("inner <- function() stop('no luck')\nfit <- function(X, y) inner()", name="failing")
-    done = shrinklab(tmp_path, "run", "estimator=mine,failing", "reps=3", "timeout=1", "--jobs", 1)
+    done = shrinklab(tmp_path, "run", "estimator=mine,failing", "reps=6", "timeout=1", "--jobs", 1, status=1)
     assert "time limit of 1 s" in done.stderr and "no luck" in done.stderr
-    assert 0 < summary(tmp_path).n_failed[0] < 3
+    assert list(summary(tmp_path).n_failed) == [1, 6]
     assert "  fit(X, y)\n  inner()\n" in shrinklab(tmp_path, "replay", "estimator=failing", status=1).stderr
 
 
