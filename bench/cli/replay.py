@@ -85,7 +85,7 @@ def _print_scores(scores: Scores, stored: Records) -> None:
         if not isinstance(scores[name], str | np.ndarray)
     }
     for name, value in numbers.items():
-        print(f"  {name:<18}{value:.10g}")
+        print(f"  {name:<17} {value:.10g}")
     if len(stored):
         same = all(
             name in stored and np.array_equal(stored[name][0], v, equal_nan=True)

@@ -2,6 +2,7 @@
 
 from shrinklab.bench.common.versions import computing_code
 from shrinklab.bench.planning.interpolation import variables
+from shrinklab.bench.planning.plugins import is_object
 from shrinklab.bench.store.outline import Outline
 
 _FILE_KEYS = ("path", "covariance")
@@ -13,7 +14,12 @@ def needs(outline: Outline) -> list[str]:
     found = set()
     for part in outline.parts():
         for name, code in part.get("inputs", {}).items():
-            found.add(f"{name} {code}" if name.startswith("package ") and "." in code else name)
+            if name.startswith(("package ", "version of ")) and "." in code:
+                found.add(f"{name.removeprefix('version of ')} {code}")
+            elif is_object(f"{name.removeprefix('module ')}.value"):
+                found.add(f"the Python that defines {part['name']}")
+            elif name != "R interface":
+                found.add(name)
         found |= {f"variable {name}" for name in variables(part["keys"])}
         if part["target"].startswith("shrinklab."):
             found |= {f"file {value}" for key in _FILE_KEYS if isinstance(value := part["keys"].get(key), str)}
