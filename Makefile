@@ -37,6 +37,7 @@ soak: setup
 
 calibration: setup
 	PYTHONPATH=tests $(BIN)/python tests/calibration/intervals.py
+	PYTHONPATH=tests $(BIN)/python tests/calibration/coefficients.py
 	$(BIN)/python tests/calibration/jumps.py
 
 docs: setup

@@ -143,6 +143,8 @@ def _publish(
                 f"No cell has the measure {', '.join(absent)}. There are: {', '.join(sweep.measures)}. "
                 "The results are stored, and the report is left as it was."
             )
+        if sweep.coefficients:  # the logger has seen none of them
+            content = digest(content, [found[:1] for found in sweep.coefficients.values()])
         layout = replace(plan.layout, measures=tuple(name for name in plan.layout.measures if name in sweep.measures))
         done, write = Report(sweep, folder, layout), partial(write_sweep_report, sweep, layout=layout)
     else:

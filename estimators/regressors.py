@@ -10,12 +10,13 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import RegressorMixin
-from sklearn.utils.validation import check_array
+from sklearn.utils.validation import check_array, check_is_fitted
 
 from shrinklab.estimators.core.arrays import Array
 from shrinklab.estimators.core.method import method_options
 from shrinklab.estimators.core.options import options_of
 from shrinklab.estimators.core.paths import Path
+from shrinklab.estimators.core.standard_errors import LeastSquaresErrors
 from shrinklab.estimators.core.tuning import Choice, Tuning
 from shrinklab.estimators.methods import best_subset, concave, lasso, least_squares, stability, stepwise, streamwise
 
@@ -64,6 +65,16 @@ class OLS(_Regressor, UntunedEstimator):
     fit_intercept : bool, default=True
         Fit an unpenalised intercept. Without one, columns are not centred, and are scaled by their root mean square.
 
+    Attributes
+    ----------
+    coef_se_ : ndarray of shape (p,)
+        The slopes' classical standard errors, computed when asked for. NaN for a column that is constant or a
+        combination of others, and for all if there are more columns than rows or no residual degrees of freedom.
+    intercept_se_ : float
+        The same for the intercept, or 0 without one.
+    coef_interval_ : ndarray of shape (p, 2)
+        The slopes' 95% t intervals.
+
     Examples
     --------
     >>> import numpy as np
@@ -78,6 +89,28 @@ class OLS(_Regressor, UntunedEstimator):
     _method = least_squares.ols
     standardize: bool = True
     fit_intercept: bool = True
+
+    def _keep(self, tuning: Tuning, choice: Choice) -> None:
+        super()._keep(tuning, choice)
+        self._errors = LeastSquaresErrors.of(choice.path.sample)
+
+    @property
+    def coef_se_(self) -> Array:
+        """The slopes' standard errors."""
+        check_is_fitted(self)
+        return self._errors.slopes()
+
+    @property
+    def intercept_se_(self) -> float:
+        """The intercept's standard error."""
+        check_is_fitted(self)
+        return self._errors.intercept()
+
+    @property
+    def coef_interval_(self) -> Array:
+        """The slopes' 95% t intervals."""
+        margins = self.coef_se_ * self._errors.multiple
+        return np.column_stack([self.coef_ - margins, self.coef_ + margins])
 
 
 @parameters

@@ -8,15 +8,17 @@ from pathlib import Path
 from shrinklab.reports.figures.by_measure import measure_figures
 from shrinklab.reports.figures.by_method import bias_variance_figure, selection_figure
 from shrinklab.reports.figures.curves import curves_figure
+from shrinklab.reports.methods.section import methods_section
 from shrinklab.reports.model.document import Block, Command, Document, Figure, Paragraph, Section, Table
 from shrinklab.reports.model.layout import DEFAULT_LAYOUT
 from shrinklab.reports.model.results import Layout, SweepResults
 from shrinklab.reports.model.summary import Rows, Summary
 from shrinklab.reports.model.text import PARTIAL, counted
 from shrinklab.reports.render.folder import write_document, write_text
-from shrinklab.reports.render.latex import table_latex
-from shrinklab.reports.render.markdown import table_markdown
+from shrinklab.reports.render.latex import section_latex, table_latex
+from shrinklab.reports.render.markdown import section_markdown, table_markdown
 from shrinklab.reports.render.spreadsheet import frame_csv
+from shrinklab.reports.tables.coefficients import coefficient_blocks, coefficients_frame
 from shrinklab.reports.tables.summary import (
     failures_table,
     marks_table,
@@ -28,10 +30,11 @@ from shrinklab.reports.tables.summary import (
 
 _FAILURES_IN_FULL = 5
 _MEASURES_IN_A_TABLE = 6
+_METHODS_FILES = Paragraph("To paste into a paper, this section is also in methods.md and methods.tex.", "note")
 
 
 def write_sweep_report(results: SweepResults, folder: Path, layout: Layout = DEFAULT_LAYOUT) -> None:
-    """Write summary.{csv,md,tex}, selection.csv if there is a selection, and the document."""
+    """Write summary.{csv,md,tex}, methods.{md,tex}, any selection.csv and coefficients.csv, and the document."""
     table = sweep_table(results, layout)
     write_text(folder / "summary.csv", frame_csv(results.summary))
     write_text(folder / "summary.md", table_markdown(table))
@@ -41,6 +44,12 @@ def write_sweep_report(results: SweepResults, folder: Path, layout: Layout = DEF
         selection = results.selection[["row"]].join(fields, on="row").drop(columns="row")
         values = results.selection.drop(columns="row")
         write_text(folder / "selection.csv", frame_csv(selection.assign(**values)))
+    if results.coefficients:
+        write_text(folder / "coefficients.csv", frame_csv(coefficients_frame(results)))
+    if results.protocol:
+        methods = methods_section(Summary(results), layout)
+        write_text(folder / "methods.md", section_markdown(methods))
+        write_text(folder / "methods.tex", section_latex(methods))
     write_document(sweep_document(results, layout), folder)
 
 
@@ -54,8 +63,10 @@ def sweep_document(results: SweepResults, layout: Layout = DEFAULT_LAYOUT) -> Do
         "Figures": [],
         "Bias and variance": [*_meaning_of_risk(summary), bias_variance_figure(summary), curves_figure(summary)],
         "Selection": [selection_figure(summary)],
+        "Coefficients": [*coefficient_blocks(summary, layout.digits)],
         "Other measures": [],
         "Marked numbers": [marks_table(summary)] if results.marks else [],
+        "Methods": [_METHODS_FILES, *methods_section(summary, layout).blocks] if results.protocol else [],
         "Run it again": [Command(results.command)],
     }
     for task, rows in summary.tasks().items():

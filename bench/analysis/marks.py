@@ -22,6 +22,10 @@ NO_MLE = "some fits stand in for an MLE that does not exist"
 UNDEFINED = f"it is undefined for more than {MOST_UNDEFINED:.0%} of the fits, which are left out"
 HUGE_SLOPES = "some fits have a large calibration slope, which has no bound as a model nears the empty one"
 OLD_POINTS = "an earlier release left the evaluation points' noise out of the SE"
+WITHOUT_MLE = f"more than {MOST_WITHOUT_MLE:.0%} of the fits have no MLE, and are left out"
+NO_INTERVAL = "some fits give the coefficient no SE or interval, and are left out"
+RARELY_SELECTED = f"fewer than {FEWEST_UNITS} fits select the coefficient, which says little of its spread"
+SHARED_ROWS = "the splits share their rows, so the spread over them is not that over samples"
 OF_THE_TAIL = (HEAVY_TAIL, HEAVY_NOISE, SATURATED, NEAR_SEPARATION)
 """With these a squared error may be far larger than it seems, but not smaller."""
 

@@ -11,8 +11,10 @@ from shrinklab.bench.planning.plan import Plan, column_value, describe, matches,
 from shrinklab.reports.model.results import Curve, Failure, Published, SweepResults
 
 from .cell_results import Incident
+from .coefficients import is_asked_for
 from .curves import CurveSummary
 from .marks import marks_text
+from .protocol import protocol_of
 from .statistics import as_columns
 from .summary import CellSummary
 
@@ -59,6 +61,12 @@ def sweep_results(plan: Plan, plan_id: str, summaries: Sequence[CellSummary], co
         ),
         selection=pd.DataFrame(selection) if selection else None,
         versions=plan.versions,
+        coefficients={
+            row: [one.reported() for one in summary.coefficients]
+            for row, summary in enumerate(summaries)
+            if is_asked_for(summary.setting)
+        },
+        protocol=protocol_of(plan, measures),
     )
 
 

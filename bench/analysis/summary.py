@@ -14,6 +14,7 @@ from shrinklab.bench.store.records import SUCCEEDED
 from shrinklab.bench.store.store import Store
 
 from .cell_results import CellResults, Incident, read_cell
+from .coefficients import CoefficientSummary, summarise_coefficients
 from .curves import CurveSummary, summarise_curve
 from .estimates import estimates, mark_of
 from .marks import FAILED_FITS, NO_MLE
@@ -40,6 +41,7 @@ class CellSummary:
     curve: CurveSummary | None
     unbeaten: frozenset[str] = frozenset()
     """The measures on which no other method of its setting is shown to be better."""
+    coefficients: Sequence[CoefficientSummary] = ()
 
     @property
     def tied(self) -> set[str]:
@@ -103,6 +105,7 @@ def _summary(results: CellResults, curve: CurveSummary | None) -> CellSummary:
         warned=Incident.among(records, good & (records["message"] != "")),
         selection=_selection(results),
         curve=curve,
+        coefficients=summarise_coefficients(results),
     )
 
 

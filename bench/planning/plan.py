@@ -38,6 +38,8 @@ class Part:
     """A fingerprint of each of those modules, packages and files, by name."""
     environment: str = ""
     """A short hash of the values that come from the environment, if any do."""
+    help: str = ""
+    """What its file says that it is."""
 
     @property
     def is_built_in(self) -> bool:

@@ -271,7 +271,7 @@ class PartSpec:
         inputs = code | {scrubbed(name, hidden): content for name, content in files.items()}
         environment = fingerprint({key: values[key] for key in values if is_private(keys[key], keys, context)})
         part_digest = digest(self.target, _as_yaml(values), code, list(files.values()))
-        return Part(self.name, self.label, self.target, public, part_digest, inputs, environment), values
+        return Part(self.name, self.label, self.target, public, part_digest, inputs, environment, self.help), values
 
 
 def _as_yaml(value: object) -> object:

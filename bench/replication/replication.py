@@ -24,6 +24,7 @@ from shrinklab.simulations.scoring.selection import in_use
 
 from .added_measures import ranking_area
 from .clock import load_count
+from .coefficients import Coefficients, own_coverage
 from .prepared import PreparedSetting
 from .sklearn_fit import fit_sklearn
 from .streams import GROUP_SIZE, Purpose
@@ -179,6 +180,8 @@ class Replication:
             scores = self._scorer(trial.fit) if trial.tuning else _quietly(self._scorer, trial.fit)
         if trial.choice and trial.choice.path.status(trial.choice.point) == "no_mle":
             scores.pop("coef_error", None)  # coefficients are measured given that they exist
+        if trial.classes and not trial.tuning and "coef_error" in scores:
+            scores |= own_coverage(trial)
         if self._prepared.setting.features and "size" in scores and trial.coef is not None:
             scores["selected"] = in_use(trial.fit.slopes).astype(np.float32)
         if "prediction_error" in scores and self._scorer.uses_points(trial.fit):
@@ -243,6 +246,8 @@ def _about_the_path(trial: Trial, selects: bool) -> Scores:
 
 def _named(name: str, value: object) -> Scores:
     """An added measure's answer as scores: a number, a vector of errors, a mapping of those, or None."""
+    if isinstance(value, Coefficients):
+        return value.scores()
     scores: Scores = {}
     for key, answer in (value if isinstance(value, Mapping) else {name: value}).items():
         if answer is not None:

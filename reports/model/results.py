@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from .coefficients import Coefficient
 from .measure import Measure
+from .protocol import Protocol
 from .text import counted
 
 if TYPE_CHECKING:
@@ -102,6 +104,9 @@ class SweepResults:
     selection: pd.DataFrame | None = None
     """For designs with named columns: `row`, `feature`, `frequency`, `frequency_se`, `marks`."""
     versions: Mapping[str, str] = field(default_factory=dict)
+    coefficients: Mapping[int, Sequence[Coefficient]] = field(default_factory=dict)
+    """For each row that was run with `measure=coefficients`. A row with no linear fit has none."""
+    protocol: Protocol | None = None
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,11 @@
-"""Tables as LaTeX, to `\\input` into a document that loads booktabs and nothing else."""
+"""Tables and prose as LaTeX, to `\\input` into a document that loads booktabs and nothing else."""
 
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from shrinklab.reports.model.document import Cell, Estimate, Table
+from shrinklab.reports.model.document import Cell, Estimate, Paragraph, Section, Table
 from shrinklab.reports.model.text import plain
 
 from . import table_parts
@@ -78,6 +78,20 @@ def _character(character: str) -> str:
         return f"{script}{{{escape(parts)}}}"
     # XeLaTeX and LuaLaTeX get the character itself. pdfLaTeX has no glyph for it, and shows its code point.
     return rf"\ifdefined\Umathchar {character}\else{{[U+{ord(character):04X}]}}\fi{{}}"
+
+
+def section_latex(section: Section, level: int = 0) -> str:
+    """A section of paragraphs, tables and subsections."""
+    parts = [rf"\{'sub' * min(level, 2)}section{{{escape(section.title)}}}"]
+    for block in section.blocks:
+        match block:
+            case Section():
+                parts.append(section_latex(block, level + 1).rstrip())
+            case Table():
+                parts.append(table_latex(block).rstrip())
+            case Paragraph():
+                parts.append(escape(block.text))
+    return "\n\n".join(parts) + "\n"
 
 
 def table_latex(table: Table) -> str:

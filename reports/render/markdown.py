@@ -35,6 +35,11 @@ def document_markdown(document: doc.Document, stems: Mapping[int, str]) -> str:
     return _join([*opening, *_blocks(document.blocks, stems, level=2), _paragraph(document.footer)])
 
 
+def section_markdown(section: doc.Section) -> str:
+    """A section with no figures, to paste into another document: so without anchors."""
+    return _join(part for part in _blocks([section], {}, level=2) if not part.startswith("<a id="))
+
+
 def _join(parts: Iterable[str]) -> str:
     return "\n\n".join(filter(None, parts)) + "\n"
 

@@ -33,8 +33,9 @@ def records(store):
 
 
 def contents(report):
-    """Its headings, and its figures' and tables' titles, apart from those that depend on stars and marks."""
-    found = re.findall(r"^(?:#+ .*|!\[.*|\*\*.*)$", report.read_text("utf-8"), re.MULTILINE)
+    """Its headings, and its figures' and tables' titles, apart from the methods and what depends on stars and marks."""
+    text = re.sub(r"(?ms)^## Methods$.*?(?=^## )", "", report.read_text("utf-8"))
+    found = re.findall(r"^(?:#+ .*|!\[.*|\*\*.*)$", text, re.MULTILINE)
     return [line for line in found if not re.search("[Mm]arked|est in each setting", line)]
 
 
@@ -60,6 +61,14 @@ def test_its_targets_name_todays_code(then):
     for sweep in workflow.find(Store(then.parents[1]), then.name).plan.sweeps.values():
         for setting, cell in sweep.cells():
             assert all(callable(locate(part.target)) for part in (*setting.parts(cell).values(), *setting.measures))
+
+
+def test_an_old_plan_gets_a_section_on_methods(tmp_path):
+    copy_of(STORES / "version1", tmp_path)
+    assert shrinklab(tmp_path, "report", "sweep").status == 0
+    text = (tmp_path / "results/reports/sweep/methods.md").read_text("utf-8")
+    assert "Lasso minimised RSS + λ‖w‖₁" in text
+    assert "common random numbers" not in text  # each design then had streams of its own
 
 
 def test_an_old_fit_is_not_replayed_on_other_data(tmp_path):

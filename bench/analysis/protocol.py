@@ -1,0 +1,54 @@
+"""A stored plan as the record from which a report's section on methods is written. Nothing is imported or run."""
+
+import re
+from collections.abc import Sequence
+
+from shrinklab.bench.measures import measure_named
+from shrinklab.bench.planning.plan import Part, Plan
+from shrinklab.reports.model.protocol import WITHHELD, Method, Option, Protocol, Scenario, Stopping
+
+_PRIVATE_KEY = re.compile(r"(token|secret|passw(or)?d|credentials?|(api|access|private|secret)_?key)$", re.IGNORECASE)
+_PRIVATE_VALUE = re.compile(r"\$\{|://.*[@?]")
+
+
+def protocol_of(plan: Plan, measures: Sequence[str]) -> Protocol:
+    options: dict[int, Option] = {}
+
+    def option(part: Part) -> Option:
+        if id(part) not in options:
+            keys = {key: _public(key, value) for key, value in part.keys.items()}
+            options[id(part)] = Option(part.name, part.label, part.target, keys, part.help)
+        return options[id(part)]
+
+    scenarios = (
+        Scenario(
+            option(setting.design),
+            tuple(Method(option(c.estimator), c.criterion and option(c.criterion), c.label) for c in setting.cells),
+            tuple(map(option, setting.measures)),
+            setting.label,
+            setting.seed,
+            setting.reps,
+            setting.task,
+            *setting.shape,
+            is_split=bool(setting.test_train_ratio),
+        )
+        for setting in plan.settings
+    )
+    precision = plan.precision
+    return Protocol(
+        tuple(scenarios),
+        {name: measure_named(name) for name in (*measures, *plan.layout.measures)},
+        Stopping(measure_named(precision.measure), precision.se, precision.max_reps) if precision else None,
+        shares_streams=all(setting.streams > 1 for setting in plan.settings),
+    )
+
+
+def _public(key: str, value: object) -> object:
+    """A plan has no value from the environment, but it may have its default, or a credential that was typed."""
+    if value is not None and not isinstance(value, bool) and _PRIVATE_KEY.search(key):
+        return WITHHELD
+    if isinstance(value, dict):
+        return {name: _public(str(name), inner) for name, inner in value.items()}
+    if isinstance(value, list):
+        return [_public("", inner) for inner in value]
+    return WITHHELD if isinstance(value, str) and _PRIVATE_VALUE.search(value) else value

@@ -1,0 +1,1 @@
+"""The section on methods of a sweep's report, as prose for a paper."""
