@@ -98,7 +98,10 @@ def standard_deviation(reps: np.ndarray, values: np.ndarray) -> Estimate:
     R = len(values)
     deviations = np.zeros(R) if is_constant(values) else values - values.mean()
     sd = _root(Terms(reps, deviations**2 * (R / (R - 1))).estimate())
-    return replace(sd, se=max(sd.se, sd.mean / math.sqrt(2 * (R - 1))))
+    normal = sd.mean / math.sqrt(2 * (R - 1))
+    if sd.mark == marks.HEAVY_TAIL and sd.se < 2 * normal:  # the squares of normal values are skewed too
+        sd = replace(sd, mark="", tail=0)
+    return replace(sd, se=max(sd.se, normal))
 
 
 def _root(square: Estimate) -> Estimate:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from shrinklab.bench.measures import measure_named
-from shrinklab.bench.planning.plan import Part, Plan
+from shrinklab.bench.planning.plan import Cell, Part, Plan
 from shrinklab.reports.model.protocol import WITHHELD, Method, Option, Protocol, Scenario, Stopping
 
 _PRIVATE_KEY = re.compile(r"(token|secret|passw(or)?d|credentials?|(api|access|private|secret)_?key)$", re.IGNORECASE)
@@ -20,10 +20,13 @@ def protocol_of(plan: Plan, measures: Sequence[str]) -> Protocol:
             options[id(part)] = Option(part.name, part.label, part.target, keys, part.help)
         return options[id(part)]
 
+    def method(cell: Cell) -> Method:
+        return Method(option(cell.estimator), option(cell.criterion) if cell.criterion else None, cell.label)
+
     scenarios = (
         Scenario(
             option(setting.design),
-            tuple(Method(option(c.estimator), c.criterion and option(c.criterion), c.label) for c in setting.cells),
+            tuple(map(method, setting.cells)),
             tuple(map(option, setting.measures)),
             setting.label,
             setting.seed,

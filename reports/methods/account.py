@@ -131,6 +131,8 @@ class Variants:
 
 def _alternatives(clauses: Sequence[str]) -> str:
     """The words that they start with are said once."""
+    if len(clauses) == 2 and not clauses[1]:
+        return f"in variant (a), unlike in (b), {clauses[0]}"
     words = [(clause or "this did not apply").split(" ") for clause in clauses]
     shared = 0
     while all(len(one) > shared + 1 and one[shared] == words[0][shared] for one in words):

@@ -1,6 +1,7 @@
 """The estimands, the performance measures, and how their standard errors are made."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from shrinklab.reports.model.document import Block, Paragraph, Table
 from shrinklab.reports.model.labels import tidy
@@ -60,7 +61,7 @@ def measures(summary: Summary, protocol: Protocol, chosen: Sequence[str]) -> Ite
     defined = {name: _definition(measure, protocol) for name, measure in known.items()}
     others = tuple((_label(known[name]), text) for name, text in defined.items() if text and name not in main)
     if main:
-        named = [lowered(_label(known[name])) + _in_brackets(defined[name]) for name in main]
+        named = [_in_a_sentence(_label(known[name])) + _in_brackets(defined[name]) for name in main]
         opening = f"The main performance measure{'s were' if named[1:] else ' was'} {listed(named)}."
         rest = "The table of further measures defines the others." if others else ""
         yield Paragraph(sentences(opening, _scoring(summary, protocol), rest))
@@ -70,8 +71,8 @@ def measures(summary: Summary, protocol: Protocol, chosen: Sequence[str]) -> Ite
             yield Paragraph(_coefficients(protocol))
         else:
             same = [one for scenario in protocol.scenarios for one in scenario.measures if one.name == name]
-            opening = f"the added measure “{name_of(option)}” was computed for each fit by"
-            yield Paragraph(Variants([in_own_words(one, opening) for one in same]).prose())
+            opening = f"the added measure “{name_of(option)}”{_in_brackets(option.help)} was computed for each fit by"
+            yield Paragraph(Variants([in_own_words(replace(one, help=""), opening) for one in same]).prose())
     yield Paragraph(_standard_errors(summary, protocol))
     if others:
         yield Table("further-measures", "Further measures", ("Measure", "Definition"), others)
@@ -79,6 +80,10 @@ def measures(summary: Summary, protocol: Protocol, chosen: Sequence[str]) -> Ite
 
 def _label(measure: Measure) -> str:
     return tidy(measure.name) if measure.label == measure.name else measure.label
+
+
+def _in_a_sentence(label: str) -> str:
+    return label if label.startswith(("Bayes", "Brier")) else lowered(label)
 
 
 def _definition(measure: Measure, protocol: Protocol) -> str:

@@ -44,7 +44,7 @@ def _aims(summary: Summary, protocol: Protocol) -> Iterator[Block]:
     what = f"We {'compared' if methods > 1 else 'evaluated'} {counted(methods, 'method')}"
     yield Paragraph(
         sentences(
-            sentence(summary.results.description), f"{what} in {counted(settings, 'setting')}, by {listed(means)}."
+            f"{what} in {counted(settings, 'setting')}, by {listed(means)}.", sentence(summary.results.description)
         )
     )
 
@@ -146,7 +146,7 @@ def _conventions(uses: Sequence[_Use]) -> str:
         f"Below, {listed(symbols)}.",
         "Unless stated otherwise, shrinklab's own methods fitted an unpenalised intercept and standardised the "
         "features within each fit and each fold; coefficients are reported in the original units.",
-        "Grids of λ were geometric, chosen from each data set, and extended if the best value lay at their lower end."
+        "Grids of λ were geometric, chosen from each data set, and extended where the best value lay at their end."
         if has_grid
         else "",
     )
@@ -156,7 +156,9 @@ def _tuning(uses: Sequence[_Use]) -> str:
     names = distinct(f"“{name_of(method.criterion)}”" for _, method in uses if method.criterion)
     if not names:
         return ""
-    opening = "It was" if all(method.criterion for _, method in uses) else "Where it had a path, it was"
+    opening = (
+        "This method was" if all(method.criterion for _, method in uses) else "Where this method had a path, it was"
+    )
     return (
         f"{opening} tuned by {f'each of the criteria {listed(names)}' if names[1:] else f'the criterion {names[0]}'}."
     )
@@ -169,7 +171,7 @@ def _reach(uses: Sequence[_Use], protocol: Protocol) -> str:
         return ""
     names = {scenario.design.name: f"“{name_of(scenario.design)}”" for scenario in scenarios.values()}
     is_whole = all(id(one) in scenarios for one in protocol.scenarios if one.design.name in names)
-    return f"It was fitted only {'on' if is_whole else 'in some of the settings of'} {listed(list(names.values()))}."
+    return f"We fitted it only {'on' if is_whole else 'in some of the settings of'} {listed(list(names.values()))}."
 
 
 def _conduct(summary: Summary, protocol: Protocol) -> Iterator[Block]:

@@ -38,7 +38,7 @@ def coefficients_frame(results: SweepResults) -> pd.DataFrame:
         numbers = [one.numbers.get(name, _ABSENT) for one in found]
         values |= {name: [number.value for number in numbers], f"{name}_se": [number.se for number in numbers]}
     values |= {"n_fits": [one.fits for one in found], "n_intervals": [one.intervals for one in found]}
-    cells = results.summary.loc[[row for row, _ in lines], :"n_failed"].reset_index(drop=True)  # type: ignore[misc]
+    cells = results.summary.loc[[row for row, _ in lines], :"n_failed"].reset_index(drop=True)
     return pd.concat([cells, pd.DataFrame(values | {"marks": [one.marks for one in found]})], axis=1)
 
 

@@ -25,8 +25,16 @@ from shrinklab.reports.render.markdown import section_markdown
 LIBRARY = Library()
 OPTIONS = [(group, name) for group in ("design", "estimator", "criterion") for name in LIBRARY.files(group)]
 OTHER_VALUES = {
-    **{"beta": "falling", "noise": "laplace", "kind": "noisy", "solver": "descent", "rule": "alpha_investing"},
-    **{"covariance": [[1, 0], [0, 1]], "missing": "keep", "copies": "apart", "totals": "drop", "norm": 2},
+    "beta": "falling",
+    "noise": "laplace",
+    "kind": "noisy",
+    "solver": "descent",
+    "rule": "alpha_investing",
+    "covariance": [[1, 0], [0, 1]],
+    "missing": "keep",
+    "copies": "apart",
+    "totals": "drop",
+    "norm": 2,
     **{name: ["x"] for name in ("drop", "text", "keep")},
     "sigma": 7,
 }
@@ -92,7 +100,7 @@ def test_settings_that_are_not_crossed_are_listed():
 
 def test_it_says_where_a_method_was_left_out_and_how_a_run_stops():
     text = unrun("design=wide,separable", "estimator=lasso,lda", "precision.measure=risk", "precision.se=0.02")
-    assert "It was fitted only on “Wide (p \\> n)”." in text
+    assert "We fitted it only on “Wide (p \\> n)”." in text
     assert "until the SE of risk was at most 0.02" in text
 
 
@@ -115,7 +123,7 @@ def test_a_plug_in_is_described_from_the_store_without_its_secrets(tmp_path):
     }
     write(tmp_path, files)
     run = ("run", "estimator=own", "reps=10", "--jobs=1")
-    shrinklab(tmp_path, *run, status=1, env=NO_MLFLOW | {"SOURCE": "from-outside"})
+    shrinklab(tmp_path, *run, env=NO_MLFLOW | {"SOURCE": "from-outside"})
     for name in files:
         (tmp_path / name).unlink()
     shutil.rmtree(tmp_path / "results/reports")

@@ -21,7 +21,7 @@ def test_they_are_the_textbooks(weights, intercept):
     se = np.sqrt(np.sum((roots * Y - A @ inverse @ (roots * Y)) ** 2) / df * (inverse**2).sum(axis=1))
     assert model.coef_se_ == pytest.approx(se[:4], rel=1e-7)
     assert model.intercept_se_ == pytest.approx(se[4] if intercept else 0, rel=1e-7)
-    assert model.coef_interval_.T == pytest.approx(np.array(stats.t.interval(0.95, df, model.coef_, se[:4])))
+    assert pytest.approx(np.array(stats.t.interval(0.95, df, model.coef_, se[:4]))) == model.coef_interval_.T
 
 
 def test_only_the_slopes_that_are_identified_have_one():
