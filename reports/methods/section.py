@@ -71,7 +71,7 @@ def _designs(protocol: Protocol) -> Iterator[Block]:
             crossing = f"Crossing {listed(factors)} gave {len(rows)} settings." if factors[1:] else ""
             yield Paragraph(sentences(opening, variants.prose(), crossing))
         else:
-            yield Paragraph(sentences(opening, variants.prose(), f"Its {len(rows)} settings are listed in a table."))
+            yield Paragraph(sentences(opening, variants.prose(), f"The {len(rows)} settings are listed in a table."))
             body = tuple((row[0] or str(number), *row[1:]) for number, row in enumerate(rows, 1))
             headings = [sentence(topic.split(" ", 1)[1]).removesuffix(".") for topic in variants.lettered]
             columns = ("Setting", *headings, *variants.varied)

@@ -44,7 +44,8 @@ def test_exactly_its_parameters_are_documented(item):
 @each(ESTIMATORS)
 def test_exactly_the_fitted_attributes_are_documented(item):
     model = item().fit([[i, i * i % 7] for i in range(20)], [i % 2 for i in range(20)])
-    assert documented(item, "Attributes") == sorted(name for name in vars(model) if name.endswith("_"))
+    lazy = [name for name, value in vars(item).items() if isinstance(value, property)]
+    assert documented(item, "Attributes") == sorted(name for name in (*vars(model), *lazy) if name.endswith("_"))
 
 
 @each(ESTIMATORS)
