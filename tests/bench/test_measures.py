@@ -13,7 +13,7 @@ from shrinklab.bench.measures import BUILT_IN, measures_of
         ("regression", ["design=wide", "estimator=lasso,ols", "criterion=gcv", "criterion.max_df=20"]),
         (
             "classes",
-            ["design=gaussian_classes", "estimator=logistic,logistic_mle", "criterion=bic", "criterion.max_df=3"],
+            ["design=gaussian_classes", "estimator=logistic_lasso,logistic_mle", "criterion=bic", "criterion.max_df=3"],
         ),
     ],
 )
