@@ -159,7 +159,7 @@ def summary_record(name: str, summary: Summary) -> Measure:
         base,
         name=name,
         label=f"{base.label}, {what}",
-        definition=f"The {what}, over the replications, of this: {base.definition or base.label}",
+        definition=f"The {what} over the replications of each fit's value of “{base.label}”.",
         better=0 if level is None else base.better,
         ideal=None if level is None else base.ideal,
         rank={},

@@ -43,7 +43,18 @@ def protocol_of(plan: Plan, measures: Sequence[str]) -> Protocol:
         {name: measure_named(name) for name in (*measures, *plan.layout.measures)},
         Stopping(measure_named(precision.measure), precision.se, precision.max_reps) if precision else None,
         shares_streams=all(setting.streams > 1 for setting in plan.settings),
+        software=_software(plan),
     )
+
+
+def _software(plan: Plan) -> tuple[str, ...]:
+    """R, its packages, and the released Python packages that are not among the plan's own versions."""
+    parts = (part for setting, cell in plan.cells() for part in (*setting.parts(cell).values(), *setting.measures))
+    versions = {name: version for part in parts for name, version in part.inputs.items() if "." in version}
+    named = ((re.fullmatch("(?:version of|package) (.+)", name), version) for name, version in versions.items())
+    known = {*plan.versions, "sklearn"}
+    found = [f"{name[1]} {version}" for name, version in named if name and name[1] not in known]
+    return tuple(sorted(found, key=lambda text: (not text.startswith("R "), text.lower())))
 
 
 def _public(key: str, value: object) -> object:

@@ -123,11 +123,16 @@ class _Reader:
             raise InputError(f"{group}={name} should be a function or an option's name, not {as_typed(thing)}.")
         else:
             with blaming(f"{group}={name}"):
-                about = as_typed(thing) if is_model(thing) else _first_line(thing)
+                about = _about_model(thing) if is_model(thing) else _first_line(thing)
                 layers = [{"_target_": target_of(thing), "label": label, "help": about}]
         if self._library.defined[group].setdefault(name, layers) != layers:
             raise InputError(f"Two different {group}s are both called '{name}'. Rename one.")
         return name
+
+
+def _about_model(model: object) -> str:
+    package = type(model).__module__.partition(".")[0]
+    return f"The estimator was {as_typed(model)}" + (f", from {package}." if package != "__main__" else ".")
 
 
 def _first_line(function: object) -> str:

@@ -87,7 +87,11 @@ def built_in(option: Option, package: str, known: Collection[str], choices: Iter
 def in_own_words(option: Option, opening: str) -> Account:
     """A plug-in, from its file's `help` and its keys."""
     account = Account()
-    code = " the study's own code" if re.fullmatch(r"object_\w+\.value", option.target) else f" {option.target}"
+    code = (
+        " Python code given with the study"
+        if re.fullmatch(r"object_\w+\.value", option.target)
+        else f" {option.target}"
+    )
     code = f" the R script {PurePosixPath(option.target[2:]).name}" if option.target.startswith("r:") else code
     code = " shrinklab" if option.target.startswith(_OUR_MEASURES) else code
     values = {key: value for key, value in option.keys.items() if value is not None}

@@ -184,7 +184,10 @@ def _conduct(summary: Summary, protocol: Protocol) -> Iterator[Block]:
     versions = {name: number for name, number in summary.results.versions.items() if name != "code"}
     own = f"shrinklab {versions.pop('shrinklab', '')}".strip()
     others = listed([f"{_SOFTWARE.get(name, name)} {number}" for name, number in versions.items()])
-    yield Paragraph(f"The study was run with {own} (plan {summary.results.plan_id}){others and ', using '}{others}.")
+    also = f" Its own code also used {listed(protocol.software)}." if protocol.software else ""
+    yield Paragraph(
+        f"The study was run with {own} (plan {summary.results.plan_id}){others and ', using '}{others}.{also}"
+    )
 
 
 def _replications(summary: Summary, protocol: Protocol) -> str:

@@ -62,3 +62,5 @@ class Protocol:
     stopping: Stopping | None = None
     shares_streams: bool = True
     """Whether the settings of a seed are built from the same random numbers."""
+    software: tuple[str, ...] = ()
+    """What users' own options need, each with its version."""
