@@ -64,6 +64,11 @@ def _shuffled(reps: np.ndarray) -> np.ndarray:
     return reps * (math.sqrt(5) - 1) / 2 % 1
 
 
+def is_too_skewed(values: np.ndarray) -> bool:
+    """Whether an SD needs more replications. The samples whose intervals fail are those that show no large square."""
+    return len(values) < 20 + 75 * skewness(values - values.mean()) ** 2
+
+
 def is_too_extreme(level: float, count: int) -> bool:
     """Whether too few replications lie beyond a quantile for its interval to have both ends."""
     return min(level, 1 - level) * count < _FEWEST_BEYOND - 1e-9

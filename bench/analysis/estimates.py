@@ -10,7 +10,7 @@ from shrinklab.bench.measures import from_vector, measure_named
 from . import marks
 from .cell_results import CellResults
 from .decomposition import decompose
-from .distribution import is_too_extreme
+from .distribution import is_too_extreme, is_too_skewed
 from .statistics import Estimate, skewness
 
 _FEW_SPARE_ROWS = 7
@@ -38,12 +38,12 @@ def _mean(results: CellResults, name: str) -> Estimate:
 
 def mark_of(results: CellResults, name: str) -> str:
     """Why a measure of a cell cannot be trusted, whatever its values; or nothing."""
-    summary = results.summary(name)
-    if summary is None or summary.level is None:
-        name = summary.measure if summary else name
+    if (summary := results.summary(name)) is None:
         return (
             _about_the_fits(results, name, name in _UNBOUNDED) or _about_the_tail(results, name) or _old(results, name)
         )
+    if summary.level is None:
+        return mark_of(results, summary.measure) or (marks.SKEWED_SD if is_too_skewed(results.column(name)[1]) else "")
     if is_too_extreme(summary.level, len(results.column(name)[0])):
         return marks.EXTREME_QUANTILE
     return _about_the_fits(results, summary.measure, is_unbounded=False) or _old(results, summary.measure)

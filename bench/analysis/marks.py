@@ -21,6 +21,7 @@ PATH_END = f"more than {MOST_AT_PATH_END:.0%} of the choices lie at the end of a
 NO_MLE = "some fits stand in for an MLE that does not exist"
 EXTREME_QUANTILE = "fewer than 5 replications lie beyond this quantile"
 NOT_POSITIVE = "a ratio needs values that are not negative, and a reference that is clearly above zero"
+SKEWED_SD = "an SD needs more replications, the more so as its values are skewed"
 UNDEFINED = f"it is undefined for more than {MOST_UNDEFINED:.0%} of the fits, which are left out"
 HUGE_SLOPES = "some fits have a large calibration slope, which has no bound as a model nears the empty one"
 OLD_POINTS = "an earlier release left the evaluation points' noise out of the SE"

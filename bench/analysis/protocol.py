@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from pathlib import PureWindowsPath
 
+from shrinklab.bench.common.secrets import is_credential
 from shrinklab.bench.measures import measure_named
 from shrinklab.bench.planning.plan import Cell, Part, Plan
 from shrinklab.reports.model.protocol import WITHHELD, Method, Option, Protocol, Scenario, Stopping
 
-_PRIVATE_KEY = re.compile(r"(token|secret|passw(or)?d|credentials?|(api|access|private|secret)_?key)$", re.IGNORECASE)
 _PRIVATE_VALUE = re.compile(r"\$\{|://.*[@?]")
 
 
@@ -59,10 +60,14 @@ def _software(plan: Plan) -> tuple[str, ...]:
 
 def _public(key: str, value: object) -> object:
     """A plan has no value from the environment, but it may have its default, or a credential that was typed."""
-    if value is not None and not isinstance(value, bool) and _PRIVATE_KEY.search(key):
+    if value is not None and not isinstance(value, bool) and is_credential(key):
         return WITHHELD
     if isinstance(value, dict):
         return {name: _public(str(name), inner) for name, inner in value.items()}
     if isinstance(value, list):
         return [_public("", inner) for inner in value]
-    return WITHHELD if isinstance(value, str) and _PRIVATE_VALUE.search(value) else value
+    if not isinstance(value, str):
+        return value
+    if _PRIVATE_VALUE.search(value):
+        return WITHHELD
+    return PureWindowsPath(value).name if re.match(r"(~?/|[A-Za-z]:[/\\]|\\\\)\S", value) else value  # of either system

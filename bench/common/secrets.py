@@ -59,3 +59,8 @@ def _escaped(values: set[str]) -> set[str]:
 
 def scrubbed(text: str, known: Iterable[str] = ()) -> str:
     return Mask(known)(text)
+
+
+def is_credential(key: str) -> bool:
+    """Whether a key is named like one."""
+    return bool(re.search(r"(token|secret|passw(or)?d|credentials?|(api|access|private|secret)_?key)$", key, re.I))

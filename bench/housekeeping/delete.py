@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shutil
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -30,6 +29,9 @@ class _Holdings:
     users: dict[_Place, set[str]] = field(default_factory=dict)
     unreadable: list[str] = field(default_factory=list)
     """Other plans, which may use anything."""
+    records: set[str] = field(default_factory=set)
+    """Of what its plug-ins read."""
+    others_records: set[str] = field(default_factory=set)
 
     @property
     def own(self) -> set[_Place]:
@@ -78,7 +80,7 @@ def delete(store: Store, name: str, dry_run: bool) -> Deleted:
         own = held.own
         stored = {key for key in held.cells if store.has(key)}
         spared = {key for key in stored if (key, "cells") not in own}
-        notes = [*_spared(store, held, spared), *_kept(store, reports), *notes]
+        notes = [*_spared(store, held, spared), *_kept(store, reports), *_configs(store, held), *notes]
         deleted = Deleted(
             name,
             dry_run,
@@ -96,8 +98,10 @@ def delete(store: Store, name: str, dry_run: bool) -> Deleted:
             for place in own:
                 store.remove(*place)
             for path in plans:
-                shutil.rmtree(store.root / "conf" / path.stem, ignore_errors=True)
                 path.unlink()
+            if held.records and not _has_strays(store, held):
+                for record in held.records - held.others_records:
+                    (store.root / "inputs" / record).unlink(missing_ok=True)
             store.name_file(name).unlink(missing_ok=True)
         return deleted
 
@@ -130,8 +134,10 @@ def _holdings(store: Store, name: str, alone: bool = False) -> _Holdings:
             held.plans.add(plan_id)
             held.cells.update(outline.cells)
             held.places |= places
+            held.records.update(outline.records)
         else:
             held.plans.discard(plan_id)
+            held.others_records.update(outline.records)
             for place in places:
                 held.users.setdefault(place, set()).add(outline.name)
     return held
@@ -163,6 +169,17 @@ def _kept(store: Store, reports: dict[Path, tuple[list[Path], list[Path]]]) -> l
         for folder, (_, theirs) in reports.items()
         if theirs
     ]
+
+
+def _has_strays(store: Store, held: _Holdings) -> bool:
+    """Whether results remain that no other plan accounts for. They may depend on any record of inputs."""
+    return any((folder.name, "cells") not in held.users for folder in (store.root / "cells").glob("*/*"))
+
+
+def _configs(store: Store, held: _Holdings) -> list[str]:
+    """Those that came with a merged plan may have been edited, added to, or used for another name."""
+    folders = (store.root / "conf" / plan_id for plan_id in sorted(held.plans))
+    return [f"Spared: the config files in {_shown(store, folder)}." for folder in folders if folder.is_dir()]
 
 
 def _shown(store: Store, folder: Path) -> str:

@@ -95,4 +95,12 @@ def _libraries(store: Store, history: History, plan_id: str, users: Library, is_
     merged = {one: Library(folder) for one in history.plans if (folder := store.root / "conf" / one).is_dir()}
     if is_merged:
         return [merged[plan_id]] if plan_id in merged else []
-    return [*merged.values(), users]
+    own = _own_options(store, plan_id)
+    others = (folder for folder in sorted((store.root / "conf").glob("*")) if own & _own_options(store, folder.name))
+    return [*map(Library, others), *merged.values(), users]
+
+
+def _own_options(store: Store, plan_id: str) -> set[tuple[str, str]]:
+    """The names and targets of those of a plan's options that are not shrinklab's."""
+    parts = Outline.of(content).parts() if (content := store.read_plan(plan_id)) else ()
+    return {(part["name"], Path(part["target"]).name) for part in parts if not part["target"].startswith("shrinklab.")}

@@ -5,8 +5,9 @@ import re
 from pathlib import Path
 from typing import Any
 
-from shrinklab.bench.common.secrets import Mask
+from shrinklab.bench.common.secrets import Mask, is_credential
 from shrinklab.bench.planning.interpolation import texts
+from shrinklab.bench.planning.nesting import leaves
 from shrinklab.bench.store.outline import Outline
 
 from .configs import study_file
@@ -19,7 +20,8 @@ class Privacy:
         keys = [text for part in outline.parts() for text in texts(part["keys"])]
         named = [path for path in map(Path, [*keys, study_file(outline) or ""]) if path.is_absolute()]
         outside = [path for path in named if not path.is_relative_to(Path.cwd())]
-        self._mask = Mask()
+        typed = (value for part in outline.parts() for key, value in leaves(part["keys"]) if is_credential(key))
+        self._mask = Mask(value for value in texts(list(typed)) if len(value) >= 8 and "${" not in value)
         self._short = {Path.home(): f"~{os.sep}"}
         for anchor in {path.anchor for path in outside}:  # what lies below the common folder tells the files apart
             common = os.path.commonpath([path.parent for path in outside if path.anchor == anchor])

@@ -167,6 +167,6 @@ class Source:
             name = file.removeprefix(f"{folder}/")
             if is_config_name(name) and (content := self._files.read(file)) is not None:
                 found[name] = content
-            else:
+            elif is_config_name(name) or isinstance(self._files, Archive):  # in a folder, others are someone's own
                 self._files.damaged(file)
         return found

@@ -4,7 +4,9 @@ Where it was typed plays no part, so running a cell again, or restarting the ker
 """
 
 import dis
+import functools
 import hashlib
+import pkgutil
 import random
 import sys
 from collections.abc import Iterable, Iterator
@@ -21,8 +23,35 @@ _INCIDENTAL = (
     "_abc_impl",
 )
 _GENERATORS = (np.random.Generator, np.random.RandomState, random.Random)
-GLOBAL_GENERATORS = {"numpy.random:normal": np.random.normal.__self__, "random:seed": random.seed.__self__}  # type: ignore[attr-defined]
+_GLOBAL_GENERATORS = {"numpy.random:normal": np.random.normal.__self__, "random:seed": random.seed.__self__}  # type: ignore[attr-defined]
 """Each by one of its methods. A replication seeds them, so an object must get the worker's own and not a copy."""
+
+
+class _Unsendable(ValueError):
+    """Says what a value is. Whoever read it adds its name."""
+
+
+def is_global_generator(thing: object) -> bool:
+    return any(thing is generator for generator in _GLOBAL_GENERATORS.values())
+
+
+def _generator_of(method: str) -> object:
+    return pkgutil.resolve_name(method).__self__
+
+
+def _with_cache(function: FunctionType, parameters: dict[str, Any]) -> object:
+    return functools.lru_cache(**parameters)(function)
+
+
+def own_reduction(thing: Any) -> tuple | None:
+    """How to pickle the few things that cloudpickle would refuse, or get wrong."""
+    if is_global_generator(thing):
+        return _generator_of, (next(name for name, one in _GLOBAL_GENERATORS.items() if one is thing),)
+    if isinstance(thing, functools.cached_property):
+        return functools.cached_property, (thing.func,), {"attrname": thing.attrname}
+    if isinstance(thing, functools._lru_cache_wrapper) and not is_imported(thing):
+        return _with_cache, (thing.__wrapped__, thing.cache_parameters())
+    return None
 
 
 def is_imported(thing: Any) -> bool:
@@ -41,6 +70,14 @@ def nested_code(code: CodeType) -> Iterator[CodeType]:
             yield from nested_code(constant)
 
 
+def _numba_parts(compiled: Any) -> tuple[object, ...]:
+    """The signatures count only if they were declared. Others come and go as it is called."""
+    dispatcher = getattr(compiled, "_dispatcher", compiled)
+    is_declared = getattr(compiled, "_frozen", False) or not getattr(compiled, "_can_compile", True)
+    signatures = [str(one.signature) for one in dispatcher.overloads.values()] if is_declared else []
+    return type(compiled).__name__, dispatcher.py_func, dispatcher.targetoptions, str(dispatcher.locals), signatures
+
+
 class Content:
     """`digest` is the hash. It leaves out what is imported, which `modules` names."""
 
@@ -48,9 +85,12 @@ class Content:
         self.modules: set[str] = set()
         self.texts: set[str] = set()
         """Its strings, any of which may name a file."""
-        self._open: list[int] = []
+        self._open: dict[int, object] = {}
         self._done: dict[int, tuple[object, bytes]] = {}
-        self.digest = self._hash(thing).hex()[:24]
+        try:
+            self.digest = self._hash(thing).hex()[:24]
+        except _Unsendable as error:
+            raise ValueError(f"it {error}") from None
 
     def _hash(self, thing: object) -> bytes:
         if type(thing) in _SIMPLE:
@@ -58,11 +98,11 @@ class Content:
                 self.texts.add(thing[:300])
             return hashlib.sha256(thing if isinstance(thing, bytes) else ascii(thing).encode()).digest()
         if id(thing) in self._open:  # it refers to itself
-            return self._hash(self._open.index(id(thing)))
+            return self._hash(list(self._open).index(id(thing)))
         if id(thing) not in self._done:
-            self._open.append(id(thing))
+            self._open[id(thing)] = thing
             parts = b"".join(map(self._hash, self._parts(thing)))
-            self._open.pop()
+            self._open.popitem()
             self._done[id(thing)] = thing, hashlib.sha256(type(thing).__name__.encode() + parts).digest()
         return self._done[id(thing)][1]
 
@@ -90,12 +130,19 @@ class Content:
             return self._function(thing)
         if isinstance(thing, type):
             return thing.__bases__, {name: value for name, value in vars(thing).items() if name not in _INCIDENTAL}
-        if hasattr(thing, "py_func") and hasattr(thing, "targetoptions"):  # compiled by numba
+        if type(thing).__module__.startswith("numba.") and hasattr(getattr(thing, "_dispatcher", thing), "py_func"):
             self.modules.add("numba")
-            return thing.py_func, thing.targetoptions
-        if any(thing is generator for generator in GLOBAL_GENERATORS.values()):
-            return []
+            return _numba_parts(thing)
+        if isinstance(thing, _GENERATORS) and not is_global_generator(thing) and not self._is_in_an_estimator():
+            raise _Unsendable(
+                "holds a random generator, whose numbers would depend on the workers. Use the argument rng, or "
+                "np.random's functions, which each replication seeds."
+            )
         return self._as_pickled(thing)
+
+    def _is_in_an_estimator(self) -> bool:
+        """There it is a `random_state`, which is copied for each fit."""
+        return any(hasattr(type(outer), "get_params") for outer in self._open.values())
 
     def _function(self, function: FunctionType) -> Iterable[object]:
         steps = [op for code in nested_code(function.__code__) for op in dis.get_instructions(code)]
@@ -106,21 +153,20 @@ class Content:
         cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
         read |= {name: cell.cell_contents for name, cell in cells}
         for name, value in read.items():
-            if isinstance(value, _GENERATORS) and value not in GLOBAL_GENERATORS.values():
-                raise ValueError(
-                    f"it reads the generator `{name}`, whose numbers would depend on the workers. Use its own argument "
-                    "rng, or np.random's functions, which each replication seeds."
-                )
             try:
                 self._hash(value)
+            except _Unsendable as error:
+                raise ValueError(f"it reads `{name}`, which {error}") from None
             except TypeError as error:
                 raise ValueError(f"it reads `{name}`, which cannot be sent to the workers ({error}).") from None
         return function.__code__, read, function.__defaults__, function.__kwdefaults__, vars(function)
 
     def _as_pickled(self, thing: Any) -> Iterable[object]:
         reduce = cloudpickle.Pickler.dispatch_table.get(type(thing))
-        reduced = reduce(thing) if reduce else thing.__reduce_ex__(4)
+        reduced = own_reduction(thing) or (reduce(thing) if reduce else thing.__reduce_ex__(4))
         if isinstance(reduced, str):  # a name in a module
             self.modules.add(module := getattr(thing, "__module__", None) or type(thing).__module__)
-            return (module, reduced) if module != "__main__" else [getattr(thing, "__wrapped__", reduced)]
+            if module == "__main__":
+                raise TypeError("it can be pickled only by its name")
+            return module, reduced
         return [list(part) if isinstance(part, Iterator) else part for part in reduced]

@@ -2,7 +2,7 @@
 
 import inspect
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, MappingView
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from shrinklab.bench.common.errors import InputError
+from shrinklab.bench.common.secrets import is_credential
 
 from .library import PARTS, Library
 from .objects import is_model, target_of
@@ -25,6 +26,7 @@ def study_of(mapping: Mapping[str, Any], library: Library) -> Study:
     """It has the keys of a study file; or `study` and overrides. Its objects are added to the library."""
     if not all(isinstance(key, str) for key in mapping):
         raise InputError("A mapping's keys should be text, such as 'design.n'.")
+    mapping = {key: list(value) if isinstance(value, MappingView) else value for key, value in mapping.items()}  # type: ignore[call-overload]
     content = _Reader(library, mapping).keys(mapping)
     if "study" not in content and not any(key.startswith("+") for key in content):
         return study_from([content], Path("the mapping"))
@@ -59,6 +61,7 @@ def as_typed(value: Any) -> str:
     if _is_object(value) and hasattr(value, "__name__"):
         return name_of(value)
     text = " ".join(repr(value.tolist() if isinstance(value, np.ndarray | np.generic) else value).split())
+    text = re.sub(r"(\w+)='[^']*'", lambda given: f"{given[1]}='***'" if is_credential(given[1]) else given[0], text)
     if " at 0x" in text or len(text) > _LONGEST_SHOWN:
         return f"{name_of(value)}(...)" if _is_object(value) else "..."
     return text
@@ -70,6 +73,12 @@ def _leaves(value: object) -> list[object]:
     return [value]
 
 
+def _keys(value: object) -> list[str]:
+    if isinstance(value, Mapping):
+        return [*map(str, value), *_keys(list(value.values()))]
+    return [key for inner in value for key in _keys(inner)] if isinstance(value, list | tuple) else []
+
+
 class _Reader:
     """Turns values into what a YAML file would have given."""
 
@@ -77,6 +86,7 @@ class _Reader:
         self._library, leaves = library, _leaves(mapping)
         self._words = {word for leaf in leaves if isinstance(leaf, str) for word in leaf.split(",")}
         self._objects = list({id(leaf): leaf for leaf in leaves if _is_object(leaf)}.values())
+        self._keys = {re.split(r"\.|__", key)[-1] for key in _keys(mapping)}
         self._names: dict[tuple[str, int], str] = {}
 
     def keys(self, mapping: Mapping[str, Any]) -> Keys:
@@ -93,7 +103,7 @@ class _Reader:
         return content
 
     def _options(self, group: str, value: Any) -> object:
-        if isinstance(value, Mapping) and ("name" in value or not any(map(_is_object, value.values()))):
+        if isinstance(value, Mapping) and not self._gives_names(group, value):
             keys = {key: _plain(f"{group}.{key}", inner) for key, inner in value.items() if key != "name"}
             return ({"name": self._options(group, value["name"])} if "name" in value else {}) | keys
         if isinstance(value, Mapping):
@@ -105,14 +115,24 @@ class _Reader:
             return self._named(group, value)
         return Plain(value) if isinstance(value, str) else _plain(group, value)
 
+    def _gives_names(self, group: str, value: Mapping[str, Any]) -> bool:
+        """As against the group's keys."""
+        known = self._library.files(group)
+        are_options = bool(value) and all(isinstance(one, str) and one in known for one in value.values())
+        return "name" not in value and (are_options or any(map(_is_object, value.values())))
+
     def _named(self, group: str, thing: object) -> str:
-        """Of those that share a name, the later get a number, and each is labelled by how it was made."""
+        """Of those that share a name, the later get a number, and each is labelled by how it was made.
+
+        That label would be false if a key of the study set one of its arguments.
+        """
         if (group, id(thing)) not in self._names:
             base, taken = name_of(thing), self._words | self._library.defined[group].keys()
             names = (base, *(f"{base}_{number}" for number in range(2, len(taken) + 3)))
             name = next(name for name in names if name not in taken)
             shown = [as_typed(other) for other in self._objects if name_of(other) == base]
-            label = as_typed(thing) if len(shown) > 1 and shown.count(as_typed(thing)) == 1 else name
+            is_true = not any(re.search(rf"\b{re.escape(key)}=", as_typed(thing)) for key in self._keys)
+            label = as_typed(thing) if is_true and len(shown) > 1 and shown.count(as_typed(thing)) == 1 else name
             self._names[group, id(thing)] = self._define(group, name, thing, label)
         return self._names[group, id(thing)]
 

@@ -3,18 +3,24 @@
 It is copied at once, with the globals that it reads, so the code that runs is the code that was hashed.
 """
 
+import ast
+import copyreg
 import inspect
 import io
 import marshal
-import pkgutil
 import re
-from types import CodeType
+import sys
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
+from types import CodeType, FunctionType
 from typing import Any
 
 import cloudpickle
+import numpy as np
 
-from .content import GLOBAL_GENERATORS, Content, is_imported
-from .plugins import OBJECT_PREFIX, Source, hold
+from .content import Content, is_global_generator, is_imported, own_reduction
+from .plugins import OBJECT_PREFIX, Source, editable_places, hold
 
 _MODULE = """\
 import pickle
@@ -24,17 +30,13 @@ if False:  # what it needs, for the key of its results
     {texts!r}
 
 value, annotations = pickle.loads(__loader__.sources[__name__].data)
-if annotations:
+if annotations is not None:
     value.__annotations__ = annotations
 """
 _COPIES = """
-model = value
-
 
 def value():
-    from sklearn.base import clone
-
-    return clone(model, safe=False)
+    return pickle.loads(__loader__.sources[__name__].data)[0]
 """
 
 
@@ -45,13 +47,11 @@ def is_model(thing: object) -> bool:
 
 def target_of(thing: Any) -> str:
     """A dotted name under which the object, as it is now, can be imported."""
-    if is_model(thing):
-        from sklearn.base import clone
-
-        thing = clone(thing, safe=False)  # what it was last fitted to decides nothing
-    is_local = inspect.isfunction(thing) and not is_imported(thing)
-    annotations = inspect.get_annotations(thing, eval_str=True) if is_local else {}
+    thing = _unfitted(thing) if is_model(thing) else thing
+    annotations = _annotations(thing) if inspect.isfunction(thing) and not is_imported(thing) else None
     content = Content(thing)
+    for module in content.modules:
+        _check_constants(module)
     name, buffer = f"{OBJECT_PREFIX}{content.digest[:16]}", io.BytesIO()
     _Pickler(buffer, f"<{name}>").dump((thing, annotations))
     imports = "; ".join(f"import {one}" for one in sorted(content.modules) if re.fullmatch(r"[\w.]+", one)) or "pass"
@@ -60,8 +60,51 @@ def target_of(thing: Any) -> str:
     return f"{name}.value"
 
 
-def _generator_of(method: str) -> object:
-    return pkgutil.resolve_name(method).__self__
+def _unfitted(model: object) -> object:
+    """What it was last fitted to decides nothing. A SciPy distribution among its parameters keeps NumPy's generator."""
+    from sklearn.base import clone
+
+    copyreg.pickle(np.random.RandomState, lambda one: "itself" if is_global_generator(one) else one.__reduce__())
+    try:
+        return clone(model, safe=False)
+    finally:
+        del copyreg.dispatch_table[np.random.RandomState]
+
+
+def _annotations(function: FunctionType) -> dict[str, object]:
+    """Those that are text need the notebook's globals. One that names something absent checks nothing."""
+    found = {}
+    for name, annotation in function.__annotations__.items():
+        with suppress(Exception):
+            found[name] = eval(annotation, function.__globals__) if isinstance(annotation, str) else annotation
+    return found
+
+
+def _check_constants(name: str) -> None:
+    """Workers import a user's module from its file, so they would not see a constant that was changed after that."""
+    module = sys.modules.get(name)
+    path = Path(getattr(module, "__file__", None) or "")
+    is_installed = name.startswith("shrinklab") or name.partition(".")[0] in sys.stdlib_module_names
+    if is_installed or path.suffix != ".py" or not path.is_file() or not editable_places(name.partition(".")[0]):
+        return
+    tree = ast.parse(path.read_bytes())
+    stores = Counter(one.id for one in ast.walk(tree) if isinstance(one, ast.Name) and isinstance(one.ctx, ast.Store))
+    for statement in tree.body:
+        match statement:
+            case ast.Assign([ast.Name(key)], value) | ast.AnnAssign(ast.Name(key), _, value) if stores[key] == 1:
+                if (written := _constant(value)) is not None and repr(getattr(module, key, written)) != repr(written):
+                    raise ValueError(
+                        f"{name}.{key} is not what {path.name} says, and the workers import it from that file. Edit "
+                        "the file, or reload the module, or keep the value in a global of the notebook."
+                    )
+
+
+def _constant(node: ast.expr | None) -> object:
+    """The value of a literal that cannot be changed in place, or None."""
+    with suppress(ValueError, TypeError):
+        if node and isinstance(value := ast.literal_eval(node), int | float | str | tuple):
+            return value
+    return None
 
 
 def _moved(code: CodeType, path: str) -> CodeType:
@@ -79,10 +122,7 @@ class _Pickler(cloudpickle.Pickler):
     def reducer_override(self, thing: Any) -> Any:
         if isinstance(thing, CodeType):
             return marshal.loads, (marshal.dumps(_moved(thing, self._path)),)
-        for method, generator in GLOBAL_GENERATORS.items():
-            if thing is generator:
-                return _generator_of, (method,)
-        reduced = super().reducer_override(thing)
+        reduced = own_reduction(thing) or super().reducer_override(thing)
         if isinstance(thing, type) and isinstance(reduced, tuple):
             # Under its own id the copy would, when loaded here, overwrite the methods of the notebook's class.
             make, arguments, *rest = reduced

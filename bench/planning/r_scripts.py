@@ -126,7 +126,9 @@ def _gather(r: RProcess, script: Path, code: bytes, roots: Sequence[Path]) -> tu
         mentions = r.ask("mentions", path=copy, name=own_name)
         for kind, words in mentions.items():
             named[kind].update(words)
-        for text in mentions["texts"] + mentions["folders"]:
+        values = [value for name in sorted(named["variables"]) if (value := os.environ.get(name))]
+        under_values = [str(Path(value, text)) for value in values for text in ("", *mentions["texts"])]
+        for text in mentions["texts"] + mentions["folders"] + under_values:
             found = list(_files_named(text, [*roots, script.parent], folders=text in mentions["folders"]))
             if own_path != script and _is_file(own_path.parent / text):  # for source(chdir = TRUE)
                 found.append((str(Path(own_name).parent / text), own_path.parent / text))

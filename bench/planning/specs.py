@@ -64,7 +64,8 @@ class PartSpec:
         self.group, self.name, self._roots = group, name, library.roots
         layers, path = library.layers(group, name), library.path(group, name)
         if group == "estimator":
-            layers = with_r_target(layers, path, [*library.roots[::-1], *(one / group for one in library.folders[:-1])])
+            confs = [*library.folders[:-1], Path.cwd() / "conf"]  # the file may have come with a merged study
+            layers = with_r_target(layers, path, [*library.roots[::-1], *(one / group for one in confs)])
         about = {key: layer[key] for layer in layers for key in _ABOUT if key in layer and not is_missing(layer[key])}
         self.target, self.help = str(about.get("_target_", "")), str(about.get("help") or "")
         if "." not in self.target.strip(".") and not is_r(self.target):
@@ -289,7 +290,8 @@ class PartSpec:
         files = files_of(bound) if self._script else {} if is_ours else named_files(values)
         inputs = code | {scrubbed(name, hidden): content for name, content in files.items()}
         environment = fingerprint({key: values[key] for key in values if is_private(keys[key], keys, context)})
-        part_digest = digest(self.target, _as_yaml(values), code, list(files.values()))
+        identity = "R" if self._script else self.target  # what a script holds matters, and not where it is kept
+        part_digest = digest(identity, _as_yaml(values), code, list(files.values()))
         return Part(self.name, self.label, self.target, public, part_digest, inputs, environment, self.help), bound
 
 

@@ -15,6 +15,7 @@ as_fields <- function(answer, p) {
   for (name in names(answer)) {
     value <- answer[[name]]
     if (!is.null(value)) {
+      if (name %in% c("se", "low", "high")) value <- named_like(value, answer[["coef"]])
       fields[[name]] <- switch(name,
         coef = , se = , low = , high = by_feature(value, name, p),
         intercept = numbers(value, name),
@@ -24,6 +25,17 @@ as_fields <- function(answer, p) {
     }
   }
   fields
+}
+
+# Numbers with no names of their own are in the order of the coefficients.
+named_like <- function(value, coef) {
+  if (!is.numeric(value) || !is.null(labels_of(value)) || is.list(coef) || length(value) != length(coef)) return(value)
+  if (is.null(labels_of(coef))) value else stats::setNames(as.vector(value), labels_of(coef))
+}
+
+labels_of <- function(value) {
+  if (length(dim(value)) != 2) return(names(value))
+  if (ncol(value) == 1) rownames(value) else if (nrow(value) == 1) colnames(value)
 }
 
 # As glmnet gives a multinomial model's coefficients.
@@ -45,7 +57,7 @@ by_feature <- function(value, name, p) {
   if (isS4(value)) value <- as.matrix(value)
   if (is.function(value)) refuse("Its ", name, " should be numbers, but is a function.")
   if (is.matrix(value) && min(dim(value)) > 1) return(numbers(value, name))
-  labels <- if (!is.matrix(value)) names(value) else if (ncol(value) == 1) rownames(value) else colnames(value)
+  labels <- labels_of(value)
   values <- as.vector(numbers(value, name))
   if (is.null(labels)) return(values)
   aliased <- is.na(values) & !is.nan(values)

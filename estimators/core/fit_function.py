@@ -16,12 +16,12 @@ _FORMS = "p slopes, an intercept and p slopes, a mapping with `coef`, a function
 
 
 def is_fit_function(code: object) -> bool:
-    """Whether it is to be called with X and y, and not to make an estimator: it needs two arguments for them."""
+    """Whether it is to be called with X and y, and not to make an estimator: it needs two such arguments."""
     if inspect.isclass(code) or hasattr(code, "traits") or not callable(code):
         return False
     first = list(inspect.signature(code).parameters.values())[:2]
     needed = [p.name for p in first if p.default is p.empty and p.kind in (p.POSITIONAL_ONLY, p.POSITIONAL_OR_KEYWORD)]
-    return len(needed) == 2 and needed[0].lower() in ("x", "x_train", "features")
+    return len(needed) == 2 and (needed[0].lower().startswith("x") or needed[1].lower().startswith("y"))
 
 
 def fit_options(function: Callable[..., object]) -> dict[str, Option]:
@@ -92,7 +92,9 @@ def as_model(answer: object, p: int, classes: int) -> object:
     if isinstance(answer, Mapping):
         if stray := [str(name) for name in answer if name not in _FIELDS]:
             raise ValueError(f"Its answer has '{stray[0]}', but may have only {', '.join(_FIELDS)}.")
-        if "coef" in answer or "predict" not in answer:
+        if "predict" in answer and len(answer) > 1:
+            raise ValueError("Its answer has both `predict` and coefficients, which might disagree. Give one.")
+        if "predict" not in answer:
             return _line(answer, p, classes)
         answer = answer["predict"]
     if hasattr(answer, "predict"):
@@ -132,4 +134,4 @@ def _numbers(name: str, value: object, rows: int, p: int) -> Array:
     if values.size not in (rows * width for width in widths) or (is_matrix and values.shape[:1] != (rows,)):
         wanted = f"{' or '.join(map(str, widths))} numbers" + (f" for each of {rows} classes" if rows > 1 else "")
         raise ValueError(f"Its {name} has shape {values.shape}, but should have {wanted}.")
-    return values.reshape(rows, -1)
+    return np.where(np.isnan(values), np.nan, values).reshape(rows, -1)  # R's NA is a NaN that signals

@@ -95,6 +95,8 @@ def in_own_words(option: Option, opening: str) -> Account:
     code = f" the R script {PurePosixPath(option.target[2:]).name}" if option.target.startswith("r:") else code
     code = " shrinklab" if option.target.startswith(_OUR_MEASURES) else code
     values = {key: value for key, value in option.keys.items() if value is not None}
+    if option.target.startswith("r:"):
+        values.pop("task", None)
     account.say("the code", opening + code, values)
     if option.help:
         account.say("the description", option.help)

@@ -50,7 +50,7 @@ def _account(scenario: Scenario, is_scaled: bool) -> Account:
         account = in_own_words(option, f"each data set had n rows of p features and {response}, drawn by")
         account.values = sizes | account.values
         return account
-    account = Account(values=sizes)
+    account = Account(values={"p": sizes["p"]} if option.keys.get("epv") else sizes)  # n then follows from a formula
     _DESIGNS[kind](account, Keys(option.keys, design=kind, p=scenario.p, task=scenario.task, is_scaled=is_scaled))
     return account
 
@@ -131,7 +131,7 @@ def _noise(account: Account, keys: Keys) -> None:
 
 
 def _logistic(account: Account, keys: Keys) -> None:
-    model = "each data set had n observations of p features and a binary outcome, with log-odds α + xᵀβ"
+    model = "each data set had n observations of p features and a binary outcome, with log-odds a + xᵀβ"
     account.say("the model", model)
     _features(account, keys)
     _coefficients(account, keys)
@@ -140,10 +140,10 @@ def _logistic(account: Account, keys: Keys) -> None:
             "their scale", "the vector β was then scaled to give the true model a set AUC", {"AUC": keys["auc"]}
         )
     if keys["prevalence"] is None and keys["auc"] is None and keys["epv"] is None:
-        account.say("the intercept", "the intercept α was 0")
+        account.say("the intercept", "the intercept a was 0")
     else:
         prevalence = {"φ": keys["prevalence"] or 0.5}
-        account.say("the intercept", "the intercept α was chosen to give the outcome a prevalence φ", prevalence)
+        account.say("the intercept", "the intercept a was chosen to give the outcome a prevalence φ", prevalence)
     if keys["epv"] is not None:
         size = "the sample size followed from the expected events per variable, as n = EPV·p/φ, rounded"
         account.say("the sample size", size, {"EPV": keys["epv"]})

@@ -7,7 +7,7 @@ from support import NO_MLFLOW, plan, shrinklab, simulate, summaries, summary
 
 from shrinklab import bench
 from shrinklab.bench.analysis import marks
-from shrinklab.bench.analysis.distribution import summary_terms
+from shrinklab.bench.analysis.distribution import is_too_skewed, summary_terms
 from shrinklab.bench.analysis.pairs import Pairs
 from shrinklab.bench.analysis.ratios import median_ratio, ratio_of_cells, share_won
 from shrinklab.bench.analysis.stars import may_be_best
@@ -41,6 +41,16 @@ def test_an_sds_interval_covers(law):
     found = [summarised(values, None).estimate() for values in samples]
     np.testing.assert_allclose([one.mean for one in found], samples.std(axis=1, ddof=1))
     assert 0.925 < coverage(found, LAWS[law].std()) < 0.975
+
+
+@pytest.mark.parametrize(
+    "law", [stats.norm(), stats.chi2(3), stats.lognorm(0.75)], ids=["normal", "skewed", "lognormal"]
+)
+@pytest.mark.parametrize("count", [20, 50, 200, 1000])
+def test_an_sd_holds_or_is_marked(law, count):
+    samples = law.rvs((600, count), random_state=0)
+    found = (summarised(values, None).estimate().marked("skewed" * is_too_skewed(values)) for values in samples)
+    assert coverage(found, law.std()) > 0.925
 
 
 def test_a_median_covers_where_groups_share_their_noise():

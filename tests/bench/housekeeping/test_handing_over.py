@@ -160,3 +160,36 @@ def test_a_list_shows_the_call_and_imports_nothing_slow(tmp_path):
     assert call.endswith("run({'design': skewed, 'x': '\\x1b[2J'})") and "10 fits" in call
     assert command.endswith("shrinklab run design=independent estimator=ols criterion=bic reps=10")
     assert not {"pandas", "scipy", "numba", "mlflow"} & set(done.stderr.split())
+
+
+def test_a_typed_credential_and_a_folder_stay_at_home(tmp_path_factory):
+    weights = tmp_path_factory.mktemp("private") / "w.txt"
+    config = f"_target_: asking.fit\napi_key: sk-TYPED12345\nfile: {weights}"
+    write(Path(), {"conf/estimator/asking.yaml": config, "asking.py": "def fit(X, y, api_key, file): return X[0]"})
+    small_run(estimators="asking")
+    assert "file = w.txt" in Path("results/reports/sweep/methods.md").read_text("utf-8")
+    bench.merge(bench.export("sweep", "a.zip"), "theirs")
+    assert not any(b"TYPED" in content for content in contents("theirs").values())
+
+
+def test_a_study_built_on_a_merged_one_is_exported_with_its_configs(capsys):
+    write(Path(), SCALED | {"scale.txt": "1"})
+    small_run(estimators="scaled")
+    bench.merge(bench.export("sweep", "a.zip"), "theirs")
+    shutil.rmtree("conf")
+    [conf] = Path("theirs/store/conf").iterdir()
+    bench.run("name=mine estimator=scaled reps=2 seed=9", "theirs", conf=conf, jobs=1)
+    bench.export("mine", "b.zip", "theirs")
+    assert "config files: estimator/scaled.yaml" in capsys.readouterr().err.rpartition("Exported")[2]
+
+
+def test_deleted_results_stand_in_the_way_of_no_merge():
+    write(Path(), SCALED | {"scale.txt": "1"})
+    small_run(estimators="scaled")
+    Path("results").rename("first")
+    write(Path(), {"scale.txt": "2"})
+    small_run(estimators="scaled")
+    with pytest.raises(InputError, match="read another"):
+        bench.merge("first")
+    bench.delete("sweep")
+    assert bench.merge("first").new_fits.sum() > 0

@@ -163,6 +163,7 @@ def test_a_failure_is_replayed_where_the_object_was_given(capsys):
         ("[Ridge(1), Ridge(2)]", {"Ridge": "Ridge(alpha=1)", "Ridge_2": "Ridge(alpha=2)"}),
         ("{'Ours': shrunk, 'Theirs': 'lasso'}", {"Ours": "Ours", "Theirs": "Theirs"}),
         ("[Mine, lambda X, y: 0, functools.partial(shrunk)]", {"Mine": "Mine", "lambda": "lambda", "shrunk": "shrunk"}),
+        ("{'First': 'lasso', 'Second': 'ridge'}", {"First": "First", "Second": "Second"}),
         ("['ols', type('ols', (Mine,), {})()]", {"ols": "OLS", "ols_2": "ols_2"}),
     ],
 )
@@ -183,13 +184,73 @@ def test_keys_rows_and_studies_work_as_in_a_file():
 @pytest.mark.parametrize(
     "cell, message",
     [
-        ("rng = np.random.default_rng(0)\ndef f(X, y): return rng.normal(size=20)", "reads the generator `rng`"),
+        (
+            "rng = np.random.default_rng(0)\ndef f(X, y): return rng.normal(size=20)",
+            "reads `rng`, which holds a random",
+        ),
+        ("draw = np.random.default_rng(0).normal\ndef f(X, y): return draw(size=20)", "reads `draw`, which holds"),
+        ("def f(X, y, r={'r': np.random.default_rng(0)}): return 0", "it holds a random generator"),
         ("lock = threading.Lock()\ndef f(X, y): return lock", "reads `lock`, which cannot be sent"),
         ("def f(X, y): return globals()['SHARE']", "cannot be known"),
         ("def f(X, y, k): return k", "needs a value for estimator.k"),
     ],
-    ids=["generator", "lock", "globals", "key"],
+    ids=["generator", "its method", "a default", "lock", "globals", "key"],
 )
 def test_what_cannot_be_run_is_refused_by_name(cell, message):
     with pytest.raises(bench.InputError, match=message):
         planned({"estimator": typed(cell)["f"]})
+
+
+def test_a_distribution_among_an_estimators_parameters_is_seeded_by_the_replication():
+    names = typed(
+        "from scipy import stats\nmodel = Mine(stats.uniform(1, 50))",
+        "Mine.fit = lambda self, X, y: setattr(self, 'model_', Ridge(self.scale.rvs()).fit(X[:9], X[:9, 0]))",
+        "Mine.predict = lambda self, X: 0 * X[:, 0] + self.model_.alpha",
+    )
+    study = {"estimator": names["model"], "reps": 5}
+    before = planned(study).settings[0].cells[0].key
+    np.random.rand()
+    assert planned(study).settings[0].cells[0].key == before
+    bench.run(study, jobs=1)
+    assert bench.load()["risk"].nunique() == 5
+
+
+def test_caches_and_lazy_annotations_reach_the_workers():
+    cell = """
+from __future__ import annotations
+@functools.lru_cache
+def count(k): return k and 1 + count(k - 1)
+class Box:
+    @functools.cached_property
+    def size(self): return count(3)
+box = Box()
+def f(Z: NotImported, y, k: int = 0): return np.eye(box.size)[k]
+"""
+    study = {"design.p": 3, "design.beta": [1], "estimator": typed(cell)["f"], "reps": 2}
+    assert bench.run(study, jobs=1)["risk"].tolist() == [0]
+    with pytest.raises(bench.InputError, match="valid integer"):
+        planned(study | {"estimator.k": 0.5})
+
+
+@pytest.mark.parametrize("decorator", ["numba.njit", "numba.vectorize"])
+def test_numbas_declared_signatures_count_and_its_calls_do_not(decorator):
+    def key(signature, after=""):
+        use = f"def shrunk(X, y): return g(1.5)\n{after}"
+        return keys(typed(f"import numba\n@{decorator}({signature})\ndef g(x): return x\n{use}"))["shrunk"]
+
+    assert key("") == key("", after="g(1.0)") and key("['i8(f8)']") != key("['f8(f8)']")
+
+
+def test_a_constant_that_the_workers_would_not_see_is_refused(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    (tmp_path / "local_level.py").write_text("LEVEL = 1.0")
+    names = typed("import local_level\ndef f(X, y): return local_level.LEVEL * X[0]")
+    planned({"estimator": names["f"]})
+    names["local_level"].LEVEL = 2.0
+    with pytest.raises(bench.InputError, match=r"local_level\.LEVEL is not what"):
+        planned({"estimator": names["f"]})
+
+
+def test_a_label_never_shows_an_argument_that_a_key_replaced():
+    cells = planned({"estimator": typed("both = [Ridge(1), Ridge(2)]")["both"], "estimator.alpha": 5}).cells()
+    assert [cell.estimator.label for _, cell in cells] == ["Ridge", "Ridge_2"]

@@ -152,3 +152,8 @@ a.b: [1, 2.5]\ngrid: [[1, 2, 3], [4, 5, 6]]\ncontrol: {k: [u, v], m: [1, w]}""",
 def test_the_method_is_fit_or_the_last_function_of_x_and_y(study, code):
     study(code)
     assert fitted(method()).coef_.tolist() == [[1, 2, 3, 4]]
+
+
+def test_unnamed_standard_errors_follow_named_coefficients(study):
+    study("fit <- function(X, y) list(coef = c(x_3 = 3, x_1 = 1), se = c(0.3, 0.1))")
+    np.testing.assert_array_equal(fitted(method()).coef_se_, [[0.1, np.nan, 0.3, np.nan]])

@@ -24,6 +24,7 @@ def test_every_form_of_a_line(answer):
         ({"coefs": [1, 2]}, "'coefs'"),
         ({"coef": [1, 2, 3], "intercept": 1}, "Leave one out"),
         ({"coef": [1, 2], "low": [0, 0]}, "both"),
+        ({"coef": [1, 2], "predict": len}, "might disagree"),
         ("text", "is a str"),
     ],
 )
