@@ -117,7 +117,7 @@ def gather(targets: Iterable[str], roots: Sequence[Path]) -> tuple[Sources, Pack
     waiting = [target for target in targets if not target.startswith("shrinklab.")]
     if any(target.startswith("__main__.") for target in waiting):
         raise ValueError(
-            "a file cannot name code in a script or notebook. Pass the object to run({...}), or move it to a .py file."
+            "a script's or notebook's code has no name here. Give it to run({...}), or a .py file of its own."
         )
     while waiting:
         name = waiting.pop()
