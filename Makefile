@@ -38,6 +38,7 @@ soak: setup
 calibration: setup
 	PYTHONPATH=tests $(BIN)/python tests/calibration/intervals.py
 	PYTHONPATH=tests $(BIN)/python tests/calibration/coefficients.py
+	PYTHONPATH=tests $(BIN)/python tests/calibration/roots.py
 	$(BIN)/python tests/calibration/jumps.py
 
 docs: setup

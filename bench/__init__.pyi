@@ -8,6 +8,7 @@ from .api.options import init as init
 from .api.options import options as options
 from .api.preview import dry_run as dry_run
 from .api.replay import replay as replay
+from .api.solving import solve as solve
 from .api.sweeps import load as load
 from .api.sweeps import report as report
 from .api.sweeps import run as run

@@ -85,7 +85,7 @@ def run(plan: AnyPlan, resources: Resources, options: RunOptions) -> Report:
                 stored = save_plan(store, as_finished(plan, settings, store), replacing=stored.id)
             note_size(store, plan.name, stored.id)
             asked = plan.layout.measures if isinstance(plan, Plan) else ()
-            return replace(_publish(stored, summaries, store, logger, asked, track=True, force=False), failed=failed)
+            return replace(publish(stored, summaries, store, logger, asked, track=True, force=False), failed=failed)
 
 
 def report(
@@ -100,7 +100,7 @@ def report(
         summaries = {claim: summarise_plan(sweep, store) for claim, sweep in plan.sweeps.items()}
         for claim, sweep in plan.sweeps.items():
             logger.add(sweep, summaries[claim], claim)
-        return _publish(stored, summaries, store, logger, asked, track=locked and stored.is_latest, force=force)
+        return publish(stored, summaries, store, logger, asked, track=locked and stored.is_latest, force=force)
 
 
 def _execute(
@@ -128,7 +128,7 @@ def _execute(
     return tuple(settings), summaries
 
 
-def _publish(
+def publish(
     stored: Stored[Plan] | Stored[AnyPlan],
     summaries: Summaries,
     store: Store,
@@ -137,6 +137,7 @@ def _publish(
     track: bool,
     force: bool,
 ) -> Report:
+    """Write a plan's report from its summaries and, with `track`, finish its logging."""
     plan, folder, content = stored.plan, folder_of(store, stored), digest(logger.state, stored.id)
     if isinstance(plan, Plan):
         sweep = sweep_results(plan, stored.id, summaries[""])

@@ -18,6 +18,7 @@ from shrinklab.reports.render.folder import write_document, write_text
 from shrinklab.reports.render.latex import section_latex, table_latex
 from shrinklab.reports.render.markdown import section_markdown, table_markdown
 from shrinklab.reports.render.spreadsheet import frame_csv
+from shrinklab.reports.solution import solution_blocks, solution_frame
 from shrinklab.reports.tables.coefficients import coefficient_blocks, coefficients_frame
 from shrinklab.reports.tables.summary import (
     failures_table,
@@ -44,6 +45,8 @@ def write_sweep_report(results: SweepResults, folder: Path, layout: Layout = DEF
         selection = results.selection[["row"]].join(fields, on="row").drop(columns="row")
         values = results.selection.drop(columns="row")
         write_text(folder / "selection.csv", frame_csv(selection.assign(**values)))
+    if results.solved:
+        write_text(folder / "solution.csv", frame_csv(solution_frame(results.solved)))
     if results.coefficients:
         write_text(folder / "coefficients.csv", frame_csv(coefficients_frame(results)))
     if results.protocol:
@@ -57,6 +60,7 @@ def sweep_document(results: SweepResults, layout: Layout = DEFAULT_LAYOUT) -> Do
     """The whole report, for a layout that `check_layout` accepts."""
     summary = Summary(results)
     parts: dict[str, list[Block | None]] = {
+        "Solution": [*solution_blocks(results)],
         "Failures": [*failure_blocks(summary)],
         "Results": [],
         "Published values": [published_table(summary, layout.digits)] if results.published else [],

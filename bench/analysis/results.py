@@ -9,7 +9,7 @@ import pandas as pd
 from shrinklab.bench.measures import MEASURES, in_order, is_offered, measure_named, summary_in, summary_record
 from shrinklab.bench.planning.plan import Plan, column_value, describe, matches, shown
 from shrinklab.reports.model.measure import Measure
-from shrinklab.reports.model.results import Curve, Failure, Published, SweepResults
+from shrinklab.reports.model.results import Curve, Failure, Published, Solved, SweepResults
 
 from .cell_results import Incident
 from .coefficients import is_asked_for
@@ -39,7 +39,7 @@ def sweep_results(plan: Plan, plan_id: str, summaries: Sequence[CellSummary], co
     return SweepResults(
         name=plan.name,
         plan_id=plan_id,
-        command=plan.call or shlex.join(["shrinklab", command, *plan.arguments]),
+        command=plan.call or shlex.join(["shrinklab", "solve" if plan.question else command, *plan.arguments]),
         summary=pd.concat([pd.DataFrame(about), numbers, pd.DataFrame({"marks": marks})], axis=1),
         swept=plan.swept,
         measures=measures,
@@ -62,6 +62,7 @@ def sweep_results(plan: Plan, plan_id: str, summaries: Sequence[CellSummary], co
         ),
         selection=pd.DataFrame(selection) if selection else None,
         versions=plan.versions,
+        solved=Solved(asked.key, asked.measure, asked.value, plan.solutions) if (asked := plan.question) else None,
         coefficients={
             row: [one.reported() for one in summary.coefficients]
             for row, summary in enumerate(summaries)

@@ -100,12 +100,17 @@ def run(
     with planned(overrides, conf) as (plan, resources):
         done = workflow.run(plan, resources, RunOptions(out, jobs, scheduler))
     assert isinstance(done.results, SweepResults)
-    for note in (note for note in done.results.notes if note not in plan.notes):
-        say(note)
-    flags = folder_flags(out=out, conf=conf)
-    for failure in done.results.failures[:5]:
-        say(f"{failure.what}: {failure.message} See `{failure.replay}{'' if plan.call else flags}`.")
+    say_outcome(plan, done.results, out, conf)
     return _summary(done)
+
+
+def say_outcome(plan: Plan, results: SweepResults, out: Path | str, conf: Path | str | None) -> None:
+    """The notes that planning did not give, and the first failures."""
+    for note in (note for note in results.notes if note not in plan.notes):
+        say(note)
+    flags = "" if plan.call else folder_flags(out=out, conf=conf)
+    for failure in results.failures[:5]:
+        say(f"{failure.what}: {failure.message} See `{failure.replay}{flags}`.")
 
 
 def report(

@@ -53,6 +53,15 @@ COMMANDS = {
             *_LAYOUT,
         ],
     ),
+    "solve": (
+        "Find where a measure reaches a value, or two methods cross.",
+        [
+            _flag(
+                "words", nargs="*", metavar="KEY=VALUE", help="such as 'design.n=interval(20,2000)' solve.measure=risk"
+            ),
+            *_WORK[:4],
+        ],
+    ),
     "reproduce": (
         "Judge a book's claims, or single ones, and write their report.",
         [_flag("words", nargs="*", metavar="CLAIM | KEY=VALUE", help="claims or book=NAME, then overrides"), *_WORK],
@@ -179,7 +188,7 @@ def execute(arguments: Sequence[str]) -> int:
         if isinstance(error, OSError) and error.strerror:
             where = f": {error.filename}" if error.filename else ""
             message = f"{error.strerror}{where}. Stored results are safe; once that is mended, repeat the command."
-        if isinstance(error, InputError) and error.advised and arguments[0] == "run":
+        if isinstance(error, InputError) and error.advised and arguments[0] in ("run", "solve"):
             from shrinklab.bench.planning.words import amended
 
             message += f"\nCheck that these keys say what you mean, and run:\n  {amended(arguments, error.advised)}"
@@ -192,6 +201,6 @@ def main() -> NoReturn:
         # On Windows a pipe or a file would get a code page that lacks most of our symbols.
         encoding = None if stream.isatty() or "PYTHONIOENCODING" in os.environ else "utf-8"
         stream.reconfigure(encoding=encoding, errors="backslashreplace")  # type: ignore[union-attr]
-    if sys.argv[1:2] in (["run"], ["reproduce"], ["report"], ["compare"]):
+    if sys.argv[1:2] in (["run"], ["solve"], ["reproduce"], ["report"], ["compare"]):
         exit_on_interrupt()
     sys.exit(execute(sys.argv[1:]))

@@ -15,6 +15,7 @@ from shrinklab.reports.claims.results import BookResults
 from shrinklab.reports.claims.verdicts import tally_line, terminal_table
 from shrinklab.reports.model.results import GROUPS, SweepResults
 from shrinklab.reports.render.terminal import print_table
+from shrinklab.reports.solution import solution_table
 from shrinklab.reports.tables.summary import sweep_table
 
 from .flags import nearby
@@ -34,7 +35,8 @@ def print_report(report: workflow.Report, options: Namespace, said: Sequence[str
     """Returns 1 if a cell, a measure or a document failed throughout. `said` are notes that need no repeating."""
     results = report.results
     if isinstance(results, SweepResults):
-        print_table(sweep_table(results, report.layout))
+        is_solved = bool(results.solved and results.solved.solutions)
+        print_table(solution_table(results) if is_solved else sweep_table(results, report.layout), everything=is_solved)
         for note in (note for note in results.notes if note not in said):
             say(note)
         status = _print_failures([results], options)

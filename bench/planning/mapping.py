@@ -168,7 +168,7 @@ def _plain(key: str, value: Any) -> object:
         value = value.tolist()
     if isinstance(value, list | tuple | range):
         return [_plain(key, inner) for inner in value]
-    if isinstance(value, str) and re.fullmatch(r"(range|logrange|choice)\(.*\)", value):
+    if isinstance(value, str) and re.fullmatch(r"(range|logrange|choice|interval)\(.*\)", value):
         return Plain(value)
     if isinstance(value, Path):
         return str(value)

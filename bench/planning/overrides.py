@@ -34,6 +34,8 @@ class Axis:
     """Written `+key=…`: these come after the values that there are, and not in their place."""
     deleted: bool = False
     """Written `~key`: whatever the files give for it is taken away."""
+    interval: tuple[float, float] | None = None
+    """Written `interval(low,high)`: the range in which `solve` looks."""
 
 
 class Approximate(float):
@@ -41,7 +43,20 @@ class Approximate(float):
 
 
 TEXT_KEYS = ("name", "title", "description", "label", "study", "book")
-_FUNCTIONS = ("choice", "range", "logrange", "glob", "sort", "shuffle", "tag", "int", "float", "str", "bool")
+_FUNCTIONS = (
+    "choice",
+    "range",
+    "logrange",
+    "interval",
+    "glob",
+    "sort",
+    "shuffle",
+    "tag",
+    "int",
+    "float",
+    "str",
+    "bool",
+)
 
 
 def parse_overrides(arguments: Iterable[str]) -> dict[str, Axis]:
@@ -107,7 +122,9 @@ def parse_values(key: str, text: str) -> Axis:
     elif call and call[1] == "shuffle" and isinstance(value, list):
         raise InputError(f"{key}={text}: a shuffled list would differ from run to run. Write out the order.")
     elif isinstance(value, IntervalSweep):
-        raise InputError(f"{key}={text}: an interval has no grid. Use range or logrange.")
+        if value.start is None or value.end is None or not -1e300 < value.start < value.end < 1e300:
+            raise InputError(f"{key}={text}: an interval needs finite ends, the lower first.")
+        return Axis([value.start], interval=(value.start, value.end))
     else:
         items = value.list if isinstance(value, ChoiceSweep) else [value]
         values = [_unquoted(item, none_is_null=not re.search("['\"]None['\"]", text)) for item in items]

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
-from shrinklab.reports.model.results import GROUPS, Layout
+from shrinklab.reports.model.results import GROUPS, Layout, Solution
 
 Keys = dict[str, Any]
 """Config keys, and their values as YAML gives them."""
@@ -129,6 +129,19 @@ class Reference:
 
 
 @dataclass(frozen=True)
+class Question:
+    """Where along a key a measure reaches a value or, with no value, two methods are equal in it."""
+
+    key: str
+    measure: str
+    value: float | None
+    low: float
+    high: float
+    tolerance: float
+    max_reps: int
+
+
+@dataclass(frozen=True)
 class Plan:
     """A sweep."""
 
@@ -148,6 +161,9 @@ class Plan:
     versions: dict[str, str] = field(default_factory=dict)
     call: str = ""
     """The Python that ran it, if it has objects that no command can name."""
+    question: Question | None = None
+    """Set if `solve` chose the settings."""
+    solutions: tuple[Solution, ...] = ()
 
     @property
     def sweeps(self) -> dict[str, Plan]:
@@ -160,7 +176,10 @@ class Plan:
     @property
     def asked(self) -> tuple[str, ...]:
         """The measures that it names. A summary such as `risk_median` is made only if it is among these."""
-        named = (*self.layout.measures, *(one.measure for one in (*self.published, self.precision) if one))
+        named = (
+            *self.layout.measures,
+            *(one.measure for one in (*self.published, self.precision, self.question) if one),
+        )
         return tuple(dict.fromkeys(named))
 
     @property

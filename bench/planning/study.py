@@ -39,6 +39,10 @@ RUN_KEYS = {
     "precision.measure": _key(None, str | None, "double reps until this measure's SE is small enough"),
     "precision.se": _key(None, float | None, "the SE to reach", gt=0),
     "precision.max_reps": _key(20_000, int, "where the doubling stops", ge=1, le=MAX_REPS),
+    "solve.measure": _key(None, str | None, "for `solve`: the measure that is to reach a value, or be equal"),
+    "solve.value": _key(None, float | None, "that value; without it, where two methods cross"),
+    "solve.tolerance": _key(0.02, float, "half the width of the interval wanted, over the solution", ge=1e-6, le=1),
+    "solve.max_reps": _key(20_000, int, "the most replications at one point", ge=10, le=MAX_REPS),
     "table.rows": _key([], list[str], "what the main table's rows are"),
     "table.columns": _key([], list[str], "what its columns are"),
     "table.measures": _key([], list[str], "the measures it shows"),
@@ -47,7 +51,7 @@ RUN_KEYS = {
     "description": _key("", str, "the report's opening paragraph"),
 }
 _ROW_KEYS = ("reps", "seed")
-_NESTED = (*PARTS, "precision", "table")
+_NESTED = (*PARTS, "precision", "solve", "table")
 FILE_KEYS = ("together", "methods", "published")
 
 
@@ -71,6 +75,14 @@ class Study:
 
     def layers(self, case: Row, method: Row) -> list[Mapping[str, Axis]]:
         return [*self.base, case.axes, method.axes, self.overrides]
+
+    def every_layer(self) -> list[Mapping[str, Axis]]:
+        return [*self.base, *(row.axes for row in (*self.cases, *self.methods)), self.overrides]
+
+    def intervals(self) -> dict[str, tuple[float, float]]:
+        """The keys that are given as intervals, and not replaced by a later layer."""
+        axes = {key: axis for layer in self.every_layer() for key, axis in layer.items()}
+        return {key: axis.interval for key, axis in axes.items() if axis.interval}
 
     def setting(self, key: str, known: Keys | None = None) -> Any:
         """The value of a key that holds for the whole run. It may refer to the `known` keys of the options."""

@@ -37,6 +37,10 @@ def plan_sweep(given: Sequence[str] | Mapping[str, object], library: Library) ->
 def plan_study(expansion: Expansion, arguments: Sequence[str], shared_overrides: bool = False) -> Plan:
     """With `shared_overrides`, an override that this study has no use for may be meant for another."""
     study = expansion.study
+    for key in study.intervals():
+        raise InputError(f"{key}: an interval has no grid. Use range or logrange, or the command `shrinklab solve`.")
+    for key in (key for key in study.overrides if key.startswith("solve.")):
+        raise InputError(f"{key} is for `shrinklab solve`.")
     expansion.count()
     layers = [*study.base, *(row.axes for row in (*study.cases, *study.methods))]
     checked = layers if shared_overrides else [*layers, study.overrides]

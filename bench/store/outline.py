@@ -46,7 +46,9 @@ class Outline:
 
     @property
     def command(self) -> str:
-        return shlex.join(["shrinklab", _COMMANDS[self.kind], *self.plan["arguments"]])
+        return shlex.join(
+            ["shrinklab", "solve" if self.plan.get("question") else _COMMANDS[self.kind], *self.plan["arguments"]]
+        )
 
     @property
     def call(self) -> str:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from shrinklab.reports.model.document import Block, Paragraph, Section, Table
+from shrinklab.reports.model.labels import key_symbol
 from shrinklab.reports.model.protocol import Method, Protocol, Scenario
 from shrinklab.reports.model.results import Layout
 from shrinklab.reports.model.summary import Summary
@@ -180,13 +181,25 @@ def _conduct(summary: Summary, protocol: Protocol) -> Iterator[Block]:
     if protocol.shares_streams and len(protocol.scenarios) > len(seeds):
         pairing += " The settings were also built from common random numbers, so their errors are not independent."
     seeding = f"This was repeated for each of the seeds {listed(seeds)}." if seeds[1:] else f"The seed was {seeds[0]}."
-    yield Paragraph(sentences(_replications(summary, protocol), seeding, pairing, _failures(summary)))
+    yield Paragraph(sentences(_search(summary), _replications(summary, protocol), seeding, pairing, _failures(summary)))
     versions = {name: number for name, number in summary.results.versions.items() if name != "code"}
     own = f"shrinklab {versions.pop('shrinklab', '')}".strip()
     others = listed([f"{_SOFTWARE.get(name, name)} {number}" for name, number in versions.items()])
     also = f" Its own code also used {listed(protocol.software)}." if protocol.software else ""
     yield Paragraph(
         f"The study was run with {own} (plan {summary.results.plan_id}){others and ', using '}{others}.{also}"
+    )
+
+
+def _search(summary: Summary) -> str:
+    if (solved := summary.results.solved) is None:
+        return ""
+    goal = "was the same for both methods" if solved.value is None else f"reached {solved.value:g}"
+    return (
+        f"The values of {key_symbol(solved.key)} were chosen in rounds, to find where "
+        f"“{summary.label(solved.measure)}” {goal}: a scan bracketed each crossing, and replications were then added "
+        "around it. Its 95% interval holds the values, by linear interpolation, at which a t test would not reject "
+        "that."
     )
 
 

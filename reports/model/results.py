@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from .coefficients import Coefficient
 from .measure import Measure
@@ -69,6 +69,31 @@ class Published:
 
 
 @dataclass(frozen=True)
+class Solution:
+    """A value of a key that `solve` found, with its 95% interval; or why there is none."""
+
+    where: dict[str, object]
+    """The other keys that were swept, and the method if each has a solution of its own."""
+    status: Literal["found", "several", "none", "unclear"]
+    reading: str
+    value: float | None = None
+    low: float | None = None
+    high: float | None = None
+    reps: int = 0
+    """At the points nearest to it."""
+    mark: str = ""
+
+
+@dataclass(frozen=True)
+class Solved:
+    key: str
+    measure: str
+    value: float | None
+    """None where two methods were to cross."""
+    solutions: tuple[Solution, ...]
+
+
+@dataclass(frozen=True)
 class SweepResults:
     name: str
     plan_id: str
@@ -104,6 +129,7 @@ class SweepResults:
     selection: pd.DataFrame | None = None
     """For designs with named columns: `row`, `feature`, `frequency`, `frequency_se`, `marks`."""
     versions: Mapping[str, str] = field(default_factory=dict)
+    solved: Solved | None = None
     coefficients: Mapping[int, Sequence[Coefficient]] = field(default_factory=dict)
     """For each row that was run with `measure=coefficients`. A row with no linear fit has none."""
     protocol: Protocol | None = None

@@ -1,0 +1,137 @@
+"""From a study with an interval to the problems that `solve` is to solve, each of which can be planned at any point."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from shrinklab.bench.common.errors import InputError, unknown
+from shrinklab.bench.measures import is_offered
+from shrinklab.reports.model.results import GROUPS, is_setting
+
+from .building import Resources
+from .expansion import Expansion
+from .library import PARTS, Library
+from .limits import MAX_CELLS
+from .overrides import Approximate, Axis
+from .plan import NONE, Keys, Plan, Question, Setting, describe, matches, shown
+from .study import Study, last, read_study
+from .sweep import expected_measures, plan_study
+
+_FIRST_REPS = 100
+_MOST_PROBLEMS = MAX_CELLS // 1000
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One combination of the other swept keys, with the one or two methods that it is about."""
+
+    where: Keys
+    methods: tuple[Keys, ...]
+    names: tuple[str, ...]
+    key: str
+    expansion: Expansion
+
+    def at(self, value: float, reps: int) -> Setting | None:
+        """With a cell for each method, in order. None if one of them does not apply there."""
+        wanted = {key: value for key, value in self.where.items() if is_setting(key)}
+        for setting in _with(self.expansion, {self.key: Axis([value])}).settings():
+            cells = [
+                next((c for c in setting.cells if matches(setting.keys(c), wanted | one)), None) for one in self.methods
+            ]
+            if all(cells):
+                return replace(setting, cells=tuple(filter(None, cells)), reps=reps)
+        return None
+
+
+@dataclass(frozen=True)
+class Search:
+    """All that solving takes. The plan has no settings yet."""
+
+    plan: Plan
+    resources: Resources
+    problems: tuple[Problem, ...]
+    is_whole: bool
+    """Whether the key takes whole numbers."""
+    first_reps: int
+
+
+def _with(expansion: Expansion, overrides: Mapping[str, Axis], **changes: object) -> Expansion:
+    study = replace(expansion.study, overrides={**expansion.study.overrides, **overrides}, **changes)  # type: ignore[arg-type]
+    return Expansion(study, expansion.library, expansion.resources, expansion.specs)
+
+
+def plan_search(given: Sequence[str] | Mapping[str, object], library: Library) -> Search:
+    """From the words of a command, or from a mapping."""
+    if isinstance(given, Mapping):
+        from .mapping import as_typed, study_of
+
+        study, words, call = study_of(given, library), (), f"solve({as_typed(given)})"
+    else:
+        study, words, call = read_study(given, library), tuple(given), ""  # type: ignore[assignment]
+    question = _question(study)
+    overrides = {key: axis for key, axis in study.overrides.items() if not key.startswith("solve.")}
+    defaults = {"name": Axis(["solve"]), "reps": Axis([_FIRST_REPS])}
+    study = replace(study, base=[defaults, *study.base], overrides=overrides | {"curves": Axis([False])})
+    between = Approximate(question.high - min(question.high - question.low, 1) / 4)  # a whole key rounds it
+    expansion = _with(Expansion(study, library), {question.key: Axis([between])})
+    plan = plan_study(expansion, words)
+    measures = expected_measures(plan.settings)
+    if measures is not None and not is_offered(question.measure, measures):
+        raise unknown("solve.measure", question.measure, measures)
+    others = tuple(key for key in plan.swept if key != question.key)
+    problems = {shown(one.where): one for one in _problems(expansion, question, (*GROUPS, *others))}
+    if len(problems) > _MOST_PROBLEMS:
+        raise InputError(f"That makes {len(problems):,} problems to solve, and the limit is {_MOST_PROBLEMS:,}.")
+    is_whole = any(type(setting.keys(cell).get(question.key)) is int for setting, cell in plan.cells())
+    if is_whole and (question.low % 1 or question.high % 1):
+        raise InputError(f"{question.key} takes whole numbers, so the ends of its interval should be whole.")
+    layout = replace(plan.layout, measures=plan.layout.measures or (question.measure,))
+    empty = replace(
+        plan, settings=(), swept=(*others, question.key), layout=layout, call=call, question=question, published=()
+    )
+    first_reps = min(max(setting.reps for setting in plan.settings), question.max_reps)
+    return Search(empty, expansion.resources, tuple(problems.values()), is_whole, first_reps)
+
+
+def _question(study: Study) -> Question:
+    intervals = study.intervals()
+    if len(intervals) != 1:
+        have = f"{' and '.join(intervals)} are" if intervals else "none is"
+        raise InputError(f"One key should be an interval, as in 'design.n=interval(20,2000)', but {have}.")
+    [(key, (low, high))] = intervals.items()
+    if key.partition(".")[0] not in PARTS[:3] or "." not in key:
+        raise InputError(f"{key} cannot be solved for. Choose a key of the design, an estimator or a criterion.")
+    if last("precision.measure", study.every_layer()) or last("precision.se", study.every_layer()):
+        raise InputError("`solve` chooses its own replications. Set solve.tolerance in place of precision.")
+    measure, value, tolerance, most = (
+        study.setting(f"solve.{k}") for k in ("measure", "value", "tolerance", "max_reps")
+    )
+    if measure is None:
+        raise InputError("Give solve.measure, as in solve.measure=risk; and solve.value, or else two methods.")
+    return Question(key, measure, value, low, high, tolerance, most)
+
+
+def _problems(expansion: Expansion, question: Question, fields: Sequence[str]) -> Iterator[Problem]:
+    for case in expansion.study.cases:
+        row = _with(expansion, {}, cases=[case])
+        for setting in row.settings():
+            cells = [{key: keys[key] for key in fields if key in keys} for keys in map(setting.keys, setting.cells)]
+            where = {key: value for key, value in cells[0].items() if is_setting(key)}
+            methods = [{key: value for key, value in keys.items() if not is_setting(key)} for keys in cells]
+            narrowed = _with(row, {key: Axis([value]) for key, value in where.items() if key != "case"})
+            if question.value is None and len(methods) != 2:
+                raise InputError(
+                    f"Without solve.value it looks for where two methods cross, but there are {len(methods)}: "
+                    f"{'; '.join(map(_name, methods[:4]))}. Give two, or a value."
+                )
+            for chosen in [methods] if question.value is None else ([one] for one in methods):
+                own = where | (chosen[0] if len(chosen) == 1 else {})
+                yield Problem(own, tuple(chosen), tuple(map(_name, chosen)), question.key, narrowed)
+
+
+def _name(method: Keys) -> str:
+    """As in `lasso/cv criterion.folds=5`."""
+    name = "/".join(method[group] for group in ("estimator", "criterion") if method[group] != NONE)
+    details = {key: value for key, value in method.items() if "." in key}
+    return method.get("method") or f"{name} {describe(details, tuple(details))}".strip()
