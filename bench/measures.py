@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import NamedTuple
 
-from shrinklab.reports.model.measure import HIGHER, LOWER, Measure
+from shrinklab.reports.model.measure import HIGHER, LOWER, Measure, theory_name
 
 _truth = partial(Measure, scoring=("truth",))
 _regression = partial(_truth, tasks=("regression",))
@@ -119,7 +119,31 @@ _ABOUT_THE_FIT = (
     ),
 )
 
-MEASURES = {measure.name: measure for measure in (*_SCORES, *_ADDED, *_ABOUT_THE_FIT)}
+_PREDICTED = {
+    "risk": "The mean risk by formula: exact for least squares with p < n, and otherwise a large-n limit.",
+    "size": "The lasso's mean number of selected features, as a large-n limit.",
+    "exact_recovery": "The large-n limit of the noiseless lasso's exact recovery: 1 below Donoho and Tanner's "
+    "boundary, and 0 above it.",
+    "accuracy": "LDA's mean accuracy, as a large-n limit.",
+    "excess_error": "LDA's mean excess error, as a large-n limit.",
+    "no_mle": "The large-n limit of the share with no MLE: 0 below Candès and Sur's threshold of p/n, and 1 above it.",
+    "inflation": "The large-n limit of the logistic MLE's inflation, from Sur and Candès's equations.",
+}
+THEORY = {
+    theory_name(one.name): Measure(
+        theory_name(one.name),
+        f"{one.label}, theory",
+        _PREDICTED[one.name],
+        tasks=one.tasks,
+        is_share=one.is_share,
+        predicts=one.name,
+    )
+    for one in (*_SCORES, *_ADDED)
+    if one.name in _PREDICTED
+}
+"""What `measure=theory` yields."""
+
+MEASURES = {measure.name: measure for measure in (*_SCORES, *_ADDED, *_ABOUT_THE_FIT)} | THEORY
 BUILT_IN = {name: measure for name, measure in MEASURES.items() if measure.scoring}
 """Those that need not be asked for."""
 BOOKKEEPING = ("group_size", "robust")
@@ -144,7 +168,7 @@ class Summary(NamedTuple):
 def summary_in(name: str) -> Summary | None:
     """What a name such as `risk_median`, `risk_sd` or `risk_q90` asks for. `q025` is 2.5%, and `q5` 5%."""
     found = re.fullmatch(r"(.+)_(median|sd|q([0-9]{1,4}))", name)
-    if not found or (found[1] in MEASURES and MEASURES[found[1]].se in ("bias2", "variance")):
+    if not found or found[1] in THEORY or (found[1] in MEASURES and MEASURES[found[1]].se in ("bias2", "variance")):
         return None
     if found[3] is None:
         return Summary(found[1], 0.5 if found[2] == "median" else None)
@@ -186,9 +210,13 @@ def from_vector(vector: str, se: str) -> str:
 
 
 def in_order(names: Iterable[str]) -> tuple[str, ...]:
-    """The scores, then added measures, with the penalty and the time last. Summaries follow their measure."""
+    """The scores, then added measures, with the penalty and the time last.
+
+    Summaries and theory follow their measure.
+    """
     present = set(names)
     summaries = sorted(name for name in present if (one := summary_in(name)) and one.measure in present)
+    summaries += [name for name, one in THEORY.items() if name in present and one.predicts in present]
     present.difference_update(summaries)
     first, last = ([one.name for one in group if one.name in present] for group in (_SCORES, _ABOUT_THE_FIT))
     means = *first, *sorted(present.difference(BUILT_IN)), *last

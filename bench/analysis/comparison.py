@@ -70,6 +70,8 @@ def comparisons(
     if not measures:
         raise InputError(f"'{plan.name}' has no results to compare yet.")
     for measure in measures:
+        if measure_named(measure).predicts:
+            raise InputError(f"{measure} comes from a formula, and has no replications to pair. Name a simulated one.")
         if measure not in results.measures:
             raise unknown("measure", measure, results.measures)
     wanted = None if reference is None else reference_from(reference, plan)

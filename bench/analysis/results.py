@@ -18,6 +18,7 @@ from .marks import marks_text
 from .protocol import protocol_of
 from .statistics import as_columns
 from .summary import CellSummary
+from .theory import theory_notes
 
 _NOTES_OF_A_KIND = 5
 _SIZES_IN_A_NOTE = 24
@@ -25,9 +26,10 @@ _SIZES_IN_A_NOTE = 24
 
 def sweep_results(plan: Plan, plan_id: str, summaries: Sequence[CellSummary], command: str = "run") -> SweepResults:
     keys = [summary.keys for summary in summaries]
-    measures = in_order(name for summary in summaries for name in summary.estimates)
+    measures = in_order(name for summary in summaries for name in (*summary.estimates, *summary.theory))
     about = {name: _column([column_value(row[name]) if name in row else None for row in keys]) for name in plan.columns}
-    numbered = ["reps", "n_failed", *(name + end for name in measures for end in ("", "_se"))]
+    ends = {name: ("",) if measure_named(name).predicts else ("", "_se") for name in measures}
+    numbered = ["reps", "n_failed", *(name + end for name in measures for end in ends[name])]
     numbers = pd.DataFrame([summary.numbers for summary in summaries], columns=numbered)
     marks = [marks_text(summary.marks) for summary in summaries]
     tied = {name: [name in summary.tied for summary in summaries] for name in measures if measure_named(name).better}
@@ -138,6 +140,7 @@ def _sizes_from_epv(plan: Plan) -> Iterator[str]:
 
 def _notes(plan: Plan, summaries: Sequence[CellSummary]) -> Iterator[str]:
     yield from _sizes_from_epv(plan)
+    yield from theory_notes(plan)
     if any(summary.setting.test_train_ratio for summary in summaries):
         yield (
             "The splits share their rows, so the SEs of test scores carry Nadeau and Bengio's correction, and do not "

@@ -57,9 +57,14 @@ class CellSummary:
         return self.failed.count if self.failed else 0
 
     @property
+    def theory(self) -> dict[str, float]:
+        """The values from a formula, by column, once there are results to set them beside."""
+        return self.cell.theory.columns if self.cell.theory and self.estimates else {}
+
+    @property
     def numbers(self) -> dict[str, float]:
-        """The cell's row of summary.csv, from `reps` to the last SE."""
-        return {"reps": self.reps, "n_failed": self.n_failed, **as_columns(self.estimates)}
+        """The cell's row of summary.csv, from `reps` to the last measure."""
+        return {"reps": self.reps, "n_failed": self.n_failed, **as_columns(self.estimates), **self.theory}
 
     @property
     def marks(self) -> dict[str, str]:

@@ -21,6 +21,7 @@ from .limits import MAX_CELLS, check_memory, too_many_cells
 from .plan import NONE, Cell, Keys, Part, Setting, digest
 from .specs import Layers, PartSpec, blaming
 from .study import PARTS, Row, Study, last, run_values
+from .theory import Case, Model, theory
 
 _DESIGNS = {"regression": "collinear", "classes": "gaussian_classes"}
 _NEEDED = {"table": "design.path", "covariance": "design.covariance"}
@@ -164,6 +165,7 @@ class Expansion:
                         part, design = self._design(spec, keys, {"seed": seed})
                     check_memory(spec.name, design.n, design.p, reps)
                     context = context_of(part, (design.n, design.p), seed)
+                    per_fit = [one for one in self.chosen("measure", layers) if one.code is not theory]
                     setting = Setting(
                         part,
                         seed,
@@ -171,7 +173,7 @@ class Expansion:
                         cells=(),
                         task=design.task,
                         shape=(design.n, design.p),
-                        measures=tuple(self._measure(one, layers, context) for one in self.chosen("measure", layers)),
+                        measures=tuple(self._measure(one, layers, context) for one in per_fit),
                         label=label,
                         test_train_ratio=design.test_train_ratio,
                         features=tuple(design.features),
@@ -219,6 +221,8 @@ class Expansion:
         shared = digest(computing_code(), setting.design.digest, setting.seed)
         rules = [(spec, keys) for spec in self.chosen("criterion", layers) for keys in spec.variants(layers)]
         curves = self.study.setting("curves") and design.knows_truth and not design.truth_varies
+        wants_theory = any(spec.code is theory for spec in self.chosen("measure", layers))
+        model = Model(design, setting.design.is_built_in)
         for spec in self.chosen("estimator", layers):
             for keys in spec.variants(layers):
                 estimator = self._estimator(spec, keys, context)
@@ -241,7 +245,10 @@ class Expansion:
                         whole_path = rule is not None and (estimator.axis == "lam" or rule.code is not criteria.fixed)
                         curve = digest(shared, estimator.part.digest) if curves and whole_path else None
                         added = tuple(digest(key, part.name, part.digest) for part in setting.measures)
-                        yield Cell(estimator.part, criterion, key, label, estimator.axis, curve, added)
+                        values = self.resources.values[criterion.digest] if criterion else {}
+                        case = Case(model, estimator.method, rule and rule.code, values)
+                        predicted = theory(case) if wants_theory else None
+                        yield Cell(estimator.part, criterion, key, label, estimator.axis, curve, added, predicted)
 
     def _criteria(
         self,

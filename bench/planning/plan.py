@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
+from shrinklab.reports.model.measure import theory_name
 from shrinklab.reports.model.results import GROUPS, Layout
 
 Keys = dict[str, Any]
@@ -47,6 +48,24 @@ class Part:
 
 
 @dataclass(frozen=True, slots=True)
+class Theory:
+    """What `measure=theory` says of a cell."""
+
+    values: dict[str, float] = field(default_factory=dict)
+    """By the measure that each predicts."""
+    formula: str = ""
+    """What the formula is for, in words."""
+    is_exact: bool = False
+    """If not, it is a limit as n and p grow together."""
+    why_not: str = ""
+    """The premise that fails, if there are no values."""
+
+    @property
+    def columns(self) -> dict[str, float]:
+        return {theory_name(measure): value for measure, value in self.values.items()}
+
+
+@dataclass(frozen=True, slots=True)
 class Cell:
     estimator: Part
     criterion: Part | None
@@ -58,6 +77,7 @@ class Cell:
     """Where the results along its estimator's path are."""
     measure_keys: tuple[str, ...] = ()
     """Where those of each of the setting's added measures are."""
+    theory: Theory | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from shrinklab.bench.common.errors import InputError, unknown
 from shrinklab.bench.common.versions import versions
-from shrinklab.bench.measures import in_order, is_offered, measures_of
+from shrinklab.bench.measures import THEORY, in_order, is_offered, measures_of
 from shrinklab.reports.model.layout import check_layout
 from shrinklab.reports.model.results import GROUPS, Layout
 
@@ -106,7 +106,8 @@ def with_layout(plan: Plan, layout: Layout) -> Plan:
     try:
         expected = expected_measures(plan.settings) or chosen.measures
         summaries = [name for name in chosen.measures if name not in expected and is_offered(name, expected)]
-        check_layout(chosen, plan.swept, [*expected, *summaries])
+        theory = {name: None for _, cell in plan.cells() if cell.theory for name in cell.theory.columns}
+        check_layout(chosen, plan.swept, [*expected, *summaries, *theory])
     except ValueError as error:
         raise InputError(str(error)) from None
     return replace(plan, layout=chosen)
@@ -120,6 +121,8 @@ def _precision(study: Study, measures: Sequence[str] | None) -> Precision | None
         raise InputError(
             "Give both precision.measure and precision.se, as in precision.measure=risk precision.se=0.01."
         )
+    if measure in THEORY:
+        raise InputError(f"precision.measure={measure} comes from a formula, and has no SE. Name a simulated measure.")
     if measures is not None and not is_offered(measure, measures):
         raise unknown("precision.measure", measure, measures)
     return Precision(measure, se, cap)

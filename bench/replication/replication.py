@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from shrinklab.bench.measures import BOOKKEEPING, BUILT_IN, from_vector, is_offered
+from shrinklab.bench.measures import BOOKKEEPING, BUILT_IN, THEORY, from_vector, is_offered
 from shrinklab.bench.planning.plan import Cell, Part
 from shrinklab.estimators.core.errors import FitError
 from shrinklab.estimators.core.method import Method
@@ -33,6 +33,7 @@ from .trial import Trial
 _PROBED = 3
 _RESERVED = {
     *BUILT_IN,
+    *THEORY,
     *("rep", "status", "message", *BOOKKEEPING, "selected", "coef", "prediction"),
     *("design", "estimator", "criterion", "reps", "n_failed", "seed", "marks"),
 }

@@ -57,7 +57,7 @@ class RunLogger:
             identity, content = digest(summary.keys, extra), _content(plan, summary)
             self._waiting.append(partial(_record, plan, summary, extra, identity, content))
             self._digests.append(digest(identity, content))
-            self._measures.update(summary.estimates)
+            self._measures.update(summary.estimates, summary.theory)
         self._send()
 
     def _send(self) -> None:

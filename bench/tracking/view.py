@@ -75,7 +75,7 @@ def _column(kind: str, key: str) -> str:
 
 
 def _result_columns(measures: list[str], logged: Set[str]) -> list[str]:
-    metrics = [*(key for measure in measures for key in (measure, f"{measure}_se")), "reps", "n_failed"]
+    metrics = [*(key for measure in measures for key in _with_se(measure)), "reps", "n_failed"]
     return [
         *(_column("tags", key) for key in ("partial", "marks") if key in logged),
         *(_column("metrics", key) for key in dict.fromkeys(metrics) if key in logged),
@@ -154,3 +154,7 @@ def _encode(columns: list[str], sections: dict[str, list[Chart]], measures: list
         "state": json.dumps(state, separators=(",", ":")),
     }
     return json.dumps(saved)
+
+
+def _with_se(measure: str) -> tuple[str, ...]:
+    return (measure,) if measure_named(measure).predicts else (measure, f"{measure}_se")

@@ -15,7 +15,8 @@ together:
   - {label: "γ = 10, threshold p/n = 0.099", design.norm2: 100, design.p: [5, 10, 15, 20, 25, 30, 35]}
 estimator: logistic_mle
 estimator.fit_intercept: false
-table.measures: [no_mle]
+measure: theory
+table.measures: [no_mle, no_mle_theory]
 published:
   - &threshold
     where: {design.norm2: 0, design.p: 100}

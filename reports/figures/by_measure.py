@@ -22,6 +22,8 @@ def measure_figures(summary: Summary, rows: Rows, chosen: Sequence[str]) -> list
     published = [entry.measure for entry in summary.results.published]
     requested = [*chosen, *published]
     measures = list(dict.fromkeys([*(chosen or summary.main_measures(rows)), *published]))
+    if summary.numeric_keys():  # theory is then a line over its measure
+        measures = [name for name in measures if summary.measure(name).predicts not in measures]
     keys: list[str] = []
     for key in summary.numeric_keys():
         varies = len({summary.text[key][row] for row in rows} - {""}) > 1

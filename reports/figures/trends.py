@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from shrinklab.reports.model.document import Annotation, Axis, Figure, Line, Panel, Reference, Series
 from shrinklab.reports.model.labels import key_label
+from shrinklab.reports.model.measure import theory_name
 from shrinklab.reports.model.results import is_setting
 from shrinklab.reports.model.rounding import distinct_texts
 from shrinklab.reports.model.summary import Rows, Summary
@@ -48,6 +49,7 @@ def trend_figure(summary: Summary, rows: Rows, measure: str, key: str, most_pane
     if not groups:
         return None
     shown = common.thin(groups, most_panels)
+    theory = theory_name(measure)
     y_axis = common.measure_axis(summary, measure, ([row for line in lines for row in line] for lines in shown))
 
     def panel(lines: Sequence[Rows]) -> Panel:
@@ -61,6 +63,9 @@ def trend_figure(summary: Summary, rows: Rows, measure: str, key: str, most_pane
                 x, y, y_se = (tuple(column[row] for row in placed) for column in (places, mean, se))
                 marker = style.marker if len(placed) <= 12 else ""
                 series.append(Line(x, y, se=y_se, label=name, colour=style.colour, dash=style.dash, marker=marker))
+                if summary.rows_with(theory, placed):
+                    predicted = tuple(summary.mean[theory][row] for row in placed)
+                    series.append(Line(x, predicted, label="Theory", width=0.8))
             for row in line:
                 if values[row] is None:
                     label = summary.marked_name(row, line_fields, [measure])

@@ -27,6 +27,11 @@ _DEFINITIONS = {
     "coverage": "The share of the true slopes inside their 95% intervals, of those that have one.",
     "seconds": "The time of one fit, without imports and compilation.",
 }
+_THEORY = (
+    "Values labelled “theory” were not simulated, and have no Monte Carlo error. Each was computed from a formula for "
+    "Gaussian features, only where its premises held. Large-n limits, in which p grows with n, were evaluated at the "
+    "setting's own n and p. The table of further measures says which values are limits."
+)
 _MEANS = {"regression": "the true mean of y", "classes": "the true class probabilities"}
 
 
@@ -57,6 +62,7 @@ def measures(summary: Summary, protocol: Protocol, chosen: Sequence[str]) -> Ite
     """The main measures in prose, and the others in a table."""
     tasks = summary.tasks().values()
     main = distinct(chosen or [name for rows in tasks for name in summary.main_measures(rows)])
+    main = [name for name in main if not summary.measure(name).predicts]
     known = {name: summary.measure(name) for name in main} | dict(protocol.measures)
     defined = {name: _definition(measure, protocol) for name, measure in known.items()}
     others = tuple((_label(known[name]), text) for name, text in defined.items() if text and name not in main)
@@ -74,6 +80,8 @@ def measures(summary: Summary, protocol: Protocol, chosen: Sequence[str]) -> Ite
             opening = f"the added measure “{name_of(option)}”{_in_brackets(option.help)} was computed for each fit by"
             yield Paragraph(Variants([in_own_words(replace(one, help=""), opening) for one in same]).prose())
     yield Paragraph(_standard_errors(summary, protocol))
+    if any(summary.measure(name).predicts for name in summary.results.measures):
+        yield Paragraph(_THEORY)
     if others:
         yield Table("further-measures", "Further measures", ("Measure", "Definition"), others)
 

@@ -41,11 +41,21 @@ class Measure:
     """Whether it may join a main table that has too few ranked measures."""
     may_be_undefined: bool = False
     """Whether some fits can lack it for what they are, so that its mean is over those that suit it."""
+    predicts: str = ""
+    """For a value from a formula, which has no SE: the measure whose mean it predicts."""
+
+
+def theory_name(measure: str) -> str:
+    return f"{measure}_theory"
 
 
 def main_measures(measures: Iterable[Measure]) -> tuple[str, ...]:
-    """The four to six measures to show first, most important first. Up to two are added ones."""
-    present = list(measures)
+    """The four to six measures to show first, most important first. Up to two are added ones.
+
+    Any theory for one of them follows it, and is not counted.
+    """
+    every = list(measures)
+    present = [measure for measure in every if not measure.predicts]
     tasks = {measure.tasks[0] for measure in present if len(measure.tasks) == 1}
     kind = "mixed" if len(tasks) > 1 else "classes" if "classes" in tasks else "regression"
     added = [measure for measure in present if not measure.scoring][:2]
@@ -53,4 +63,5 @@ def main_measures(measures: Iterable[Measure]) -> tuple[str, ...]:
     main = ranked[: 6 - len(added)] + added
     spare = [measure for measure in present if measure.fills_in and measure not in main]
     spare.sort(key=lambda measure: not measure.scoring)
-    return tuple(measure.name for measure in main + spare[: max(0, 4 - len(main))])
+    main += spare[: max(0, 4 - len(main))]
+    return tuple(name for one in main for name in (one.name, *(o.name for o in every if o.predicts == one.name)))

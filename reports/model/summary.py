@@ -205,9 +205,10 @@ class Summary:
         means, ses = [self.mean[measure][row] for row in rows], [self.se[measure][row] for row in rows]
         places = justified_digits(means, ses) if digits is None else [digits] * len(rows)
         tied = {row for row in rows if measure in self.tied and self.tied[measure][row] and self.fits[row]}
+        partial = set() if self.measure(measure).predicts else {row for row in rows if self.partial[row]}
         return {
             row: Estimate(
-                mean, None if math.isnan(se) else se, place, row in tied, self.partial[row], self.mark(row, [measure])
+                mean, None if math.isnan(se) else se, place, row in tied, row in partial, self.mark(row, [measure])
             )
             for row, mean, se, place in zip(rows, means, ses, places, strict=True)
         }

@@ -127,7 +127,8 @@ def _replications_note(summary: Summary, rows: Rows, measures: Sequence[str]) ->
     asked = sorted({summary.results.asked[row] for row in rows}) or [0]
     fewest = f"{asked[0]:,} to " if len(asked) > 1 else ""
     what = "Mean" if all(summary.measure(measure).is_mean for measure in measures) else "Estimate"
-    return f"{what} (Monte Carlo SE) over {fewest}{counted(asked[-1], 'replication')}."
+    theory = " Theory is from a formula, and has no SE." * any(summary.measure(name).predicts for name in measures)
+    return f"{what} (Monte Carlo SE) over {fewest}{counted(asked[-1], 'replication')}.{theory}"
 
 
 def cell_table(

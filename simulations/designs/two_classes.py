@@ -167,13 +167,14 @@ class LogisticModel(Neighbours, InBlocks):
         return super().gaussian if self.block_size is None or not self.rho else Tiled(self.rho, self.block_size)
 
     def models(self, rng: Generator) -> Callable[[Array], Population]:
-        return self._model
+        return self.model
 
     def _scaled(self, beta: Array) -> tuple[float, Array]:
         """The true intercept and slopes."""
         return (0.0, beta) if self.prevalence is None else true_log_odds(self.rows, beta, self.prevalence, self.auc)
 
-    def _model(self, beta: Array) -> Population:
+    def model(self, beta: Array) -> Logistic:
+        """The truth that these coefficients give, once they are scaled to any prevalence and AUC."""
         assert self.n is not None
         truth = Logistic if self.binary else GaussianLogistic
         return truth(self.rows, self.n, *self._scaled(beta), shared=not self.truth_varies)
