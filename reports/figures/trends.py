@@ -65,7 +65,7 @@ def trend_figure(summary: Summary, rows: Rows, measure: str, key: str, most_pane
                 series.append(Line(x, y, se=y_se, label=name, colour=style.colour, dash=style.dash, marker=marker))
                 if summary.rows_with(theory, placed):
                     predicted = tuple(summary.mean[theory][row] for row in placed)
-                    series.append(Line(x, predicted, label="Theory", width=0.8))
+                    series.append(Line(x, predicted, label="Theory", dash="dotted", width=1.2))
             for row in line:
                 if values[row] is None:
                     label = summary.marked_name(row, line_fields, [measure])

@@ -23,15 +23,16 @@ def state_evolution(n: int, beta: Array, sigma: float, lam: float) -> LassoLimit
 
     τ and α solve nτ² = σ² + ΣE(w − β)² and ατ(1 − size/n) = λ/2n.
     """
-    if not (scale := math.sqrt(sigma**2 + beta @ beta)):
-        return LassoLimit(0.0, 0.0)
+    scale = math.sqrt(sigma**2 + beta @ beta)
+    if not lam / (2 * n) < 100 * scale:  # no feature comes near the threshold
+        return LassoLimit(float(beta @ beta), 0.0)
     sizes, counts = np.unique(np.abs(beta), return_counts=True)
     low, high = math.log(scale) - _LOG_REACH, math.log(scale) + _LOG_REACH
 
     def noise(alpha: float) -> float:
         def excess(log_tau: float) -> float:
             tau = math.exp(log_tau)
-            return (sigma / tau) ** 2 + counts @ _soft_risk(sizes / tau, alpha) - n
+            return (sigma / tau) ** 2 + float(counts @ _soft_risk(sizes / tau, alpha)) - n
 
         if excess(low) <= 0:
             return math.exp(low)
@@ -39,7 +40,7 @@ def state_evolution(n: int, beta: Array, sigma: float, lam: float) -> LassoLimit
 
     def surplus(alpha: float) -> float:
         tau = noise(alpha)
-        return 2 * alpha * tau * (n - counts @ _kept(sizes / tau, alpha)) - lam
+        return 2 * alpha * tau * (n - float(counts @ _kept(sizes / tau, alpha))) - lam
 
     most = 1.0
     while surplus(most) < 0:

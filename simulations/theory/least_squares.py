@@ -25,7 +25,7 @@ def ridge_risk(n: int, s: Array, b: Array, sigma: float, lam: float) -> float:
     """
     kappa = _effective_penalty(n, s, lam)
     d = float(np.square(s / (s + kappa)).sum()) / n
-    bias = float(s @ np.square(b * kappa / (s + kappa)))
+    bias = float(s @ np.square(b * (kappa / (s + kappa))))
     return (bias + sigma**2 * d) / (1 - d) if d < 1 else math.inf
 
 

@@ -56,7 +56,7 @@ def inflation(kappa: float, gamma: float) -> float | None:
 
 def _equations(logs: Array, kappa: float, gamma: float) -> Array:
     """Sur and Candès's three equations in α, σ and λ, each scaled to be of order 1."""
-    alpha, sigma, lam = np.exp(logs)
+    alpha, sigma, lam = np.exp(logs.clip(-40, 40))
     (u, u_weights), (z, z_weights) = _normal_nodes(1 / max(2 * gamma, 5)), _normal_nodes(0.25)
     weights = 2 * u_weights * scipy.special.expit(gamma * u)
     fitted = scipy.special.expit(_proximal(math.sqrt(kappa) * sigma * z - alpha * gamma * u[:, None], lam))
@@ -83,6 +83,6 @@ def _proximal(q: Array, lam: float) -> Array:
 
 def _normal_nodes(step: float) -> tuple[Array, Array]:
     """The trapezoid rule for a standard normal."""
-    nodes = step * np.arange(-math.ceil(6 / step), math.ceil(6 / step) + 1)
+    nodes = step * np.arange(-math.ceil(6 / step), math.ceil(6 / step) + 1, dtype=np.float64)
     weights = np.exp(-(nodes**2) / 2)
     return nodes, weights / weights.sum()

@@ -39,7 +39,7 @@ def test_the_peak_is_infinite():
 
 def test_state_evolution():
     assert state_evolution(100, ones(10, 200), 1, 40).risk == pytest.approx(0.914, abs=5e-4)
-    assert state_evolution(100, ones(10, 200), 1, 1e9) == pytest.approx((10, 0))
+    assert state_evolution(100, ones(10, 200), 1, 1e300) == pytest.approx((10, 0))
     assert state_evolution(100, ones(10, 50), 1, 1e-6) == pytest.approx((1, 50), rel=1e-4)
 
 
