@@ -6,6 +6,7 @@ from .api.housekeeping import merge as merge
 from .api.housekeeping import plans as plans
 from .api.options import init as init
 from .api.options import options as options
+from .api.plotting import plot as plot
 from .api.preview import dry_run as dry_run
 from .api.replay import replay as replay
 from .api.sweeps import load as load

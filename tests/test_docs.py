@@ -53,6 +53,20 @@ def test_a_pages_examples_run(tmp_path, page, name, column):
     assert summary(tmp_path, name)[column].notna().all()
 
 
+def test_the_page_on_plots_saves_each_kind_in_its_format(tmp_path):
+    follow("plots.md", tmp_path)
+    starts = {
+        "risk.pdf": b"%PDF",
+        "winner.svg": b"<?xml",
+        "map.png": b"\x89PNG",
+        "box.pdf": b"%PDF",
+        "zip.pdf": b"%PDF",
+    }
+    assert {name: (tmp_path / name).read_bytes()[: len(start)] for name, start in starts.items()} == starts
+    subprocess.run(["python", "adjust.py"], cwd=tmp_path, env=environment(), check=True)
+    assert b"/FontFile2" in (tmp_path / "adjusted.pdf").read_bytes()
+
+
 def test_a_study_is_handed_over_extended_taken_back_and_deleted(tmp_path):
     done = follow("store.md", tmp_path)
     assert re.findall(r"Computed ([\d,]+)", done.stderr) == ["80", "70"]

@@ -74,6 +74,20 @@ COMMANDS = {
             _DIGITS,
         ],
     ),
+    "plot": (
+        "Draw one figure for a paper from the store. Fits nothing.",
+        [
+            _flag("words", nargs="*", metavar="NAME | KEY=VALUE", help="the sweep, then keys that pick its cells"),
+            _OUT,
+            _flag("--kind", help="line, map, winner, box or zip (default: line, or map with --y)"),
+            _flag("--x", metavar="KEY", help="the swept key along the bottom"),
+            _flag("--y", metavar="KEY", help="a map's second key"),
+            _flag("--measure", metavar="M", help="such as risk or risk_median (default: the main one)"),
+            _flag("--coefficient", type=int, metavar="N", help="of a zip plot, from 0 (default: the first true one)"),
+            _flag("--width", type=float, metavar="INCHES", help="(default: 3.4, or 7 for several panels)"),
+            _flag("--save", metavar="FILE", help="a .pdf, .png or .svg (default: a PDF here, named after the figure)"),
+        ],
+    ),
     "replay": (
         "Rebuild one replication of one cell, with a failure's traceback.",
         [

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import cycle
 from typing import TypeVar, get_args
 
 from shrinklab.reports.model.colours import shade
@@ -24,12 +25,16 @@ class LineStyle:
 
 
 def line_styles(summary: Summary, rows: Rows, fields: Sequence[str]) -> dict[int, LineStyle]:
-    """By row. Estimators differ in colour; their variants in dash and marker, and in shade if there is only one."""
+    """By row. Estimators differ in colour; their variants in dash, and in shade if there is only one estimator.
+
+    So that they differ in grey too, each has its own marker, and the estimators take the dashes if no variants do.
+    """
     variants = [field for field in fields if field not in ("estimator", "method")]
     families = summary.group_by(rows, ["estimator"])
     variant_keys = list(dict.fromkeys(key for row in rows if any(key := summary.key(row, variants))))
     shared = "method" not in fields and len(variant_keys) <= len(_DASHES)
-    found = {}
+    has_variants = len(summary.group_by(rows, ["estimator", *fields])) > len(families)
+    markers, found = cycle(_MARKERS), {}
     for number, family in enumerate(families):
         members = summary.group_by(family, fields)
         for rank, member in enumerate(members):
@@ -38,8 +43,8 @@ def line_styles(summary: Summary, rows: Rows, fields: Sequence[str]) -> dict[int
             colour = summary.colour(member[0])
             if len(families) == 1 and len(members) > 1:
                 colour = shade(colour, -0.45 + 0.85 * rank / (len(members) - 1))
-            marker = index if len(variant_keys) > 1 or len(members) > 1 else number
-            style = LineStyle(colour, _DASHES[index % len(_DASHES)], _MARKERS[marker % len(_MARKERS)])
+            dash = index if has_variants else number
+            style = LineStyle(colour, _DASHES[dash % len(_DASHES)], next(markers))
             found.update(dict.fromkeys(member, style))
     return found
 

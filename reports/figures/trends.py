@@ -4,7 +4,18 @@ import math
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from shrinklab.reports.model.document import Annotation, Axis, Figure, Line, Panel, Reference, Series
+from shrinklab.reports.model.document import (
+    GREY,
+    Annotation,
+    Axis,
+    Figure,
+    Floats,
+    Line,
+    Panel,
+    Points,
+    Reference,
+    Series,
+)
 from shrinklab.reports.model.labels import key_label
 from shrinklab.reports.model.results import is_setting
 from shrinklab.reports.model.rounding import distinct_texts
@@ -15,7 +26,9 @@ from . import common
 from .common import MOST_PANELS
 
 _MOST_LINES = 10
+_MOST_MARKERS = 12
 _CROWDED = 0.04
+_THIN = 0.8
 
 
 def linked_fields(summary: Summary, rows: Rows, key: str) -> list[str]:
@@ -31,8 +44,13 @@ def linked_fields(summary: Summary, rows: Rows, key: str) -> list[str]:
     ]
 
 
-def trend_figure(summary: Summary, rows: Rows, measure: str, key: str, most_panels: int = MOST_PANELS) -> Figure | None:
-    """A line for each method, and a panel for each setting. None if no line would have two points."""
+def trend_figure(
+    summary: Summary, rows: Rows, measure: str, key: str, most_panels: int | None = MOST_PANELS
+) -> Figure | None:
+    """A line for each method, and a panel for each setting. None if no line would have two points.
+
+    With no `most_panels`, no panel or line is left out, and a cell without a value leaves a gap.
+    """
     moving = [key, *linked_fields(summary, rows, key)]
     line_fields = summary.label_fields(rows, [field for field in summary.methods if field not in moving])
     if "method" not in moving:
@@ -42,25 +60,27 @@ def trend_figure(summary: Summary, rows: Rows, measure: str, key: str, most_pane
         panel_fields.append(line_fields.pop())
     styles = common.line_styles(summary, rows, line_fields)
 
-    rows = summary.rows_with(measure, rows)
+    rows = summary.rows_with(measure, rows) if most_panels else rows
     groups = [summary.group_by(group, line_fields) for group in summary.group_by(rows, panel_fields)]
-    groups = [lines for lines in groups if any(len(summary.along(key, line)) > 1 for line in lines)]
-    if not groups:
+    groups = [kept for lines in groups if (kept := [line for line in lines if summary.rows_with(measure, line)])]
+    with_trends = [lines for lines in groups if any(len(summary.along(key, line)) > 1 for line in lines)]
+    if not with_trends:
         return None
-    shown = common.thin(groups, most_panels)
-    y_axis = common.measure_axis(summary, measure, ([row for line in lines for row in line] for lines in shown))
+    groups = with_trends if most_panels else groups
+    shown = common.thin(groups, most_panels or len(groups))
+    most_lines = 2 * _MOST_LINES if most_panels else len(rows)
+    by_panel = [summary.rows_with(measure, [row for line in lines for row in line]) for lines in shown]
+    y_axis = common.measure_axis(summary, measure, by_panel)
 
     def panel(lines: Sequence[Rows]) -> Panel:
-        mean, se, values = summary.mean[measure], summary.se[measure], summary.raw[key]
+        mean, values = summary.mean[measure], summary.raw[key]
         x_axis, scale = key_scale(key, (float(values[row]) for line in lines for row in summary.along(key, line)))
         places = {row: scale[values[row]] for line in lines for row in summary.along(key, line)}
         series: list[Series] = []
         for line in lines:
             style, name = styles[line[0]], summary.name(line[0], line_fields)
             if placed := summary.along(key, line):
-                x, y, y_se = (tuple(column[row] for row in placed) for column in (places, mean, se))
-                marker = style.marker if len(placed) <= 12 else ""
-                series.append(Line(x, y, se=y_se, label=name, colour=style.colour, dash=style.dash, marker=marker))
+                series += _trend(summary, placed, measure, tuple(places[row] for row in placed), style, name)
             for row in line:
                 if values[row] is None:
                     label = summary.marked_name(row, line_fields, [measure])
@@ -68,22 +88,42 @@ def trend_figure(summary: Summary, rows: Rows, measure: str, key: str, most_pane
         symbols = {row: summary.symbols(row, [measure]) for row in places}
         for row in (row for row in places if symbols[row]):
             series.append(Annotation(places[row], mean[row], symbols[row], styles[row].colour, side="above"))
+        if summary.rows_with(f"{measure}_theory", list(places)):
+            series.append(Line((), (), label="Theory", colour=GREY, width=_THIN))
         series += common.published_points(summary, measure, places, horizontal=False)
         return Panel(tuple(series), x_axis, y_axis, summary.name(lines[0][0], panel_fields))
 
     drawn = [row for lines in shown for line in lines for row in line]
     key_values = {summary.raw[key][row] for row in drawn}
-    caption = sentences(
-        "Bands are ±2 SE.",
-        *(f"{key_label(field)} changes along the axis too." for field in moving[1:]),
-        "A level line is a method without this key." if None in key_values else "",
+    has_theory = summary.rows_with(f"{measure}_theory", drawn)
+    footnote = sentences(
         "Infinite values of the key are in the tables only." if math.inf in key_values else "",
         common.marks_note(summary, drawn, [measure]),
+    )
+    caption = sentences(
+        "Thin lines are theory. Whiskers and bands are ±2 SE." if has_theory else "Bands are ±2 SE.",
+        *(f"{key_label(field)} changes along the axis too." for field in moving[1:]),
+        "A level line is a method without this key." if None in key_values else "",
+        footnote,
         common.truncation_note(len(shown), len(groups), "panels"),
-        common.truncation_note(2 * _MOST_LINES, max(map(len, shown)), "methods"),
+        common.truncation_note(most_lines, max(map(len, shown)), "methods"),
     )
     title = f"{summary.label(measure)} against {lowered(key_label(key))}"
-    return Figure(f"{measure}-by-{key}", title, tuple(panel(lines[: 2 * _MOST_LINES]) for lines in shown), caption)
+    return Figure(f"{measure}-by-{key}", title, tuple(panel(lines[:most_lines]) for lines in shown), caption, footnote)
+
+
+def _trend(summary: Summary, rows: Rows, measure: str, x: Floats, style: common.LineStyle, name: str) -> list[Series]:
+    """One method's line with its band; or, where it has a theory, that as a thin line under points with whiskers."""
+    y, se = (tuple(column[measure][row] for row in rows) for column in (summary.mean, summary.se))
+    known = summary.rows_with(f"{measure}_theory", rows)
+    points = Points(x, y, y_se=se, label=name, colour=style.colour, marker=style.marker, size=3.5)
+    if known:
+        theory = tuple(summary.mean[f"{measure}_theory"][row] for row in rows)
+        return [Line(x, theory, colour=style.colour, marker="_" if len(known) == 1 else "", width=_THIN), points]
+    if len(rows) == 1:
+        return [points]
+    every = math.ceil(len(rows) / _MOST_MARKERS)
+    return [Line(x, y, se, name, style.colour, style.dash, style.marker, marker_every=every)]
 
 
 def key_scale(key: str, numbers: Iterable[float]) -> tuple[Axis, dict[float, float]]:

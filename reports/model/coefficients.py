@@ -1,9 +1,15 @@
 """How one method did on one coefficient."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from .document import Estimate
+
+if TYPE_CHECKING:
+    import numpy as np
 
 COLUMNS = {
     "truth": "Truth",
@@ -30,3 +36,12 @@ class Coefficient:
     intervals: int
     """How many of the fits gave it one."""
     marks: str = ""
+
+
+@dataclass(frozen=True)
+class Intervals:
+    """One coefficient's 95% interval, and its truth, in each fit that has both."""
+
+    low: np.ndarray
+    high: np.ndarray
+    truth: np.ndarray

@@ -91,6 +91,7 @@ class Line:
     marker: str = ""
     """One of matplotlib's marker codes."""
     width: float = 1.5
+    marker_every: int = 1
     kind: Literal["line"] = "line"
 
 
@@ -123,6 +124,8 @@ class Bars:
     colour: str = GREY
     horizontal: bool = False
     width: float = 0.7
+    hatch: str = ""
+    """One of matplotlib's patterns."""
     kind: Literal["bars"] = "bars"
 
 
@@ -157,13 +160,10 @@ class Annotation:
     y: float
     text: str
     colour: str = INK
-    side: Literal["left", "right", "above", "below"] = "right"
+    side: Literal["left", "right", "above", "below", "centre"] = "right"
     boxed: bool = False
     """On a white ground, to be read over other marks."""
     kind: Literal["annotation"] = "annotation"
-
-
-Series = Line | Points | Bars | Polygon | Reference | Annotation
 
 
 @dataclass(frozen=True)
@@ -178,12 +178,31 @@ class Axis:
 
 
 @dataclass(frozen=True)
+class Heat:
+    """Squares coloured by value, at the positions of two axes' categories. NaN leaves one empty."""
+
+    values: tuple[Floats, ...]
+    """A row for each position on the vertical axis."""
+    texts: tuple[tuple[str, ...], ...]
+    """What is written in each."""
+    scale: Axis
+    """Of the colours, with both limits."""
+    kind: Literal["heat"] = "heat"
+
+
+Labelled = Line | Points | Bars | Polygon | Reference
+Series = Labelled | Annotation | Heat
+
+
+@dataclass(frozen=True)
 class Panel:
     series: tuple[Series, ...]
     x: Axis = Axis()
     y: Axis = Axis()
     title: str = ""
     equal_aspect: bool = False
+    is_map: bool = False
+    """Filled with squares, one for each pair of categories."""
 
 
 @dataclass(frozen=True)
@@ -195,7 +214,17 @@ class Figure:
     title: str
     panels: tuple[Panel, ...]
     caption: str = ""
+    footnote: str = ""
+    """The part of the caption that explains its marks, and stays with a picture that has no caption."""
     kind: Literal["figure"] = "figure"
+
+    @property
+    def legend(self) -> list[Labelled]:
+        entries: dict[str, Labelled] = {}
+        for series in (series for panel in self.panels for series in panel.series):
+            if isinstance(series, Labelled) and series.label:
+                entries.setdefault(series.label, series)
+        return list(entries.values())
 
 
 @dataclass(frozen=True)

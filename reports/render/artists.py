@@ -6,11 +6,23 @@ from typing import Any
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.colors import LogNorm, Normalize
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from numpy.typing import NDArray
 
-from shrinklab.reports.model.document import INK, Annotation, Bars, Line, Points, Polygon, Reference, Series
+from shrinklab.reports.model.document import (
+    INK,
+    Annotation,
+    Bars,
+    Heat,
+    Labelled,
+    Line,
+    Points,
+    Polygon,
+    Reference,
+    Series,
+)
 from shrinklab.reports.model.text import plain
 
 _DASHES = {
@@ -25,10 +37,11 @@ _SIDES: dict[str, dict[str, Any]] = {
     "right": {"xytext": (4, 0), "ha": "left", "va": "center"},
     "above": {"xytext": (0, 4), "ha": "center", "va": "bottom"},
     "below": {"xytext": (0, -4), "ha": "center", "va": "top"},
+    "centre": {"xytext": (0, 0), "ha": "center", "va": "center_baseline", "fontsize": 7},
 }
 
 
-def legend_handle(series: Line | Points | Bars | Polygon | Reference) -> Artist:
+def legend_handle(series: Labelled) -> Artist:
     """A sample of the series, with no data."""
     return Patch(**_fill(series)) if isinstance(series, Bars | Polygon) else Line2D([], [], **_stroke(series))
 
@@ -42,13 +55,15 @@ def _stroke(series: Line | Points | Reference) -> dict[str, Any]:
     line = {"color": series.colour, "linestyle": _DASHES[series.dash]}
     if isinstance(series, Reference):
         return {**line, "linewidth": 1.0}
-    return {**line, "linewidth": series.width, "marker": series.marker or "none", "markersize": 3.8}
+    marker = {"marker": series.marker or "none", "markersize": 3.8}
+    return {**line, **marker, "linewidth": series.width, "markevery": series.marker_every}
 
 
 def _fill(series: Bars | Polygon) -> dict[str, Any]:
     """The colours of a filled series, in a panel and in the legend."""
     if isinstance(series, Bars):
-        return {"facecolor": series.colour, "edgecolor": "none"}
+        hatch = {"hatch": series.hatch, "hatchcolor": INK, "hatch_linewidth": 0.4} if series.hatch else {}
+        return {"facecolor": series.colour, "edgecolor": "none", **hatch}
     return {"facecolor": (series.colour, series.opacity), "edgecolor": series.colour if series.outline else "none"}
 
 
@@ -71,10 +86,24 @@ def draw(axes: Axes, series: Series) -> None:
             axes.fill(series.x, series.y, **_fill(series), linewidth=1.0)
         case Reference() if np.isfinite(series.value):
             (axes.axvline if series.axis == "x" else axes.axhline)(series.value, **_stroke(series), zorder=1.5)
+        case Heat():
+            _heat(axes, series)
         case Annotation():
             box = {"facecolor": "white", "edgecolor": "none", "pad": 1} if series.boxed else None
             style = {"color": series.colour, "fontsize": 8, "bbox": box, **_SIDES[series.side]}
             axes.annotate(plain(series.text), (series.x, series.y), textcoords="offset points", **style)
+
+
+def _heat(axes: Axes, heat: Heat) -> None:
+    """In colours that darken steadily, in grey too."""
+    values = np.array([_finite(row) for row in heat.values])
+    norm = (LogNorm if heat.scale.log else Normalize)(*heat.scale.limits)
+    y, x = (np.arange(count + 1) - 0.5 for count in values.shape)
+    axes.pcolormesh(x, y, values, norm=norm, cmap="viridis_r", edgecolors="face", linewidth=0.2)
+    for (row, column), value in np.ndenumerate(values):
+        if text := heat.texts[row][column]:
+            is_dark = not np.isnan(value) and norm(value) > 0.5
+            draw(axes, Annotation(column, row, text, "#FFFFFF" if is_dark else "#000000", "centre"))
 
 
 def _finite(values: Sequence[float]) -> NDArray[np.float64]:

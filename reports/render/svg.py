@@ -15,7 +15,7 @@ from html import escape
 import matplotlib.style
 from matplotlib.figure import Figure as Canvas
 
-from shrinklab.reports.model.document import INK, Annotation, Bars, Figure, Line, Points, Polygon, Reference
+from shrinklab.reports.model.document import INK, Figure, Labelled, Line, Reference
 from shrinklab.reports.model.text import plain
 
 from . import artists, panels
@@ -42,8 +42,6 @@ STYLE = {
     **{f"{tick}.major.{part}": 3 for tick in ("xtick", "ytick") for part in ("size", "pad")},
 }
 _NAMESPACES = 'xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink"'
-
-_Labelled = Line | Points | Bars | Polygon | Reference
 
 
 @dataclass(frozen=True)
@@ -81,28 +79,24 @@ class Drawing:
 
 def draw_figure(figure: Figure) -> Drawing:
     """The same bytes every time, whatever the user's matplotlib settings."""
-    legend: dict[str, _Labelled] = {}
-    for series in (series for panel in figure.panels for series in panel.series):
-        if not isinstance(series, Annotation) and series.label:
-            legend.setdefault(series.label, series)
     with matplotlib.style.context(["default", STYLE]), warnings.catch_warnings():
         # Text stays text in the SVG, so the reader's fonts supply the glyphs that matplotlib's lacks.
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         lines = max((len(panels.wrapped_title(panel)) for panel in figure.panels), default=0)
         return Drawing(
             figure.title,
-            tuple(_legend_entry(_without_data(series)) for series in legend.values()),
+            tuple(_legend_entry(_without_data(series)) for series in figure.legend),
             tuple(_tile(panels.draw_panel(panel, lines), panel.title or figure.title) for panel in figure.panels),
         )
 
 
-def _without_data(series: _Labelled) -> _Labelled:
+def _without_data(series: Labelled) -> Labelled:
     """Figures share most legend entries, and lines are most of those."""
     return replace(series, x=(), y=(), se=()) if isinstance(series, Line) else series
 
 
 @lru_cache(maxsize=256)
-def _legend_entry(series: _Labelled) -> Tile:
+def _legend_entry(series: Labelled) -> Tile:
     handle = artists.legend_handle(series)
     canvas, text = Canvas(dpi=72), panels.wrap(series.label, panels.WIDTH - 50)
     length = 3.0 if isinstance(series, Line | Reference) else 1.2
