@@ -16,6 +16,7 @@ from shrinklab.bench.common.files import write_atomically
 from shrinklab.bench.planning.plan import Plan, shown
 from shrinklab.bench.store.plans import load_plan
 from shrinklab.bench.store.store import Store
+from shrinklab.reports.model.document import Figure
 from shrinklab.reports.model.summary import Summary
 from shrinklab.reports.model.text import sentences, slug
 from shrinklab.reports.render.paper import PaperFigure, draw_paper

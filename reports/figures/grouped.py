@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from shrinklab.reports.model.document import INK, Annotation, Axis, Figure, Line, Panel, Points, Polygon, Series
+from shrinklab.reports.model.document import GREY, INK, Annotation, Axis, Figure, Line, Panel, Points, Polygon, Series
 from shrinklab.reports.model.summary import Rows, Summary
 from shrinklab.reports.model.text import sentences
 
@@ -74,6 +74,9 @@ def _panels(
     """Numbers run along the bottom. Names run down the side, where they have room."""
     settings, methods = other_fields(summary, rows, x)
     styles = common.line_styles(summary, rows, summary.label_fields(rows, summary.name_fields))
+    for lane in summary.group_by(rows, methods) if methods else ():  # one entry of the legend, one style
+        first = styles[lane[0]]
+        styles |= dict.fromkeys(lane, replace(first, colour=GREY) if "estimator" in x else first)
     upright = len(x) == 1 and x[0] in summary.numeric_keys()
     panels = []
     for group in summary.group_by(rows, settings):

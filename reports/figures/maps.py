@@ -18,7 +18,8 @@ _MOST_NUMBERS = 7
 _MOST_LETTERS = 24
 _MOST_ROWS = 14
 _SQUARE = 0.94
-_HATCHES = ("////", "....", "\\\\\\\\", "xxxx", "----", "||||", "++++", "oo", "**")
+_LIGHTNESS = (0.72, 0.3, 0.52)
+_HATCHES = ("", "////", "....", "\\\\\\\\", "xxxx", "----", "||||", "++++", "oo", "**")
 _NO_STAR = "#F4F4F4"
 
 
@@ -69,7 +70,7 @@ def winner_figure(summary: Summary, rows: Rows, measure: str, x: Sequence[str], 
     )
     fills = {}
     for number, member in enumerate(summary.group_by(rows, method_fields)):
-        name, colour = names[member[0]], shade(styles[member[0]].colour, 0.4 if number % 2 else 0.62)
+        name, colour = names[member[0]], shade(styles[member[0]].colour, _LIGHTNESS[number % len(_LIGHTNESS)])
         label, hatch = (f"{letters[name]}: {name}", "") if has_room else (name, _HATCHES[number % len(_HATCHES)])
         fills[name] = Bars((), (), label=label, colour=colour, hatch=hatch)
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from shrinklab.reports.model.document import (
@@ -89,7 +90,7 @@ def trend_figure(
         for row in (row for row in places if symbols[row]):
             series.append(Annotation(places[row], mean[row], symbols[row], styles[row].colour, side="above"))
         if summary.rows_with(f"{measure}_theory", list(places)):
-            series.append(Line((), (), label="Theory", colour=GREY, width=_THIN))
+            series.append(Line((), (), label="Theory (thin lines)", colour=GREY, width=_THIN))
         series += common.published_points(summary, measure, places, horizontal=False)
         return Panel(tuple(series), x_axis, y_axis, summary.name(lines[0][0], panel_fields))
 
@@ -119,7 +120,8 @@ def _trend(summary: Summary, rows: Rows, measure: str, x: Floats, style: common.
     points = Points(x, y, y_se=se, label=name, colour=style.colour, marker=style.marker, size=3.5)
     if known:
         theory = tuple(summary.mean[f"{measure}_theory"][row] for row in rows)
-        return [Line(x, theory, colour=style.colour, marker="_" if len(known) == 1 else "", width=_THIN), points]
+        line = Line(x, theory, colour=style.colour, dash=style.dash, marker="_" if len(known) == 1 else "", width=_THIN)
+        return [line, replace(points, label=""), replace(line, x=(), y=(), label=name, marker=style.marker)]
     if len(rows) == 1:
         return [points]
     every = math.ceil(len(rows) / _MOST_MARKERS)

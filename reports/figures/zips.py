@@ -35,7 +35,7 @@ def zip_figure(summary: Summary, intervals: Mapping[int, Intervals], coefficient
         share, margin = 100 * coverage.value, 200 * (coverage.se or 0.0)
         series: list[Series] = [
             *_zip(one, one.truth if truth_varies else np.zeros(len(one.truth))),
-            Reference("x", 0.0 if truth_varies else float(one.truth[0]), "Truth", INK, "solid"),
+            Line((0.0 if truth_varies else float(one.truth[0]),) * 2, (0, 101), label="Truth", width=0.8),
             Reference("y", 95.0, "95%", INK, "dashed"),
         ]
         symbols = summary.symbols(row) + (MARKED if coverage.mark else "")

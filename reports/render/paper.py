@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 import textwrap
 from collections.abc import Sequence
 from typing import Any
@@ -13,7 +14,7 @@ from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure as Canvas
 
 from shrinklab.reports.model.document import Axis, Figure, Heat, Line, Panel, Points, Reference
-from shrinklab.reports.model.text import plain
+from shrinklab.reports.model.text import MARKED, PARTIAL, plain
 
 from . import artists, panels, svg
 
@@ -90,7 +91,7 @@ def draw_paper(figure: Figure, inches: float | None = None) -> PaperFigure:
         canvas.set_size_inches(width / 72, height / 72)
         canvas.draw_without_rendering()
         for axes, panel in zip(grid, figure.panels, strict=True):
-            if all(map(_is_number, panel.x.categories)):
+            if not panel.x.categories:
                 panels.hide_overlapping_x_labels(axes)
     return canvas
 
@@ -139,9 +140,8 @@ def _label(axes: Axes, panel: Panel, width: float, height: float) -> None:
     room = width / max(len(panel.x.categories), 1) - 2
     x_names = [name if _is_number(name) else panels.wrap(name, room, _SMALL) for name in panel.x.categories]
     y_names = [panels.wrap(name, 80, _SMALL) for name in panel.y.categories]
-    if len(y_names) > height / 8.5:
-        step = math.ceil(len(y_names) * 8.5 / height)
-        y_names = [name if place % step == 0 or not _is_number(name) else "" for place, name in enumerate(y_names)]
+    widest = max((panels.text_width(name, _SMALL) for name in x_names if _is_number(name)), default=0)
+    x_names, y_names = _thinned(x_names, width / (widest + 4)), _thinned(y_names, height / 8.5)
     panels.set_ticks(axes.xaxis, panel.x, x_names, count=6 if width > 150 else 4)
     panels.set_ticks(axes.yaxis, panel.y, y_names, count=6)
     axes.set_xlabel(panels.wrap(panel.x.label, width + 20, _SIZE))
@@ -151,6 +151,12 @@ def _label(axes: Axes, panel: Panel, width: float, height: float) -> None:
         axes.tick_params(axis="y", length=0)
     if not panel.is_map:
         axes.grid(axis="x" if y_names else "y")
+
+
+def _thinned(names: Sequence[str], room: float) -> list[str]:
+    """Numbers are left out, evenly, until there is room for the rest."""
+    step = math.ceil(len(names) / room)
+    return [name if place % step == 0 or not _is_number(name) else "" for place, name in enumerate(names)]
 
 
 def _drop_repeats(grid: Sequence[Axes], every: Sequence[Panel], columns: int, same_x: bool, same_y: bool) -> None:
@@ -198,9 +204,9 @@ def _add_footnote(canvas: Canvas, text: str, width: float) -> float:
     """Returns its height."""
     if not text:
         return 0.0
-    letters = len(text)
-    while max(panels.text_width(line, _SMALL) for line in textwrap.wrap(plain(text), letters)) > width - 10:
+    text, letters = re.sub(f"([{MARKED}{PARTIAL}]) ", "\\1\xa0", plain(text)), len(text)
+    while max(panels.text_width(line, _SMALL) for line in textwrap.wrap(text, letters)) > width - 10:
         letters = int(0.95 * letters)
-    lines = textwrap.wrap(plain(text), letters)
+    lines = textwrap.wrap(text, letters)
     canvas.supxlabel("\n".join(lines), x=4 / width, ha="left", size=_SMALL)
     return len(lines) * 8.5 + 6

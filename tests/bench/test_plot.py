@@ -39,7 +39,7 @@ def cells(out, name="grid"):
 
 
 def texts(figure):
-    return " ".join(text.get_text() for text in figure.findobj(Text)).replace("\n", " ")
+    return " ".join(text.get_text() for text in figure.findobj(Text)).replace("\n", " ").replace("\xa0", " ")
 
 
 def test_lines_and_bands_are_the_summarys_in_a_panel_for_each_other_key(out):
@@ -69,7 +69,8 @@ def test_a_heat_map_has_each_method_on_one_scale(out):
         [mesh] = axes.collections
         np.testing.assert_allclose(mesh.get_array(), grid)
         assert mesh.get_clim() == pytest.approx((table.risk.min(), table.risk.max()))
-        assert [label.get_text() for label in axes.get_yticklabels()] == ["0.5", "4"] and not axes.yaxis_inverted()
+        assert axes.get_title("left") == NAMES[estimator] and not axes.yaxis_inverted()
+    assert [label.get_text() for label in figure.axes[0].get_yticklabels()] == ["0.5", "4"]
 
 
 def test_a_winner_map_shows_every_method_with_a_star(out):

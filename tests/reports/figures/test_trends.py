@@ -78,3 +78,15 @@ def test_values_that_would_crowd_an_axis_are_spread_evenly(values, log, places):
     axis, scale = key_scale("design.rho", values)
     assert (axis.log, list(scale.values())) == (log, places)
     assert ("not to scale" in axis.label) == (places != sorted(values))
+
+
+def test_theory_is_a_thin_line_under_points_for_the_methods_that_have_it():
+    results = made_up.sweep(estimators=["ols", "lasso"], keys={"design.n": [50, 100, 200]})
+    table = results.summary.assign(risk_theory=lambda table: (20 / table["design.n"]).where(table.estimator == "ols"))
+    results = replace(results, summary=table, measures=(*results.measures, "risk_theory"))
+    [panel] = trend(results, "risk", "design.n").panels
+    theory, simulated, lasso = (series for series in panel.series if series.x)
+    ols = table[table.estimator == "ols"]
+    assert theory.y == (0.4, 0.2, 0.1) and not theory.se and theory.width < lasso.width
+    assert isinstance(simulated, Points) and (simulated.y, simulated.y_se) == (tuple(ols.risk), tuple(ols.risk_se))
+    assert lasso.se == tuple(table[table.estimator == "lasso"].risk_se)
