@@ -28,8 +28,8 @@ def heat_figure(summary: Summary, rows: Rows, measure: str, x: Sequence[str], y:
     known, mean = summary.rows_with(measure, rows), summary.mean[measure]
     finite = [row for row in known if math.isfinite(mean[row])] or known
     low, high = min(mean[row] for row in finite), max(mean[row] for row in finite)
-    limits = (low, high) if low < high else (low - 0.5, high + 0.5)
-    scale = replace(common.measure_axis(summary, measure, [finite]), limits=limits)
+    margin = 0.0 if low < high else abs(low) / 10 or 1.0
+    scale = replace(common.measure_axis(summary, measure, [finite]), limits=(low - margin, high + margin))
     fields = [field for family in other_fields(summary, rows, [*x, *y]) for field in family]
     panels = []
     for group in summary.group_by(rows, fields):

@@ -76,6 +76,7 @@ def trend_figure(
     def panel(lines: Sequence[Rows]) -> Panel:
         mean, values = summary.mean[measure], summary.raw[key]
         x_axis, scale = key_scale(key, (float(values[row]) for line in lines for row in summary.along(key, line)))
+        x_axis = x_axis if scale else replace(x_axis, categories=("Does not apply",))
         places = {row: scale[values[row]] for line in lines for row in summary.along(key, line)}
         series: list[Series] = []
         for line in lines:
