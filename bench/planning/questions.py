@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from shrinklab.bench.common.errors import InputError, unknown
-from shrinklab.bench.measures import is_offered
+from shrinklab.bench.measures import THEORY, is_offered
 from shrinklab.reports.model.results import GROUPS, is_setting
 
 from .building import Resources
@@ -109,6 +109,8 @@ def _question(study: Study) -> Question:
     )
     if measure is None:
         raise InputError("Give solve.measure, as in solve.measure=risk; and solve.value, or else two methods.")
+    if measure in THEORY:
+        raise InputError(f"{measure} is a formula, and `solve` needs a measure that is simulated.")
     return Question(key, measure, value, low, high, tolerance, most)
 
 

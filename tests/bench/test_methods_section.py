@@ -94,8 +94,8 @@ def test_fixed_and_varied_settings_are_told_apart():
 
 
 def test_settings_that_are_not_crossed_are_listed():
-    text = unrun("design=logistic_model", "design.epv=5,10", "design.prevalence=0.25", "estimator=firth")
-    assert "| Setting | n | EPV |\n| :-- | :-- | :-- |\n| 1 | 200 | 5 |\n| 2 | 400 | 10 |" in text
+    text = unrun("design=independent", "design.n=20,40", "design.p=${design.n}", "estimator=ridge")
+    assert "| Setting | n | p |\n| :-- | :-- | :-- |\n| 1 | 20 | 20 |\n| 2 | 40 | 40 |" in text
 
 
 def test_it_says_where_a_method_was_left_out_and_how_a_run_stops():

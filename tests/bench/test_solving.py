@@ -107,6 +107,7 @@ def test_python_returns_the_solutions(tmp_path):
         ("design.n=interval(20,90) estimator=ols solve.measure=rsik solve.value=1", "risk"),
         ("design.n=interval(20,90) estimator=ols solve.measure=risk", "where two methods cross, but there are 1"),
         ("design.nn=interval(20,90) estimator=ols solve.measure=risk solve.value=1", "design.nn"),
+        ("design.n=interval(20,90) measure=theory solve.measure=risk_theory solve.value=1", "is a formula"),
         ("seed=interval(1,9) estimator=ols solve.measure=risk solve.value=1", "seed"),
         ("design.n=interval(20,90) solve.measure=risk solve.value=1 solve.tolerance=0", "solve.tolerance"),
         ("design.n=interval(20,90) solve.measure=risk solve.value=1 precision.se=1", "in place of precision"),
