@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from shrinklab.reports.model.document import GREY, INK, Annotation, Axis, Figure, Line, Panel, Points, Polygon, Series
+from shrinklab.reports.model.measure import theory_name
 from shrinklab.reports.model.summary import Rows, Summary
 from shrinklab.reports.model.text import sentences
 
@@ -23,7 +24,7 @@ _Shapes = Callable[[int, float, float, Points], list[_Shape]]
 
 def dots_figure(summary: Summary, rows: Rows, measure: str, x: Sequence[str]) -> Figure:
     """For fields that are not numbers, which no line should join."""
-    theory = f"{measure}_theory"
+    theory = theory_name(measure)
 
     def shapes(row: int, place: float, width: float, marker: Points) -> list[_Shape]:
         point = replace(marker, x=(place,), y=(summary.mean[measure][row],), y_se=(summary.se[measure][row],))

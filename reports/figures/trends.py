@@ -18,6 +18,7 @@ from shrinklab.reports.model.document import (
     Series,
 )
 from shrinklab.reports.model.labels import key_label
+from shrinklab.reports.model.measure import theory_name
 from shrinklab.reports.model.results import is_setting
 from shrinklab.reports.model.rounding import distinct_texts
 from shrinklab.reports.model.summary import Rows, Summary
@@ -90,14 +91,14 @@ def trend_figure(
         symbols = {row: summary.symbols(row, [measure]) for row in places}
         for row in (row for row in places if symbols[row]):
             series.append(Annotation(places[row], mean[row], symbols[row], styles[row].colour, side="above"))
-        if summary.rows_with(f"{measure}_theory", list(places)):
+        if summary.rows_with(theory_name(measure), list(places)):
             series.append(Line((), (), label="Theory (thin lines)", colour=GREY, width=_THIN))
         series += common.published_points(summary, measure, places, horizontal=False)
         return Panel(tuple(series), x_axis, y_axis, summary.name(lines[0][0], panel_fields))
 
     drawn = [row for lines in shown for line in lines for row in line]
     key_values = {summary.raw[key][row] for row in drawn}
-    has_theory = summary.rows_with(f"{measure}_theory", drawn)
+    has_theory = summary.rows_with(theory_name(measure), drawn)
     footnote = sentences(
         "Infinite values of the key are in the tables only." if math.inf in key_values else "",
         common.marks_note(summary, drawn, [measure]),
@@ -117,10 +118,10 @@ def trend_figure(
 def _trend(summary: Summary, rows: Rows, measure: str, x: Floats, style: common.LineStyle, name: str) -> list[Series]:
     """One method's line with its band; or, where it has a theory, that as a thin line under points with whiskers."""
     y, se = (tuple(column[measure][row] for row in rows) for column in (summary.mean, summary.se))
-    known = summary.rows_with(f"{measure}_theory", rows)
+    known = summary.rows_with(theory_name(measure), rows)
     points = Points(x, y, y_se=se, label=name, colour=style.colour, marker=style.marker, size=3.5)
     if known:
-        theory = tuple(summary.mean[f"{measure}_theory"][row] for row in rows)
+        theory = tuple(summary.mean[theory_name(measure)][row] for row in rows)
         line = Line(x, theory, colour=style.colour, dash=style.dash, marker="_" if len(known) == 1 else "", width=_THIN)
         return [line, replace(points, label=""), replace(line, x=(), y=(), label=name, marker=style.marker)]
     if len(rows) == 1:
