@@ -21,6 +21,7 @@ from shrinklab.bench.common.console import Progress, say
 from shrinklab.bench.common.errors import InputError
 from shrinklab.bench.common.secrets import scrubbed
 from shrinklab.bench.common.versions import BENCH, source_digest
+from shrinklab.bench.evidence import with_tests, with_theory_lines
 from shrinklab.bench.execution.engine import Engine
 from shrinklab.bench.execution.pool import Pool, RunOptions
 from shrinklab.bench.planning.building import Resources
@@ -149,7 +150,7 @@ def publish(
         if sweep.coefficients:  # the logger has seen none of them
             content = digest(content, [found[:1] for found in sweep.coefficients.values()])
         layout = replace(plan.layout, measures=tuple(name for name in plan.layout.measures if name in sweep.measures))
-        done, write = Report(sweep, folder, layout), partial(write_sweep_report, sweep, layout=layout)
+        done, write = Report(sweep, folder, layout), partial(_write_sweep, sweep, plan, summaries[""], store, layout)
     else:
         book = book_results(plan, stored.id, summaries, store)
         content = digest(content, [claim.missing for claim in book.claims])
@@ -159,3 +160,9 @@ def publish(
     if track and plan.sweeps:
         logger.finish(plan.fields, folder, stored.id)
     return done
+
+
+def _write_sweep(
+    results: SweepResults, plan: Plan, summaries: list[CellSummary], store: Store, layout: Layout, folder: Path
+) -> None:
+    write_sweep_report(with_theory_lines(with_tests(results, plan, summaries, store), plan), folder, layout)

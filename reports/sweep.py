@@ -5,21 +5,27 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from shrinklab.reports.figures.budget import Budget, folded
 from shrinklab.reports.figures.by_measure import measure_figures
 from shrinklab.reports.figures.by_method import bias_variance_figure, selection_figure
 from shrinklab.reports.figures.curves import curves_figure
+from shrinklab.reports.figures.overview import overview_figure
+from shrinklab.reports.findings.paragraphs import findings
 from shrinklab.reports.methods.section import methods_section
-from shrinklab.reports.model.document import Block, Command, Document, Figure, Paragraph, Section, Table
+from shrinklab.reports.methods.settings import settings_table
+from shrinklab.reports.model.document import Block, Command, Details, Document, Figure, Paragraph, Section, Table
+from shrinklab.reports.model.focus import focuses
 from shrinklab.reports.model.layout import DEFAULT_LAYOUT
-from shrinklab.reports.model.results import Layout, SweepResults
+from shrinklab.reports.model.results import Layout, PairedTests, SweepResults
 from shrinklab.reports.model.summary import Rows, Summary
-from shrinklab.reports.model.text import PARTIAL, counted
+from shrinklab.reports.model.text import PARTIAL, counted, listed
 from shrinklab.reports.render.folder import write_document, write_text
 from shrinklab.reports.render.latex import section_latex, table_latex
 from shrinklab.reports.render.markdown import section_markdown, table_markdown
 from shrinklab.reports.render.spreadsheet import frame_csv
 from shrinklab.reports.solution import solution_blocks, solution_frame
 from shrinklab.reports.tables.coefficients import coefficient_blocks, coefficients_frame
+from shrinklab.reports.tables.comparison import comparison_table
 from shrinklab.reports.tables.summary import (
     failures_table,
     marks_table,
@@ -31,6 +37,8 @@ from shrinklab.reports.tables.summary import (
 
 _FAILURES_IN_FULL = 5
 _MEASURES_IN_A_TABLE = 6
+_MOST_PANELS_IN_A_PDF = 12
+_MOST_UNFOLDED_ROWS = 12
 _METHODS_FILES = Paragraph("To paste into a paper, this section is also in methods.md and methods.tex.", "note")
 
 
@@ -58,29 +66,53 @@ def write_sweep_report(results: SweepResults, folder: Path, layout: Layout = DEF
 
 def sweep_document(results: SweepResults, layout: Layout = DEFAULT_LAYOUT) -> Document:
     """The whole report, for a layout that `check_layout` accepts."""
-    summary = Summary(results)
+    summary, budget = Summary(results), Budget()
     parts: dict[str, list[Block | None]] = {
         "Solution": [*solution_blocks(results)],
+        "Overview": [],
         "Failures": [*failure_blocks(summary)],
+        "Settings": [settings_table(results.protocol)] if results.protocol else [],
         "Results": [],
+        "Paired differences": [],
         "Published values": [published_table(summary, layout.digits)] if results.published else [],
         "Figures": [],
-        "Bias and variance": [*_meaning_of_risk(summary), bias_variance_figure(summary), curves_figure(summary)],
-        "Selection": [selection_figure(summary)],
+        "Bias and variance": [*_meaning_of_risk(summary)],
+        "Selection": [],
         "Coefficients": [*coefficient_blocks(summary, layout.digits)],
         "Other measures": [],
-        "Marked numbers": [marks_table(summary)] if results.marks else [],
+        "Marked numbers": [_folded_table(marks_table(summary), "Which numbers, and why")] if results.marks else [],
         "Methods": [_METHODS_FILES, *methods_section(summary, layout).blocks] if results.protocol else [],
         "Run it again": [Command(results.command)],
     }
+    opening: dict[str, str] = {}  # the name of the figure that each task opens with, which is not repeated
+    for task, focus in focuses(summary, layout.measures).items():
+        tests = results.tests.get(task, PairedTests())
+        blocks: list[Block] = [] if results.solved else [*findings(summary, focus, tests)]
+        if figure := overview_figure(summary, focus):
+            opening[task], figure = figure.name, budget.take(figure)
+            blocks.insert(0, replace(figure, name="overview", has_pdf=len(figure.panels) <= _MOST_PANELS_IN_A_PDF))
+        parts["Overview"] += _for_task(task, "overview", blocks)
+        if tests.differences is not None:
+            table = comparison_table(tests.differences, results, focus.measure, layout.digits)
+            parts["Paired differences"] += _for_task(task, "paired", [table])
+    for title, figure in (
+        ("Bias and variance", bias_variance_figure(summary)),
+        ("Bias and variance", curves_figure(summary)),
+        ("Selection", selection_figure(summary)),
+    ):
+        if figure and figure.name not in opening.values():
+            parts[title].append(folded(budget.take(figure)))
     for task, rows in summary.tasks().items():
+        figures = [one for one in measure_figures(summary, rows, layout.measures) if one.name != opening.get(task)]
         parts["Results"] += _for_task(task, "results", _main_tables(summary, rows, layout))
-        parts["Figures"] += _for_task(task, "figures", measure_figures(summary, rows, layout.measures))
+        parts["Figures"] += _for_task(task, "figures", budget.take_whole(figures))
         parts["Other measures"] += _for_task(task, "other", _other_tables(summary, rows, layout))
     sections = [Section(title, title, tuple(filter(None, blocks))) for title, blocks in parts.items() if any(blocks)]
+    ahead = sum(section.title in ("Solution", "Overview") for section in sections)
+    notes = (Paragraph(note, "note") for note in results.notes)
     return Document(
         results.title or results.name,
-        (*_introduction(summary), *sections),
+        (*_introduction(summary), *sections[:ahead], *notes, *sections[ahead:]),
         subtitle=_subtitle(summary),
         footer=footer(results.plan_id, results.versions),
     )
@@ -95,8 +127,17 @@ def _for_task(task: str, part: str, blocks: Sequence[Block]) -> Sequence[Block]:
     """The blocks under their task's name, if the sweep has several tasks."""
     if not task or not blocks:
         return blocks
-    named = (replace(one, name=f"{task}-{one.name}") if isinstance(one, Table | Figure) else one for one in blocks)
-    return [Section(f"{task}-{part}", task, tuple(named))]
+    return [Section(f"{task}-{part}", task, tuple(_prefixed(task, block) for block in blocks))]
+
+
+def _prefixed(task: str, block: Block) -> Block:
+    if isinstance(block, Details):
+        return replace(block, blocks=tuple(_prefixed(task, inner) for inner in block.blocks))
+    return replace(block, name=f"{task}-{block.name}") if isinstance(block, Table | Figure) else block
+
+
+def _folded_table(table: Table, contents: str) -> Block:
+    return Details(contents, (table,)) if len(table.rows) > _MOST_UNFOLDED_ROWS else table
 
 
 def _subtitle(summary: Summary) -> str:
@@ -108,12 +149,11 @@ def _subtitle(summary: Summary) -> str:
 
 def _introduction(summary: Summary) -> Iterator[Block]:
     if summary.results.description:
-        yield Paragraph(summary.results.description, "lead")
+        yield Paragraph(summary.results.description)
     if any(summary.partial):
         share = f"{sum(summary.partial):,} of {counted(len(summary.rows), 'cell')}"
         text = f"Partial results in {share}, marked {PARTIAL}: fewer replications than were asked for."
         yield Paragraph(text, "warning")
-    yield from (Paragraph(note, "note") for note in summary.results.notes)
 
 
 def failure_blocks(summary: Summary) -> Iterator[Block]:
@@ -156,5 +196,6 @@ def _other_tables(summary: Summary, rows: Rows, layout: Layout) -> list[Block]:
     for index in range(count):
         measures = tuple(rest[index * len(rest) // count : (index + 1) * len(rest) // count])
         title = f"Other measures, {index + 1} of {count}" if count > 1 else "Other measures"
-        blocks.append(measure_table(summary, rows, replace(layout, measures=measures), f"other-{index + 1}", title))
+        table = measure_table(summary, rows, replace(layout, measures=measures), f"other-{index + 1}", title)
+        blocks.append(_folded_table(table, listed([summary.label(measure) for measure in measures])))
     return blocks

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -10,7 +10,7 @@ import pandas as pd
 
 from shrinklab.bench.common.errors import InputError, unknown
 from shrinklab.bench.measures import in_order, measure_named
-from shrinklab.bench.planning.plan import Keys, Plan, shown
+from shrinklab.bench.planning.plan import Plan, shown
 from shrinklab.bench.store.plans import Stored
 from shrinklab.bench.store.store import Store
 from shrinklab.reports.model.measure import main_measures
@@ -24,6 +24,9 @@ from .references import reference_from, references
 from .results import sweep_results
 from .statistics import Estimate, as_columns
 from .summary import CellSummary, summarise_plan
+
+Reader = Callable[[int], CellResults]
+"""From a row of the summary to that cell's results."""
 
 
 @dataclass(frozen=True)
@@ -75,21 +78,31 @@ def comparisons(
         if measure not in results.measures:
             raise unknown("measure", measure, results.measures)
     wanted = None if reference is None else reference_from(reference, plan)
-    return [Comparison(results, name, _rows(plan, summaries, store, name, wanted, ratio)) for name in measures]
+    found, read = [], reader(store, summaries)
+    for measure in measures:
+        rows = [row for row, summary in enumerate(summaries) if measure in summary.estimates]
+        if not (pairs := references(plan, summaries, rows, measure, wanted)):
+            raise InputError(f"Nothing to compare: no cell with {measure} has a reference other than itself.")
+        found.append(Comparison(results, measure, differences(read, pairs, measure, ratio)))
+    return found
 
 
-def _rows(
-    plan: Plan, summaries: Sequence[CellSummary], store: Store, measure: str, reference: Keys | None, ratio: bool
-) -> pd.DataFrame:
-    @lru_cache(maxsize=64)
-    def results(row: int) -> CellResults:
-        return read_cell(store, summaries[row].setting, summaries[row].cell)
+def reader(store: Store, summaries: Sequence[CellSummary]) -> Reader:
+    """It keeps the last few cells that it read."""
+    return lru_cache(maxsize=64)(lambda row: read_cell(store, summaries[row].setting, summaries[row].cell))
 
-    rows = [row for row, summary in enumerate(summaries) if measure in summary.estimates]
+
+def paired_difference(first: CellResults, second: CellResults, measure: str) -> Estimate:
+    """The first less the second, with the marks of both."""
+    return with_marks(Pairs.of(first, second, measure).difference(), [(first, measure), (second, measure)])
+
+
+def differences(read: Reader, pairs: Mapping[int, int], measure: str, ratio: bool = False) -> pd.DataFrame:
+    """Those of a `Comparison`, for each row and its reference."""
     found = []
-    for row, chosen in references(plan, summaries, rows, measure, reference).items():
-        sides = results(row), results(chosen)
-        gap = with_marks(Pairs.of(*sides, measure).difference(), [(side, measure) for side in sides])
+    for row, chosen in pairs.items():
+        sides = read(row), read(chosen)
+        gap = paired_difference(*sides, measure)
         effect, low, high = (
             ratio_of_cells(*sides, measure) if ratio else (gap, gap.mean - gap.margin, gap.mean + gap.margin)
         )
@@ -103,8 +116,6 @@ def _rows(
         doubts = {f"{name}_marks": one.mark for name, one in others.items()}
         about = {"reading": reading, "marks": effect.mark}
         found.append({"row": row, "reference_row": chosen, **numbers, **about, **as_columns(others), **doubts})
-    if not found:
-        raise InputError(f"Nothing to compare: no cell with {measure} has a reference other than itself.")
     return pd.DataFrame(found)
 
 

@@ -11,9 +11,10 @@ from shrinklab.bench.store.store import Store
 from shrinklab.reports.figures.categories import other_fields
 from shrinklab.reports.figures.grouped import box_figure, dots_figure
 from shrinklab.reports.figures.maps import heat_figure, winner_figure
-from shrinklab.reports.figures.trends import linked_fields, trend_figure
+from shrinklab.reports.figures.trends import trend_figure
 from shrinklab.reports.figures.zips import zip_figure
 from shrinklab.reports.model.document import Figure
+from shrinklab.reports.model.focus import leading_measure
 from shrinklab.reports.model.results import is_setting
 from shrinklab.reports.model.summary import Rows, Summary
 from shrinklab.reports.model.text import counted, sentences
@@ -64,7 +65,7 @@ def chosen_figure(request: Request, summary: Summary, plan: Plan, store: Store) 
         figure = heat_figure(summary, rows, measure, x, y)
     else:
         is_numeric = len(x) == 1 and x[0] in summary.numeric_keys()
-        trend = trend_figure(summary, rows, measure, x[0], most_panels=None) if is_numeric else None
+        trend = trend_figure(summary, rows, measure, x[0]) if is_numeric else None
         figure = trend or dots_figure(summary, rows, measure, x)
     return _noting_absent(figure, summary, shown, "value")
 
@@ -83,8 +84,7 @@ def _kind(request: Request) -> str:
 def _measure(given: str | None, summary: Summary) -> str:
     measures = summary.results.measures
     if given is None:
-        asked = [name for name in summary.main_measures(summary.rows) if not name.endswith("_theory")] or measures
-        return next((name for name in asked if summary.measure(name).better), asked[0])
+        return leading_measure(summary, summary.rows) or measures[0]
     if given not in measures or not summary.rows_with(given, summary.rows):
         error = unknown("measure", given, summary.measures_in(summary.rows))
         raise error if "Choices" in str(error) else InputError(f"{error} Choices: {', '.join(measures)}.")
@@ -105,11 +105,11 @@ def _axes(kind: str, request: Request, summary: Summary) -> tuple[list[str], lis
         else:
             cause = str(unknown("swept key", key, keys)).partition(" Choices:")[0]
         raise InputError(f"{cause} Choices: {', '.join(keys) or 'none, since no such key is swept'}.")
-    if len(given) == 2 and (given[0] == given[1] or given[1] in linked_fields(summary, rows, given[0])):
+    if len(given) == 2 and (given[0] == given[1] or given[1] in summary.linked_fields(rows, given[0])):
         raise InputError(f"--x {given[0]} and --y {given[1]} change together. Choose two of: {', '.join(keys)}.")
 
     def default(other: Sequence[str]) -> list[str]:
-        taken = {*other, *(field for key in other for field in linked_fields(summary, rows, key))}
+        taken = {*other, *(field for key in other for field in summary.linked_fields(rows, key))}
         free = [key for key in keys if key not in taken and (key in numeric or kind == "winner")]
         return sorted(free, key=lambda key: (key not in numeric, -counts[key]))[:1]
 

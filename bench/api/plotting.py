@@ -13,6 +13,7 @@ from shrinklab.bench.analysis.summary import summarise_plan
 from shrinklab.bench.common.console import say
 from shrinklab.bench.common.errors import InputError
 from shrinklab.bench.common.files import write_atomically
+from shrinklab.bench.evidence import with_theory_lines
 from shrinklab.bench.planning.plan import Plan, shown
 from shrinklab.bench.store.plans import load_plan
 from shrinklab.bench.store.store import Store
@@ -95,7 +96,7 @@ def drawn(
     plan = picked(stored.plan, wanted)
     if request.measure:
         plan = replace(plan, layout=replace(plan.layout, measures=(request.measure,)))
-    summary = Summary(sweep_results(plan, stored.id, summarise_plan(plan, store)))
+    summary = Summary(with_theory_lines(sweep_results(plan, stored.id, summarise_plan(plan, store)), plan))
     figure = chosen_figure(request, summary, plan, store)
     if len(figure.panels) > _MOST_PANELS:
         raise InputError(

@@ -1,9 +1,10 @@
 """`measure=theory`: the formula that applies to a cell, if any. It needs no fit, and is kept in the plan."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from shrinklab.estimators import criteria
 from shrinklab.estimators.core.method import Method
@@ -12,6 +13,7 @@ from shrinklab.estimators.methods.lasso import lasso
 from shrinklab.estimators.methods.least_squares import ols, ridge
 from shrinklab.estimators.methods.logistic import logistic_mle
 from shrinklab.simulations.design import Design
+from shrinklab.simulations.designs import mixtures, regression, two_classes
 from shrinklab.simulations.designs.mixtures import GaussianClasses, Outliers
 from shrinklab.simulations.designs.two_classes import LogisticModel
 from shrinklab.simulations.theory.discriminant import lda_error
@@ -19,8 +21,10 @@ from shrinklab.simulations.theory.lasso import donoho_tanner, state_evolution
 from shrinklab.simulations.theory.least_squares import least_squares_risk, ridge_risk, with_intercept
 from shrinklab.simulations.theory.logistic import MOST_GAMMA, existence_threshold, inflation
 
-from .plan import Keys, Theory
+from .plan import Keys, Part, Theory
 from .premises import GaussianRows, Unmet, require
+
+_DESIGN_MODULES = (regression, mixtures, two_classes)
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,8 @@ class Case:
     method: Method | None
     criterion: object
     criterion_keys: Keys
+    wanted: Collection[str] | None = None
+    """The measures to predict, if not all."""
 
 
 def theory(case: Case) -> Theory:
@@ -56,6 +62,26 @@ def theory(case: Case) -> Theory:
     except OverflowError:
         return Theory(why_not="the formula has no finite value")
     return found
+
+
+def theory_of_parts(design: Part, estimator: Part, criterion: Part | None, wanted: Collection[str]) -> Theory:
+    """From stored parts, which may have come from anywhere: no target is imported, and only the known are called."""
+    designs = {_target(one): one for module in _DESIGN_MODULES for one in vars(module).values() if _is_design(one)}
+    functions: dict[str, Any] = {_target(one): one for one in _FORMULAS}
+    if design.target not in designs or estimator.target not in functions:
+        raise ValueError("No formula applies.")
+    model = Model(designs[design.target](**design.keys), is_built_in=True)
+    rule = criteria.fixed if criterion and criterion.target == "shrinklab.estimators.criteria.fixed" else None
+    method = Method.of(functions[estimator.target], **estimator.keys)
+    return theory(Case(model, method, rule, criterion.keys if criterion else {}, wanted))
+
+
+def _target(code: Any) -> str:
+    return f"{code.__module__}.{code.__name__}"
+
+
+def _is_design(value: object) -> bool:
+    return isinstance(value, type) and issubclass(value, Design)
 
 
 def _penalty(case: Case) -> float:
@@ -131,7 +157,8 @@ def _logistic_mle(case: Case, method: Method) -> Theory:
     gamma, kappa = rows.signal_sd(truth.beta), (rows.p + method.fit_intercept) / design.n
     require(gamma <= MOST_GAMMA, f"the true log-odds have an SD above {MOST_GAMMA:g}")
     values = {"no_mle": _step(kappa - existence_threshold(gamma, truth.intercept, method.fit_intercept))}
-    if gamma and abs(truth.intercept) < 1e-9 and (alpha := inflation(kappa, gamma)):
+    wants_inflation = case.wanted is None or "inflation" in case.wanted  # its equations are slow to solve
+    if wants_inflation and gamma and abs(truth.intercept) < 1e-9 and (alpha := inflation(kappa, gamma)):
         values["inflation"] = alpha
     return Theory(values, "the logistic MLE (Candès and Sur)")
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from shrinklab.reports.figures import common
-from shrinklab.reports.figures.trends import key_scale, linked_fields
+from shrinklab.reports.figures.trends import key_scale
 from shrinklab.reports.model.colours import shade
 from shrinklab.reports.model.document import GREY, INK, Annotation, Axis, Figure, Line, Panel, Points, Reference, Series
 from shrinklab.reports.model.results import is_setting
@@ -83,7 +83,7 @@ def _line_panels(summary: Summary, markers: _Markers, fields: Sequence[str], key
     rows, values = list(markers.effects), summary.raw[key]
     if len(summary.along(key, rows)) < len(rows):
         return ()
-    moving = [key, *linked_fields(summary, rows, key)]
+    moving = [key, *summary.linked_fields(rows, key)]
     others = [field for field in fields if field not in moving]
     lines = [summary.along(key, line) for line in summary.group_by(rows, others)]
     if len(lines) > _MOST_LINES or min(map(len, lines)) < 3:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import groupby
 
+from shrinklab.reports.figures.common import thinned
 from shrinklab.reports.figures.curves import curves_figure, tradeoff_figure
 from shrinklab.reports.figures.trends import trend_figure
 from shrinklab.reports.model.document import Figure, Table
@@ -65,7 +66,7 @@ def _shared_sizes(fixed: Mapping[str, object]) -> str:
 def simulation_figures(name: str, summary: Summary, simulation: Simulation) -> list[Figure]:
     """The claim's figures, with `name` before each file's stem."""
     figures = (figure for figure in _figures(summary, simulation) if figure)
-    return [replace(figure, name=f"{name}-{figure.name}") for figure in figures]
+    return [replace(thinned(figure), name=f"{name}-{figure.name}") for figure in figures]
 
 
 def _figures(summary: Summary, simulation: Simulation) -> Iterator[Figure | None]:

@@ -12,13 +12,12 @@ from shrinklab.reports.model.summary import Rows, Summary
 from shrinklab.reports.model.text import sentences
 
 from . import common
-from .common import MOST_PANELS
 
 _MOST_BARS = 24
 _LIGHT = 0.6
 
 
-def methods_figure(summary: Summary, rows: Rows, measure: str, most_panels: int) -> Figure | None:
+def methods_figure(summary: Summary, rows: Rows, measure: str) -> Figure | None:
     """A measure for each method, in a panel for each setting. None if there is nothing to compare."""
 
     def contents(group: Rows) -> tuple[list[Series], Axis]:
@@ -31,7 +30,7 @@ def methods_figure(summary: Summary, rows: Rows, measure: str, most_panels: int)
     if len(rows) < 2:
         return None
     axis = common.measure_axis(summary, measure, _grouping(summary, rows)[0])
-    panels, notes = _side_by_side(summary, rows, [measure], contents, most_panels)
+    panels, notes = _side_by_side(summary, rows, [measure], contents)
     return Figure(f"{measure}-by-method", summary.label(measure), panels, sentences("Whiskers are ±2 SE.", notes))
 
 
@@ -58,7 +57,7 @@ def bias_variance_figure(summary: Summary) -> Figure | None:
     rows = summary.rows_with("bias2", summary.rows_with("variance", summary.rows))
     if not rows:
         return None
-    panels, notes = _side_by_side(summary, rows, ["risk", "bias2", "variance"], contents, MOST_PANELS)
+    panels, notes = _side_by_side(summary, rows, ["risk", "bias2", "variance"], contents)
     caption = sentences("The two add up to the risk, and whiskers are ±2 SE of that sum.", notes)
     return Figure("bias-variance", "Bias² and variance of each method", panels, caption)
 
@@ -69,12 +68,11 @@ def selection_figure(summary: Summary) -> Figure | None:
     if selection is None or selection.empty:
         return None
     rows = sorted(set(selection["row"].tolist()))
-    shown = common.thin(rows, MOST_PANELS)
     fields = summary.label_fields(rows, summary.name_fields + summary.settings)
     rank = selection.groupby("feature", sort=False)["frequency"].transform("mean")
     ranked = selection.loc[rank.sort_values(ascending=False, kind="stable").index]
     panels, most = [], 0
-    for row in shown:
+    for row in rows:
         every = ranked[ranked["row"] == row]
         top, most = every.head(_MOST_BARS), max(most, len(every))
         frequency, se = tuple(top["frequency"].tolist()), tuple(top["frequency_se"].tolist())
@@ -83,8 +81,7 @@ def selection_figure(summary: Summary) -> Figure | None:
         panels.append(Panel((bars,), x, y, summary.marked_name(row, fields, ["size"])))
     caption = sentences(
         "Whiskers are ±2 SE.",
-        common.marks_note(summary, shown, ["size"]),
-        f"Shows {len(shown)} of {len(rows):,} cells." if len(shown) < len(rows) else "",
+        common.marks_note(summary, rows, ["size"]),
         f"Shows the {_MOST_BARS} most selected of {most:,} features." if most > _MOST_BARS else "",
         "Every frequency is in selection.csv.",
     )
@@ -107,11 +104,10 @@ def _side_by_side(
     rows: Rows,
     measures: Sequence[str],
     contents: Callable[[Rows], tuple[Sequence[Series], Axis]],
-    most_panels: int,
 ) -> tuple[tuple[Panel, ...], str]:
     """The panels, and what the caption must say about them."""
     groups, outer, inner = _grouping(summary, rows)
-    shown = [common.thin(group, _MOST_BARS) for group in common.thin(groups, most_panels)]
+    shown = [common.thin(group, _MOST_BARS) for group in groups]
     panels = []
     for group in shown:
         series, axis = contents(group)
@@ -119,7 +115,6 @@ def _side_by_side(
         panels.append(Panel(tuple(series), axis, Axis(categories=names), summary.name(group[0], outer)))
     notes = sentences(
         common.marks_note(summary, (row for group in shown for row in group), measures),
-        common.truncation_note(len(shown), len(groups), "panels"),
         common.truncation_note(_MOST_BARS, max(map(len, groups)), "cells in a panel"),
     )
     return tuple(panels), notes

@@ -8,8 +8,6 @@ from shrinklab.reports.model.results import GROUPS, is_setting
 from shrinklab.reports.model.rounding import MISSING
 from shrinklab.reports.model.summary import Rows, Summary
 
-from .trends import linked_fields
-
 _NAMED = (*GROUPS, "case", "method")
 
 
@@ -29,7 +27,7 @@ def categories(summary: Summary, rows: Rows, fields: Sequence[str]) -> tuple[Axi
 def other_fields(summary: Summary, rows: Rows, used: Sequence[str]) -> tuple[list[str], list[str]]:
     """The fields of the settings, and those of the methods, that these neither are nor move in step with."""
     of_settings = [field for field in used if is_setting(field)]
-    moving = {*used, *(field for key in used if key not in GROUPS for field in linked_fields(summary, rows, key))}
+    moving = {*used, *(field for key in used if key not in GROUPS for field in summary.linked_fields(rows, key))}
     for field in summary.settings:
         if field != "design" and not summary.determines(["design"], field, rows):
             moving |= {field} if summary.determines(["design", *of_settings], field, rows) else set()

@@ -6,7 +6,7 @@ from itertools import cycle
 from typing import TypeVar, get_args
 
 from shrinklab.reports.model.colours import shade
-from shrinklab.reports.model.document import Axis, Dash, Floats, Points
+from shrinklab.reports.model.document import Axis, Dash, Figure, Floats, Points
 from shrinklab.reports.model.summary import Rows, Summary
 from shrinklab.reports.model.text import PARTIAL_NOTE, marked_note, sentences
 
@@ -54,6 +54,12 @@ def thin(items: Sequence[_Item], most: int) -> list[_Item]:
     if len(items) <= most:
         return list(items)
     return [items[round(index * (len(items) - 1) / max(most - 1, 1))] for index in range(most)]
+
+
+def thinned(figure: Figure, most: int = MOST_PANELS) -> Figure:
+    """With at most this many panels, and a caption that says so."""
+    note = truncation_note(most, len(figure.panels), "panels")
+    return replace(figure, panels=tuple(thin(figure.panels, most)), caption=sentences(figure.caption, note))
 
 
 def truncation_note(shown: int, total: int, what: str) -> str:

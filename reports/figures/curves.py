@@ -10,7 +10,7 @@ from shrinklab.reports.model.summary import Summary
 from shrinklab.reports.model.text import MARKED, counted, lowered, marked_note, sentences
 
 from . import common
-from .trends import key_scale, linked_fields
+from .trends import key_scale
 
 _DASHES: dict[str, Dash] = {"risk": "solid", "bias2": "dashed", "variance": "dotted"}
 _WIDTHS = {"risk": 2.0, "bias2": 1.3, "variance": 1.5}
@@ -22,18 +22,16 @@ def curves_figure(summary: Summary) -> Figure | None:
     curves = [curve for curve in summary.results.curves if curve.table["risk"].notna().any()]
     if not curves:
         return None
-    shown = common.thin(curves, common.MOST_PANELS)
     path_fields = [field for field in summary.methods if field.startswith("estimator")]
     fields = summary.label_fields([curve.row for curve in curves], path_fields + summary.settings)
-    panels = tuple(_path_panel(summary, curve, summary.marked_name(curve.row, fields)) for curve in shown)
-    reps = {curve.reps for curve in shown}
+    panels = tuple(_path_panel(summary, curve, summary.marked_name(curve.row, fields)) for curve in curves)
+    reps = {curve.reps for curve in curves}
     cut_off = any(panel.y.limits[1] is not None for panel in panels)
     caption = sentences(
         f"Bands are ±2 SE, over {'up to ' if len(reps) > 1 else ''}{counted(max(reps), 'replication')}.",
         f"A linear axis stops at {_HEADROOM} times the least risk." if cut_off else "",
-        common.marks_note(summary, (curve.row for curve in shown)),
-        marked_note(mark for curve in shown for mark in curve.marks),
-        f"Shows {len(shown)} of {len(curves):,} paths." if len(shown) < len(curves) else "",
+        common.marks_note(summary, (curve.row for curve in curves)),
+        marked_note(mark for curve in curves for mark in curve.marks),
     )
     return Figure("paths", "Bias², variance and risk along each path", panels, caption)
 
@@ -42,18 +40,17 @@ def tradeoff_figure(summary: Summary, key: str) -> Figure | None:
     """The same three against a swept key, in a panel for each method and setting."""
     values = summary.raw[key]
     rows = sorted(summary.along(key, summary.rows_with("bias2", summary.rows)))
-    moving = [key, *linked_fields(summary, rows, key)]
+    moving = [key, *summary.linked_fields(rows, key)]
     fields = summary.label_fields(rows, [field for field in summary.methods + summary.settings if field not in moving])
     groups = [summary.along(key, group) for group in summary.group_by(rows, fields) if len(group) > 1]
-    shown = common.thin(groups, common.MOST_PANELS)
-    if not shown or "risk" not in summary.mean:
+    if not groups or "risk" not in summary.mean:
         return None
-    top = 1.08 * max(summary.mean["risk"][row] for group in shown for row in group)
+    top = 1.08 * max(summary.mean["risk"][row] for group in groups for row in group)
     x_axis, places = key_scale(key, (values[row] for row in rows))
     y_axis = Axis("Squared error", limits=(-0.03 * top, top))
     named = [field for field in fields if field == "estimator" or len(summary.group_by(rows, [field])) > 1]
     panels = []
-    for group in shown:
+    for group in groups:
         column = {"value": tuple(places[values[row]] for row in group)}
         for measure in _DASHES:
             column[measure] = tuple(summary.mean[measure][row] for row in group)
@@ -61,8 +58,7 @@ def tradeoff_figure(summary: Summary, key: str) -> Figure | None:
         lines = _lines(summary, column, summary.colour(group[0]), marker="o")
         symbols = _symbols(column, [summary.symbols(row, _DASHES) for row in group])
         panels.append(Panel((*lines, *symbols), x_axis, y_axis, summary.name(group[0], named)))
-    notes = common.marks_note(summary, rows, list(_DASHES)), common.truncation_note(len(shown), len(groups), "panels")
-    caption = sentences("Bands are ±2 SE.", *notes)
+    caption = sentences("Bands are ±2 SE.", common.marks_note(summary, rows, list(_DASHES)))
     return Figure("tradeoff", f"Bias², variance and risk against {lowered(key_label(key))}", tuple(panels), caption)
 
 

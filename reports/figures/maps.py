@@ -11,7 +11,7 @@ from shrinklab.reports.model.rounding import MISSING, number_text
 from shrinklab.reports.model.summary import Rows, Summary
 from shrinklab.reports.model.text import lowered, sentences
 
-from . import common
+from . import common, theory
 from .categories import categories, other_fields
 
 _MOST_NUMBERS = 7
@@ -44,7 +44,13 @@ def heat_figure(summary: Summary, rows: Rows, measure: str, x: Sequence[str], y:
             values[lines[row]][columns[row]] = mean[row]
             texts[lines[row]][columns[row]] = number + summary.symbols(row, [measure])
         heat = Heat(tuple(map(tuple, values)), tuple(map(tuple, texts)), scale)
-        panels.append(replace(empty, series=(heat,), title=summary.name(group[0], fields)))
+        panels.append(
+            replace(
+                empty,
+                series=(heat, *theory.boundary(summary, group, measure, columns, lines)),
+                title=summary.name(group[0], fields),
+            )
+        )
     marks = common.marks_note(summary, rows, [measure])
     errors = [se for row in known if math.isfinite(se := summary.se[measure][row])]
     caption = sentences(f"The largest SE is {number_text(max(errors), figures=2)}." if errors else "", marks)
@@ -61,7 +67,7 @@ def winner_figure(summary: Summary, rows: Rows, measure: str, x: Sequence[str], 
     better, mean = summary.measure(measure).better, summary.mean[measure]
     groups = [group for group in summary.group_by(rows, fields) if summary.rows_with(measure, group)]
     grids = [_grid(summary, group, x, y) for group in groups]
-    unbeaten = {row for row in rows if (row, measure) in summary.results.unbeaten or summary.tied[measure][row]}
+    unbeaten = set(summary.unbeaten(measure, rows))
     squares = [members for group in groups for members in summary.group_by(group, [*x, *y])]
     most_tied = max(len(unbeaten.intersection(members)) for members in squares)
     has_room = all(

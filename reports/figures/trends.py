@@ -19,13 +19,11 @@ from shrinklab.reports.model.document import (
 )
 from shrinklab.reports.model.labels import key_label
 from shrinklab.reports.model.measure import theory_name
-from shrinklab.reports.model.results import is_setting
 from shrinklab.reports.model.rounding import distinct_texts
 from shrinklab.reports.model.summary import Rows, Summary
 from shrinklab.reports.model.text import lowered, sentences
 
-from . import common
-from .common import MOST_PANELS
+from . import common, theory
 
 _MOST_LINES = 10
 _MOST_MARKERS = 12
@@ -33,27 +31,12 @@ _CROWDED = 0.04
 _THIN = 0.8
 
 
-def linked_fields(summary: Summary, rows: Rows, key: str) -> list[str]:
-    """The fields that are tied to the key, value for value, as when p grows with n."""
-    rows = [row for row in rows if summary.text[key][row]]
-    group = ["design"] if is_setting(key) else ["estimator", "criterion"]
-    return [
-        field
-        for field in (summary.settings if is_setting(key) else summary.methods)
-        if field not in (key, *group)
-        and summary.determines([*group, key], field, rows)
-        and summary.determines([*group, field], key, rows)
-    ]
-
-
-def trend_figure(
-    summary: Summary, rows: Rows, measure: str, key: str, most_panels: int | None = MOST_PANELS
-) -> Figure | None:
+def trend_figure(summary: Summary, rows: Rows, measure: str, key: str) -> Figure | None:
     """A line for each method, and a panel for each setting. None if no line would have two points.
 
-    With no `most_panels`, no panel or line is left out, and a cell without a value leaves a gap.
+    A cell without a value leaves a gap.
     """
-    moving = [key, *linked_fields(summary, rows, key)]
+    moving = [key, *summary.linked_fields(rows, key)]
     line_fields = summary.label_fields(rows, [field for field in summary.methods if field not in moving])
     if "method" not in moving:
         line_fields = [field for field in line_fields if field in summary.name_fields]
@@ -62,17 +45,12 @@ def trend_figure(
         panel_fields.append(line_fields.pop())
     styles = common.line_styles(summary, rows, line_fields)
 
-    rows = summary.rows_with(measure, rows) if most_panels else rows
     groups = [summary.group_by(group, line_fields) for group in summary.group_by(rows, panel_fields)]
     groups = [kept for lines in groups if (kept := [line for line in lines if summary.rows_with(measure, line)])]
-    with_trends = [lines for lines in groups if any(len(summary.along(key, line)) > 1 for line in lines)]
-    if not with_trends:
+    if not any(len(summary.along(key, line)) > 1 for lines in groups for line in lines):
         return None
-    groups = with_trends if most_panels else groups
-    shown = common.thin(groups, most_panels or len(groups))
-    most_lines = 2 * _MOST_LINES if most_panels else len(rows)
-    by_panel = [summary.rows_with(measure, [row for line in lines for row in line]) for lines in shown]
-    y_axis = common.measure_axis(summary, measure, by_panel)
+    by_panel = [summary.rows_with(measure, [row for line in lines for row in line]) for lines in groups]
+    y_axis = theory.within_view(summary, rows, measure, common.measure_axis(summary, measure, by_panel))
 
     def panel(lines: Sequence[Rows]) -> Panel:
         mean, values = summary.mean[measure], summary.raw[key]
@@ -96,7 +74,7 @@ def trend_figure(
         series += common.published_points(summary, measure, places, horizontal=False)
         return Panel(tuple(series), x_axis, y_axis, summary.name(lines[0][0], panel_fields))
 
-    drawn = [row for lines in shown for line in lines for row in line]
+    drawn = [row for lines in groups for line in lines for row in line]
     key_values = {summary.raw[key][row] for row in drawn}
     has_theory = summary.rows_with(theory_name(measure), drawn)
     footnote = sentences(
@@ -108,11 +86,9 @@ def trend_figure(
         *(f"{key_label(field)} changes along the axis too." for field in moving[1:]),
         "A level line is a method without this key." if None in key_values else "",
         footnote,
-        common.truncation_note(len(shown), len(groups), "panels"),
-        common.truncation_note(most_lines, max(map(len, shown)), "methods"),
     )
     title = f"{summary.label(measure)} against {lowered(key_label(key))}"
-    return Figure(f"{measure}-by-{key}", title, tuple(panel(lines[:most_lines]) for lines in shown), caption, footnote)
+    return Figure(f"{measure}-by-{key}", title, tuple(map(panel, groups)), caption, footnote)
 
 
 def _trend(summary: Summary, rows: Rows, measure: str, x: Floats, style: common.LineStyle, name: str) -> list[Series]:
@@ -121,9 +97,9 @@ def _trend(summary: Summary, rows: Rows, measure: str, x: Floats, style: common.
     known = summary.rows_with(theory_name(measure), rows)
     points = Points(x, y, y_se=se, label=name, colour=style.colour, marker=style.marker, size=3.5)
     if known:
-        theory = tuple(summary.mean[theory_name(measure)][row] for row in rows)
-        line = Line(x, theory, colour=style.colour, dash=style.dash, marker="_" if len(known) == 1 else "", width=_THIN)
-        return [line, replace(points, label=""), replace(line, x=(), y=(), label=name, marker=style.marker)]
+        line = Line((), (), colour=style.colour, dash=style.dash, width=_THIN)
+        shapes = theory.line(summary, rows, measure, x, line)
+        return [*shapes, replace(points, label=""), replace(line, label=name, marker=style.marker)]
     if len(rows) == 1:
         return [points]
     every = math.ceil(len(rows) / _MOST_MARKERS)

@@ -41,6 +41,27 @@ def design_accounts(scenarios: Sequence[Scenario]) -> list[Account]:
     return [_account(scenario, is_scaled) for scenario in scenarios]
 
 
+def design_keys(scenario: Scenario) -> dict[str, object]:
+    """The keys that bear on the data, with the n, p and s that were used where none was given."""
+    keys, account = Keys(scenario.design.keys), _account(scenario, is_scaled=False)
+    if not scenario.design.target.startswith("shrinklab."):
+        return {"n": scenario.n, "p": scenario.p} | keys
+    is_idle = {
+        "nu": keys["noise"] not in (None, "t"),
+        "sigma": keys["snr"] is not None,
+        "binary": not keys["binary"],
+        "binary_rate": not keys["binary"],
+        "interaction": not keys["interaction"],
+        "fixed_beta": keys["beta"] != "random",
+        "distance": keys["kind"] == "flipped",
+    }
+    if "path" in keys and keys["beta"] is None:
+        is_idle |= dict.fromkeys(("sigma", "noise", "nu", "strength"), True)
+    used: dict[str, object] = {"n": scenario.n, "p": scenario.p}
+    used |= {"s": min(5, scenario.p)} if "s" in account.values else {}
+    return used | {key: value for key, value in keys.items() if value is not None and not is_idle.get(key)}
+
+
 def _account(scenario: Scenario, is_scaled: bool) -> Account:
     option = scenario.design
     shape = {"n": scenario.n, "p": scenario.p}

@@ -216,6 +216,8 @@ class Figure:
     caption: str = ""
     footnote: str = ""
     """The part of the caption that explains its marks, and stays with a picture that has no caption."""
+    has_pdf: bool = False
+    """Whether it is also drawn at a journal's size, which takes as long again."""
     kind: Literal["figure"] = "figure"
 
     @property
@@ -230,7 +232,7 @@ class Figure:
 @dataclass(frozen=True)
 class Paragraph:
     text: str
-    tone: Literal["plain", "lead", "statement", "note", "warning"] = "plain"
+    tone: Literal["plain", "lead", "statement", "note", "warning", "caption"] = "plain"
     kind: Literal["paragraph"] = "paragraph"
 
 

@@ -94,6 +94,39 @@ class Solved:
 
 
 @dataclass(frozen=True)
+class Trend:
+    """What paired tests say of one method's measure along a key."""
+
+    rows: tuple[int, ...]
+    """In rising order of the key."""
+    change: int
+    """+1 if the last is shown to be above the first, −1 if below, and else 0."""
+    turn: int | None = None
+    """A row between them that is shown to be above both, or below both."""
+
+
+@dataclass(frozen=True)
+class PairedTests:
+    """Of the measure that a report opens with."""
+
+    differences: pd.DataFrame | None = None
+    """Each method against the best of its setting, as `compare` gives them."""
+    trends: tuple[Trend, ...] = ()
+    extremes: tuple[int, int] | None = None
+    """The rows of the lowest and the highest estimate, if they are shown to differ."""
+
+
+@dataclass(frozen=True)
+class TheoryPoint:
+    """Theory at a place that was not simulated."""
+
+    share: float
+    """Of the way from one cell to its neighbour along a key."""
+    values: Mapping[str, float]
+    """By the measure that each predicts. Empty where a premise fails."""
+
+
+@dataclass(frozen=True)
 class SweepResults:
     name: str
     plan_id: str
@@ -133,6 +166,10 @@ class SweepResults:
     coefficients: Mapping[int, Sequence[Coefficient]] = field(default_factory=dict)
     """For each row that was run with `measure=coefficients`. A row with no linear fit has none."""
     protocol: Protocol | None = None
+    tests: Mapping[str, PairedTests] = field(default_factory=dict)
+    """By the names of `Summary.tasks`."""
+    theory_between: Mapping[tuple[int, int], Sequence[TheoryPoint]] = field(default_factory=dict)
+    """By the rows of two neighbours, the one with the lower value of the key first."""
 
 
 @dataclass(frozen=True)

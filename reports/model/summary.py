@@ -167,6 +167,37 @@ class Summary:
                 keys.append(key)
         return keys
 
+    def linked_fields(self, rows: Rows, key: str) -> list[str]:
+        """The fields that are tied to the key, value for value, as when p grows with n."""
+        rows = [row for row in rows if self.text[key][row]]
+        group = ["design"] if is_setting(key) else ["estimator", "criterion"]
+        return [
+            field
+            for field in (self.settings if is_setting(key) else self.methods)
+            if field not in (key, *group)
+            and self.determines([*group, key], field, rows)
+            and self.determines([*group, field], key, rows)
+        ]
+
+    def free_keys(self, rows: Rows) -> list[str]:
+        """The numeric keys that vary among these rows, and one only of any that are tied together."""
+        keys: list[str] = []
+        for key in self.numeric_keys():
+            varies = len({self.text[key][row] for row in rows} - {""}) > 1
+            if varies and set(keys).isdisjoint(self.linked_fields(rows, key)):
+                keys.append(key)
+        return keys
+
+    def lines(self, rows: Rows, key: str) -> list[list[int]]:
+        """The runs of two rows or more that differ only in a numeric key and what is tied to it, in rising order."""
+        moving = [key, *self.linked_fields(rows, key)]
+        groups = self.group_by(rows, [field for field in self.text if field not in moving])
+        return [line for group in groups if len(line := self.along(key, group)) > 1]
+
+    def unbeaten(self, measure: str, rows: Rows) -> list[int]:
+        """Those of the rows that have a star on the measure, or would but for a mark."""
+        return [row for row in rows if (row, measure) in self.results.unbeaten or self.tied[measure][row]]
+
     def rows_with(self, measure: str, rows: Rows) -> list[int]:
         """Those of the rows that have a value of the measure."""
         means = self.mean.get(measure)

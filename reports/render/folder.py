@@ -6,28 +6,37 @@ from pathlib import Path
 from shrinklab.reports.model.document import Document, Figure, Table, walk
 from shrinklab.reports.model.text import slug
 
-from .html import document_html
+from .html import File, document_html
 from .latex import table_latex
 from .markdown import document_markdown, table_markdown
 from .spreadsheet import table_csv
 
 
 def write_document(document: Document, folder: Path) -> None:
-    """Write index.html, report.md, figures/NAME.svg and tables/NAME.{csv,md,tex}: the same bytes every time."""
+    """Write index.html, report.md, figures/NAME.{svg,pdf} and tables/NAME.{csv,md,tex}: the same bytes every time."""
     tables = [block for block in walk(document.blocks) if isinstance(block, Table)]
     figures = [block for block in walk(document.blocks) if isinstance(block, Figure)]
     stems = _stems(tables) | _stems(figures)
-    for table in tables:
-        for suffix, render in (("csv", table_csv), ("md", table_markdown), ("tex", table_latex)):
-            write_text(folder / "tables" / f"{stems[id(table)]}.{suffix}", render(table))
+    files = {id(table): _table_files(table, stems[id(table)]) for table in tables}
     drawings = {}
     for figure in figures:
-        from .svg import draw_figure  # matplotlib is slow to load
+        from .paper import draw_paper  # matplotlib is slow to load
+        from .svg import draw_figure
 
-        drawings[id(figure)] = draw_figure(figure)
-        write_text(folder / "figures" / f"{stems[id(figure)]}.svg", drawings[id(figure)].svg)
+        stem, drawings[id(figure)] = stems[id(figure)], draw_figure(figure)
+        files[id(figure)] = [File(f"figures/{stem}.svg", drawings[id(figure)].svg.encode())]
+        if figure.has_pdf:
+            files[id(figure)].append(File(f"figures/{stem}.pdf", draw_paper(figure).as_bytes("pdf")))
+    for file in (file for some in files.values() for file in some):
+        (folder / file.path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / file.path).write_bytes(file.content)
     write_text(folder / "report.md", document_markdown(document, stems))
-    write_text(folder / "index.html", document_html(document, stems, drawings))
+    write_text(folder / "index.html", document_html(document, files, drawings))
+
+
+def _table_files(table: Table, stem: str) -> list[File]:
+    texts = {"csv": table_csv(table), "md": table_markdown(table), "tex": table_latex(table)}
+    return [File(f"tables/{stem}.{suffix}", text.encode()) for suffix, text in texts.items()]
 
 
 def write_text(path: Path, text: str) -> None:

@@ -1,9 +1,10 @@
-"""A document as one HTML page that needs no other file and no script."""
+"""A document as one HTML page that needs no other file. Its one script adds PNG to the downloads."""
 
 from __future__ import annotations
 
 import base64
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,10 +19,39 @@ if TYPE_CHECKING:
     from .svg import Drawing, Tile
 
 
-def document_html(document: Document, stems: Mapping[int, str], drawings: Mapping[int, Drawing]) -> str:
-    """`stems` holds the file stem of each table and figure, and `drawings` each drawn figure, by its `id`."""
+_FORMATS = {
+    "csv": ("CSV", "text/csv"),
+    "md": ("Markdown", "text/markdown"),
+    "tex": ("LaTeX", "text/x-tex"),
+    "svg": ("SVG", "image/svg+xml"),
+    "pdf": ("PDF", "application/pdf"),
+}
+
+
+@dataclass(frozen=True)
+class File:
+    """A table or a figure in one format. The page holds a copy, since a link to a local file only opens it."""
+
+    path: str
+    content: bytes
+
+    @property
+    def name(self) -> str:
+        return self.path.rpartition("/")[2]
+
+    @property
+    def label(self) -> str:
+        return _FORMATS[self.path.rpartition(".")[2]][0]
+
+    @property
+    def uri(self) -> str:
+        return _data_uri(_FORMATS[self.path.rpartition(".")[2]][1], self.content)
+
+
+def document_html(document: Document, files: Mapping[int, Sequence[File]], drawings: Mapping[int, Drawing]) -> str:
+    """`files` holds those of each table and figure, and `drawings` each drawn figure, by its `id`."""
     environment = _environment()
-    environment.filters.update(stem=lambda block: stems[id(block)], drawing=lambda figure: drawings[id(figure)])
+    environment.filters.update(files=lambda block: files[id(block)], drawing=lambda figure: drawings[id(figure)])
     return environment.get_template("page.html").render(document=document).lstrip()
 
 
@@ -40,14 +70,18 @@ def _environment() -> jinja2.Environment:
         keep_trailing_newline=True,
         finalize=lambda value: plain_lines(value) if type(value) is str else value,
     )
-    environment.filters.update(slug=slug, data_uri=_data_uri)
+    environment.filters.update(slug=slug, data_uri=_tile_uri)
     environment.tests["estimate"] = lambda cell: isinstance(cell, Estimate)
     environment.globals.update(table_parts=table_parts, tail_widths=_tail_widths)
     return environment
 
 
-def _data_uri(tile: Tile) -> str:
-    return "data:image/svg+xml;base64," + base64.b64encode(tile.svg.encode()).decode()
+def _tile_uri(tile: Tile) -> str:
+    return _data_uri("image/svg+xml", tile.svg.encode())
+
+
+def _data_uri(media_type: str, content: bytes) -> str:
+    return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
 
 
 def _tail_widths(table: Table) -> list[int]:

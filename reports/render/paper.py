@@ -12,6 +12,7 @@ import matplotlib.style
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure as Canvas
+from matplotlib.font_manager import fontManager
 
 from shrinklab.reports.model.document import Axis, Figure, Heat, Line, Panel, Points, Reference
 from shrinklab.reports.model.text import MARKED, PARTIAL, plain
@@ -24,7 +25,19 @@ _SIZE, _SMALL = 8.0, 7.0
 _LINE_HEIGHT = 9.5
 _NARROWEST, _NARROWEST_MAP = 150.0, 160.0
 _MARGIN = 42.0
+_CJK_FONTS = (
+    "Noto Sans CJK",
+    "Source Han Sans",
+    "PingFang",
+    "Hiragino Sans",
+    "Microsoft YaHei",
+    "Microsoft JhengHei",
+    "WenQuanYi",
+)
+"""The letters that matplotlib's own font lacks come from any of these that is installed."""
+_FONTS = sorted({font.name for font in fontManager.ttflist if font.name.startswith(_CJK_FONTS)})
 _STYLE: dict[Any, Any] = svg.STYLE | {
+    "font.family": [svg.STYLE["font.family"], *_FONTS[:1]],
     "font.size": _SIZE,
     "axes.titlesize": _SIZE,
     "axes.titlepad": 4,

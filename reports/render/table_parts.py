@@ -8,6 +8,8 @@ from shrinklab.reports.model.rounding import MISSING, estimate_parts, number_tex
 from shrinklab.reports.model.text import MARKED, PARTIAL, PARTIAL_NOTE, marked_note, plain, sentences
 
 _SUPPORTED = {"conditional": "supported in part", "misstated": "supported as corrected"}
+_ON_A_PHONE = 44
+"""Characters."""
 
 Row = tuple[Cell, ...]
 
@@ -52,6 +54,13 @@ def numeric_columns(table: Table) -> list[bool]:
         column >= table.keys and any(isinstance(row[column], Estimate | int | float) for row in table.rows)
         for column in range(len(table.columns))
     ]
+
+
+def is_wide(table: Table) -> bool:
+    """Whether its rows are too long for a phone, which then gives each row several lines."""
+    columns = range(table.grouped, len(table.columns))
+    texts = [[*table.columns[at].split(), *(cell_parts(row[at])[0] for row in table.rows)] for at in columns]
+    return not table.listing and sum(max(map(len, column), default=0) + 2 for column in texts) > _ON_A_PHONE
 
 
 def flat_headings(table: Table) -> list[str]:
