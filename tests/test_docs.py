@@ -47,6 +47,7 @@ def test_the_page_on_r_sets_glmnet_beside_our_lasso(tmp_path):
         ("configuration.md", "growing", "design.p"),
         ("measures.md", "clinical", "design.n"),
         ("solve.md", "crossing", "design.s"),
+        ("reports.md", "grid", "design.snr"),
     ],
 )
 def test_a_pages_examples_run(tmp_path, page, name, column):

@@ -7,7 +7,9 @@ from shrinklab.reports.model.text import counted
 
 from .common import thinned
 
-MOST_ON_A_PAGE = 160
+MOST_ON_A_PAGE = 200
+_KEPT = 60
+"""For the figures of the main measures, which ask last."""
 _MOST_UNFOLDED = 9
 
 
@@ -18,8 +20,8 @@ class Budget:
     left: int = MOST_ON_A_PAGE
 
     def take(self, figure: Figure) -> Figure:
-        """Whole if there is room, and else a few of its panels."""
-        figure = figure if len(figure.panels) <= self.left else thinned(figure)
+        """Whole if it leaves room for a few more, and else a few of its panels."""
+        figure = figure if len(figure.panels) <= self.left - _KEPT else thinned(figure)
         self.left -= len(figure.panels)
         return figure
 
@@ -29,7 +31,8 @@ class Budget:
         left_out = []
         for figure in figures:
             if len(figure.panels) <= self.left:
-                blocks.append(folded(self.take(figure)))
+                blocks.append(folded(figure))
+                self.left -= len(figure.panels)
             else:
                 left_out.append(f"{figure.title} ({counted(len(figure.panels), 'panel')})")
         if left_out:

@@ -24,7 +24,8 @@ def trend_sentences(summary: Summary, focus: Focus, trends: Sequence[Trend]) -> 
     span = "From {} to {}".format(*min(ends)) if len(ends) == 1 else f"From the least {key_symbol(key)} to the greatest"
     names = method_names(summary, [one.rows[0] for one in trends])
     are_methods = len(set(names.values())) == len(trends)
-    whole = f"{len(trends):,} {'methods' if are_methods else _kind(summary, key, [one.rows[0] for one in trends])}"
+    kind = "methods" if are_methods else _kind(summary, key, [one.rows[0] for one in trends])
+    whole = f"{len(trends):,} {kind}"
 
     turning = [(one, one.turn) for one in trends if one.turn is not None]
     if len(turning) == 1 and are_methods:
@@ -41,7 +42,8 @@ def trend_sentences(summary: Summary, focus: Focus, trends: Sequence[Trend]) -> 
         first, last = (value(summary, measure, row) for row in (trends[0].rows[0], trends[0].rows[-1]))
         yield f"{span}, {what} {_CHANGES[trends[0].change]} from {first} to {last}."
     elif len(by_change) == 1:
-        yield f"{span}, {what} {_CHANGES[min(by_change)]}{f' for each of the {whole}' if trends[1:] else ''}."
+        each = {1: "", 2: f" for both {kind}"}.get(len(trends), f" for all {whole}")
+        yield f"{span}, {what} {_CHANGES[min(by_change)]}{each}."
     elif are_methods and len(trends) <= 4:
         parts = [f"{_CHANGES[to]} for {listed([names[one.rows[0]] for one in some])}" for to, some in by_change.items()]
         yield f"{span}, {what} {', and '.join(parts)}."

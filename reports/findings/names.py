@@ -28,7 +28,14 @@ def some_of(names: Iterable[str]) -> str:
 
 
 def noun(summary: Summary, measure: str) -> str:
-    return lowered(summary.label(measure))
+    """As in "risk", or "median risk" for the label "Risk, median"."""
+    record = summary.measure(measure)
+    base, _, kind = record.label.rpartition(", ")
+    return (
+        lowered(record.label)
+        if record.is_mean or not base
+        else f"{kind} {'' if kind == 'median' else 'of '}{lowered(base)}"
+    )
 
 
 def value(summary: Summary, measure: str, row: int) -> str:

@@ -24,7 +24,7 @@ def findings(summary: Summary, focus: Focus, tests: PairedTests) -> list[Paragra
     has_contest = bool(focus.contests) and focus.measure in summary.tied
     winners = list(Contest(summary, focus, tests).sentences()) if has_contest else []
     trends, theory = list(trend_sentences(summary, focus, tests.trends)), list(theory_sentences(summary, focus))
-    if not winners and not trends:
+    if not trends and (not winners or (len(winners) == 1 and tests.extremes)):
         trends = [spread_sentence(summary, focus, tests)]
     if theory or any(one.turn is not None for one in tests.trends):
         winners = winners[: _MOST_SENTENCES - len(theory) - len(trends[:1])]

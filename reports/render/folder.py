@@ -20,13 +20,13 @@ def write_document(document: Document, folder: Path) -> None:
     files = {id(table): _table_files(table, stems[id(table)]) for table in tables}
     drawings = {}
     for figure in figures:
-        from .paper import draw_paper  # matplotlib is slow to load
+        from .paper import figure_pdf  # matplotlib is slow to load
         from .svg import draw_figure
 
         stem, drawings[id(figure)] = stems[id(figure)], draw_figure(figure)
         files[id(figure)] = [File(f"figures/{stem}.svg", drawings[id(figure)].svg.encode())]
-        if figure.has_pdf:
-            files[id(figure)].append(File(f"figures/{stem}.pdf", draw_paper(figure).as_bytes("pdf")))
+        if figure.has_pdf and (pdf := figure_pdf(figure)):
+            files[id(figure)].append(File(f"figures/{stem}.pdf", pdf))
     for file in (file for some in files.values() for file in some):
         (folder / file.path).parent.mkdir(parents=True, exist_ok=True)
         (folder / file.path).write_bytes(file.content)

@@ -4,6 +4,7 @@ import io
 import math
 import re
 import textwrap
+import warnings
 from collections.abc import Sequence
 from typing import Any
 
@@ -107,6 +108,13 @@ def draw_paper(figure: Figure, inches: float | None = None) -> PaperFigure:
             if not panel.x.categories:
                 panels.hide_overlapping_x_labels(axes)
     return canvas
+
+
+def figure_pdf(figure: Figure) -> bytes | None:
+    """None if the fonts lack one of its letters."""
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        pdf = draw_paper(figure).as_bytes("pdf")
+    return None if any("missing from font" in str(warning.message) for warning in caught or ()) else pdf
 
 
 def _is_number(name: str) -> bool:

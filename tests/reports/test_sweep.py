@@ -3,6 +3,7 @@ import pandas as pd
 from reports.made_up import BY_N
 
 from reports import made_up
+from shrinklab.reports.figures.budget import MOST_ON_A_PAGE
 from shrinklab.reports.model.document import Command, Figure, Paragraph, Table, walk
 from shrinklab.reports.sweep import sweep_document, write_sweep_report
 
@@ -45,10 +46,18 @@ def test_a_sweep_in_which_every_fit_failed_says_so(tmp_path):
     assert "| Lasso | CV | 0 of 500 |" in (tmp_path / "summary.md").read_text()
 
 
-def test_a_large_grid_keeps_every_row_and_caps_its_panels():
+def test_a_figure_has_every_panel():
+    keys = {"design.n": [50, 100, 200], "design.rho": [0, 0.3, 0.6, 0.9], "design.snr": [1, 2, 4]}
+    figures = {one.name: one for one in blocks(made_up.sweep(estimators=["ridge", "lasso"], keys=keys), Figure)}
+    assert len(figures["risk-by-design.n"].panels) == 12 and len(figures["bias-variance"].panels) == 36
+    assert not [one for one in figures.values() if "Shows" in one.caption]
+
+
+def test_a_large_grid_keeps_every_row_and_names_the_figures_that_it_leaves_out():
     keys = {"design.n": [50, 100, 200, 400], "design.rho": [0, 0.3, 0.6], "design.snr": [1, 2, 4], "design.p": [5, 9]}
     results = made_up.sweep(["collinear", "wide"], ["ridge", "lasso"], keys=keys)
     assert {len(table.rows) for table in blocks(results, Table)[1:]} == {288}
-    figures = blocks(results, Figure)
-    assert sum(len(figure.panels) for figure in figures) <= 60
-    assert "Shows 3 of 36 panels" in figures[0].caption
+    figures = {one.name: one for one in blocks(results, Figure)}
+    assert sum(len(figure.panels) for figure in figures.values()) <= MOST_ON_A_PAGE
+    assert len(figures["risk-by-design.n"].panels) == 36
+    assert "Variance against correlation ρ (48 panels)" in " ".join(one.text for one in blocks(results, Paragraph))

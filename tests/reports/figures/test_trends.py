@@ -8,6 +8,7 @@ from reports import made_up
 from shrinklab.reports.figures.trends import key_scale, trend_figure
 from shrinklab.reports.model.colours import method_colour
 from shrinklab.reports.model.document import Annotation, Figure, Line, Points, Reference, walk
+from shrinklab.reports.model.results import TheoryPoint
 from shrinklab.reports.model.summary import Summary
 from shrinklab.reports.sweep import sweep_document
 from shrinklab.reports.tables.summary import sweep_table
@@ -83,10 +84,12 @@ def test_values_that_would_crowd_an_axis_are_spread_evenly(values, log, places):
 def test_theory_is_a_thin_line_under_points_for_the_methods_that_have_it():
     results = made_up.sweep(estimators=["ols", "lasso"], keys={"design.n": [50, 100, 200]})
     table = results.summary.assign(risk_theory=lambda table: (20 / table["design.n"]).where(table.estimator == "ols"))
-    results = replace(results, summary=table, measures=(*results.measures, "risk_theory"))
+    between = {(0, 2): [TheoryPoint(0.6, {"risk": 0.25})], (2, 4): []}
+    results = replace(results, summary=table, measures=(*results.measures, "risk_theory"), theory_between=between)
     [panel] = trend(results, "risk", "design.n").panels
     theory, simulated, lasso = (series for series in panel.series if series.x)
     ols = table[table.estimator == "ols"]
-    assert theory.y == (0.4, 0.2, 0.1) and not theory.se and theory.width < lasso.width
+    assert dict(zip(theory.x, theory.y, strict=True)) == {50: 0.4, 80: 0.25, 100: 0.2, 200: 0.1}
+    assert not theory.se and theory.width < lasso.width
     assert isinstance(simulated, Points) and (simulated.y, simulated.y_se) == (tuple(ols.risk), tuple(ols.risk_se))
     assert lasso.se == tuple(table[table.estimator == "lasso"].risk_se)

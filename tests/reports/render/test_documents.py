@@ -100,7 +100,7 @@ def test_each_format_carries_values_and_marks(written):
     assert "| [Ridge wins](#ridge-wins) | supported in part (conditional) | **-0.383 (0.013)** |" in markdown
     assert "1\\. Not a list" in markdown
     assert rb"\textbf{$-$0.383 (0.013)}" in written["tables/claims.tex"]
-    assert '<td class="n tied">−0.383 <small' in written["index.html"].decode()
+    assert '<td class="n tied" data-name="Effect">−0.383 <small' in written["index.html"].decode()
 
 
 def test_a_figure_file_holds_its_legend_and_panels(written):

@@ -82,6 +82,6 @@ def test_the_page_shows_the_text_offline_and_fits_a_phone(awkward_report):
         page.set_viewport_size({"width": 390, "height": 800})
         page.set_content((awkward_report / "index.html").read_text("utf-8"))
         assert page.inner_text("h1") == AWKWARD
-        assert page.locator("b, script").count() == 0
+        assert page.locator("b").count() == 0 and page.locator("script").count() == 1
         assert page.evaluate("document.documentElement.scrollWidth") == 390
         assert page.evaluate("document.images.length && [...document.images].every(image => image.naturalWidth)")
