@@ -70,7 +70,7 @@ def write_docs(results: BookResults, docs: Path) -> None:
         Paragraph(headline(results)),
         Section("every-verdict", "Every verdict", (_table(results),)),
         Section("figures", "Figures", figures),
-        Section("both-sides", verdicts.FINDINGS, (Paragraph(verdicts.ABOUT_CARDS), *cards)),
+        Section("both-sides", verdicts.FINDINGS, cards),
     )
     page = document_markdown(Document("Verdicts", blocks), {id(figure): FIGURES[figure.name] for figure in figures})
     title, _, rest = page.partition("\n\n")

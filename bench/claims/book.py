@@ -46,6 +46,8 @@ class Book:
     """Of its report's folder and its MLflow experiment; by default the file's."""
     source: str = "its source"
     """What the report calls the text that makes the claims."""
+    pictures: Annotated[tuple[Text, ...], BeforeValidator(_listed)] = ()
+    """The claims whose pictures open the report."""
 
     def __post_init__(self) -> None:
         if repeated := [name for name, count in Counter(self.claims).items() if count > 1]:

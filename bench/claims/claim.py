@@ -15,7 +15,7 @@ Selector = Keys
 
 STRICT = ConfigDict(extra="forbid", allow_inf_nan=False)
 _FIELDS = {
-    "difference": ("against", "above", "below", "log"),
+    "difference": ("against", "baseline", "above", "below", "log"),
     "ratio": ("against", "above", "below"),
     "bound": ("above", "below", "log"),
     "close": ("against", "to", "within", "log"),
@@ -38,6 +38,8 @@ class Check:
     of: Selector = field(default_factory=dict)
     against: Selector | None = None
     """The other side. It may name a `measure` of its own."""
+    baseline: Selector | None = None
+    """A setting. Each side is then taken less the same method there, so that the test is of what each one loses."""
     above: float | None = None
     below: float | None = None
     to: float | None = None
@@ -46,6 +48,8 @@ class Check:
     direction: Literal["rises", "falls"] | None = None
     log: bool | None = None
     """Take logarithms in each replication first, for a measure with heavy tails."""
+    most: bool = False
+    """Whether it need be met in only more than half of its cells, as for a source that says "usually"."""
     group: str = ""
     """In a control, tests of different groups are separate controls, none of which may pass."""
 
@@ -56,11 +60,36 @@ class Check:
             raise ValueError(f"a {self.test} test takes no '{stray[0]}'")
         if "above" in allowed and len(given & {"above", "below"}) != 1:
             raise ValueError(f"a {self.test} test needs either 'above' or 'below'")
-        optional = {"above", "below", "log", "against"} if self.test == "close" else {"above", "below", "log"}
+        optional = {"above", "below", "log", "baseline"} | ({"against"} if self.test == "close" else set())
         if missing := [name for name in allowed if name not in given | optional]:
             raise ValueError(f"a {self.test} test needs '{missing[0]}'")
         if self.within is not None and self.within <= 0:
             raise ValueError("'within' should be above 0")
+
+
+@dataclass(frozen=True)
+class Premise:
+    """A condition that the source sets. Every cell of a counterexample must meet it."""
+
+    __pydantic_config__ = STRICT
+
+    says: str
+    key: str
+    one_of: tuple[bool | int | float | str, ...] = ()
+    at_least: float | None = None
+    at_most: float | None = None
+
+    def __post_init__(self) -> None:
+        if bool(self.one_of) == (self.at_least is not None or self.at_most is not None):
+            raise ValueError("a premise needs either 'one_of', or 'at_least', 'at_most' or both")
+
+    def is_met(self, keys: Keys) -> bool:
+        value = keys.get(self.key)
+        if self.one_of:
+            return value in self.one_of
+        if not isinstance(value, int | float):
+            return False
+        return (self.at_least is None or value >= self.at_least) and (self.at_most is None or value <= self.at_most)
 
 
 Checks = Annotated[tuple[Check, ...], BeforeValidator(lambda checks: [checks] if isinstance(checks, dict) else checks)]
@@ -94,6 +123,8 @@ class Wording:
     __pydantic_config__ = STRICT
     statement: str
     """The claim, corrected and bounded."""
+    original: str = ""
+    """What the source says, paraphrased with its premises and its hedges."""
     title: Text = ""
     number: int | None = None
     section: Text = ""
@@ -101,10 +132,12 @@ class Wording:
     status: Status = "as stated"
     """How the source's own words fare."""
     implied: bool = False
-    """Follows from the source, or is a standard companion to it, but is not stated there."""
+    """A standard companion that the source does not state. It is counted apart."""
     holds: str = ""
     fails: str = ""
     """Where the source's words hold and where they do not."""
+    stops: str = ""
+    """Where it ceases to hold without fault in the source: outside its premises, or as its hedges allow."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -115,7 +148,10 @@ class Claim(Wording):
     control: Checks = ()
     """The rule in a nearby setting, where it must not be supported."""
     counter: Checks = ()
-    """The case in which the wording fails, which must be supported to back the status."""
+    """The case in which the wording fails. The status is earned only if it is supported and meets the premises."""
+    premises: tuple[Premise, ...] = ()
+    limit: Checks = ()
+    """The tests behind `stops`."""
     show: Show = Show()
 
     def __post_init__(self) -> None:
@@ -123,3 +159,9 @@ class Claim(Wording):
             raise ValueError("a claim needs at least one test in its rule")
         if self.status != "as stated" and not self.counter:
             raise ValueError(f"a {self.status} claim needs a 'counter': the measured case where its wording fails")
+        if any(check.most for check in self.rule) and not all(check.most for check in self.counter):
+            raise ValueError("a rule for most cells is not refuted by one, so each test of its 'counter' needs 'most'")
+
+    @property
+    def checks(self) -> tuple[Check, ...]:
+        return *self.rule, *self.control, *self.counter, *self.limit

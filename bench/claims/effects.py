@@ -10,12 +10,13 @@ from shrinklab.bench.analysis.statistics import Estimate
 from shrinklab.bench.analysis.summary import CellSummary
 from shrinklab.bench.planning.plan import Cell, Plan, Setting
 from shrinklab.bench.store.store import Store
-from shrinklab.reports.claims.results import Effect, Finding, Role, Simulation
+from shrinklab.reports.claims.results import Effect, Finding, Loss, Role, Simulation
 from shrinklab.reports.model.results import Layout
 
 from . import judge
 from .book import PlannedClaim
-from .claim import Show
+from .claim import Check, Show
+from .selection import Side, all_sides, is_same_method
 
 _Rows = dict[tuple[int, int], int]
 """The row of each cell, by its setting's `id` and its own."""
@@ -29,9 +30,9 @@ def simulation_of(
     parts: dict[Role, Sequence[judge.Finding]] = {
         "rule": judgement.rule,
         "counter": judgement.counter,
+        "limit": judgement.limit,
         "control": judgement.control,
     }
-    designs = [setting.design.keys for setting in plan.settings]
     results = sweep_results(_with_shown_keys(plan, show), plan_id, summaries, "reproduce")
     return Simulation(
         replace(results, tied=results.tied[[]]),  # a claim's tests say who wins, by a stricter standard than a tie's
@@ -39,11 +40,7 @@ def simulation_of(
         tuple(_contrast(judgement.rule, plan, rows, store)),
         Layout(show.rows, show.columns, show.measures),
         tuple((plot.measure, plot.along) for plot in show.plots),
-        {
-            f"design.{key}": value
-            for key, value in designs[0].items()
-            if all(keys.get(key) == value for keys in designs)
-        },
+        tuple(_losses(judgement.rule, plan, rows, store)),
     )
 
 
@@ -59,7 +56,15 @@ def _effect(finding: judge.Finding, estimate: Estimate, rows: _Rows) -> Effect:
     against, other_row = (other.measure, rows[id(other.setting), id(other.cell)]) if other else ("", None)
     row, numbers = rows[id(side.setting), id(side.cell)], (estimate.mean, estimate.se, estimate.count)
     return Effect(
-        side.measure, row, *numbers, against, other_row, check.test == "ratio", bool(check.log), estimate.mark
+        side.measure,
+        row,
+        *numbers,
+        against,
+        other_row,
+        ratio=check.test == "ratio",
+        log=bool(check.log),
+        mark=estimate.mark,
+        of_losses=check.baseline is not None,
     )
 
 
@@ -67,18 +72,13 @@ def _finding(role: Role, finding: judge.Finding, rows: _Rows) -> Finding:
     effect = _effect(finding, finding.effect, rows)
     given = _effect(finding, finding.given_mle, rows) if finding.given_mle else None
     check = finding.check
-    return Finding(
-        role, check.says, effect, judge.allowed(check), finding.verdict, given, finding.withheld, check.group
-    )
+    result = finding.verdict, given, finding.withheld
+    return Finding(role, check.says, effect, judge.allowed(check), *result, check.group, check.most)
 
 
 def _counterpart(cell: Cell, setting: Setting) -> Cell | None:
     """The same method in another setting."""
-
-    def method(one: Cell) -> tuple[object, ...]:
-        return one.label, one.estimator.digest, one.criterion and one.criterion.digest
-
-    return next((one for one in setting.cells if method(one) == method(cell)), None)
+    return next((one for one in setting.cells if is_same_method(one, cell)), None)
 
 
 def _contrast(rule: Sequence[judge.Finding], plan: Plan, rows: _Rows, store: Store) -> Iterator[Effect]:
@@ -89,9 +89,26 @@ def _contrast(rule: Sequence[judge.Finding], plan: Plan, rows: _Rows, store: Sto
             break
     else:
         return
+    if check.baseline is not None:
+        yield from (_effect(one, one.effect, rows) for one in rule if one.check is check)
+        return
     for setting in plan.settings:
         first, second = _counterpart(side.cell, setting), _counterpart(other.cell, setting)
         if first and second:
             here = [replace(side, setting=setting, cell=first), replace(other, setting=setting, cell=second)]
-            estimate, _, _ = judge.effect_of(check, here, judge.read_sides(here, store))
-            yield _effect(replace(finding, side=here[0], other=here[1]), estimate, rows)
+            yield _measured(check, here, rows, store)
+
+
+def _measured(check: Check, sides: list[Side], rows: _Rows, store: Store) -> Effect:
+    estimate, _, _ = judge.effect_of(check, sides, judge.read_sides(sides, store))
+    return _effect(judge.Finding(check, sides[0], sides[1], estimate, "inconclusive"), estimate, rows)
+
+
+def _losses(rule: Sequence[judge.Finding], plan: Plan, rows: _Rows, store: Store) -> Iterator[Loss]:
+    """The parts of the first test that has a baseline."""
+    check = next((finding.check for finding in rule if finding.check.baseline is not None), None)
+    for finding in (finding for finding in rule if finding.check is check):
+        first, second, first_before, second_before = all_sides(finding.check, finding.side, finding.other, plan)
+        pairs = [first, first_before], [second, second_before], [first, second]
+        parts = (_measured(replace(finding.check, baseline=None), pair, rows, store) for pair in pairs)
+        yield Loss(_effect(finding, finding.effect, rows), *parts)

@@ -1,13 +1,10 @@
 """From a stored book to what its report is made from. Nothing here fits a model or draws data."""
 
-import math
 import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
 
 from shrinklab.bench.analysis.summary import CellSummary
-from shrinklab.bench.planning.overrides import parse_overrides
-from shrinklab.bench.planning.plan import Plan
 from shrinklab.bench.store.store import Store
 from shrinklab.reports.claims import results as shown
 from shrinklab.reports.claims.results import Agreement, BookResults, ClaimResult
@@ -15,6 +12,7 @@ from shrinklab.reports.model.document import Cell, Estimate, Table, Verdict
 
 from .book import BookPlan, PlannedClaim, Section
 from .claim import Wording
+from .commands import commands
 from .documents import fetch
 from .effects import simulation_of
 from .judge import Z, judge
@@ -32,10 +30,10 @@ def book_results(
         for name in section.claims:
             made = {document.kind: fetch(document, store) for document in plan.documents if document.name == name}
             if planned := simulated.get(name):
-                claim = _worded(name, planned.claim, section, _command(name, plan.overrides, planned.plan))
+                claim = _worded(name, planned.claim, section, commands(name, plan.overrides, planned))
                 claim = _with_simulation(claim, planned, summaries[name], plan_id, store)
             else:
-                claim = _worded(name, plan.identities[name], section, _command(name, plan.overrides, None))
+                claim = _worded(name, plan.identities[name], section, commands(name, plan.overrides, None))
                 claim = _with_outcome(claim, made["identity"])
             figures = (made["figure"],) if made.get("figure") else ()
             tables = (_table(made["table"]),) if made.get("table") else ()
@@ -43,27 +41,15 @@ def book_results(
             claims.append(replace(claim, figures=figures, comparisons=tables, missing=missing))
     command = shlex.join(["shrinklab", "reproduce", *plan.arguments])
     title, source = plan.book.title, plan.book.source
-    return BookResults(plan.name, title, source, plan_id, command, tuple(claims), Z, MISS, plan.versions)
+    return BookResults(
+        plan.name, title, source, plan_id, command, tuple(claims), Z, MISS, plan.versions, plan.book.pictures
+    )
 
 
-def _worded(name: str, wording: Wording, section: Section, command: str) -> ClaimResult:
+def _worded(name: str, wording: Wording, section: Section, commands: tuple[str, str]) -> ClaimResult:
     words = {field.name: getattr(wording, field.name) for field in fields(Wording)}
     words |= {"section": section.number or section.title, "section_heading": section.heading}
-    return ClaimResult(id=name, **words, command=command, evidence=None)
-
-
-def _command(claim_id: str, overrides: Sequence[str], plan: Plan | None) -> str:
-    """With those of the typed overrides that this claim, run alone, would accept."""
-    known = {key for setting, cell in plan.cells() for key in setting.keys(cell)} if plan else set()
-    known |= {f"measure.{key}" for s in plan.settings for part in s.measures for key in part.keys} if plan else set()
-
-    def applies(word: str) -> bool:
-        [key] = parse_overrides([word])
-        if plan is None or key == "name":  # under the same name, it would replace the report that it came from
-            return key in ("seed", "book")
-        return "." not in key or any(f"{name}.".startswith(f"{key}.") for name in known)
-
-    return shlex.join(["shrinklab", "reproduce", claim_id, *filter(applies, overrides)])
+    return ClaimResult(id=name, **words, command=commands[0], variation=commands[1], evidence=None)
 
 
 def _with_simulation(
@@ -77,6 +63,8 @@ def _with_simulation(
         verdict=judgement.verdict,
         control=judgement.control_verdict,
         counter=judgement.counter_verdict,
+        limit=judgement.limit_verdict,
+        premises=tuple((premise.says, met) for premise, met in judgement.premises),
         missing=(f"{asked - stored:,} of its {asked:,} fits",) if stored < asked else (),
     )
 
@@ -86,12 +74,18 @@ def _with_outcome(claim: ClaimResult, outcome: Outcome | None) -> ClaimResult:
         return replace(claim, control="inconclusive")
     gaps = [_gap("rule", gap, "contradicted") for gap in outcome.rule]
     gaps += [_gap("control", gap, "contradicted" if gap.value > MISS else "inconclusive") for gap in outcome.control]
+    premises = tuple((gap.what.removesuffix(" (share of failures)"), gap.within) for gap in outcome.premises)
+    counter = _verdict_of(outcome.counter)
     return replace(
         claim,
-        evidence=Agreement(outcome.data_sets, tuple(gaps), outcome.counter, outcome.facts),
+        evidence=Agreement(
+            outcome.data_sets, tuple(gaps), outcome.counter, outcome.facts, outcome.limit, outcome.settings
+        ),
         verdict="inconclusive" if outcome.verdict == outcome.control_verdict == "supported" else outcome.verdict,
         control=outcome.control_verdict,
-        counter=_counter_verdict(outcome),
+        counter=counter if all(met for _, met in premises) else counter and "inconclusive",
+        limit=_verdict_of(outcome.limit),
+        premises=premises,
     )
 
 
@@ -99,13 +93,11 @@ def _gap(role: shown.Role, gap: Gap, otherwise: Verdict) -> shown.Gap:
     return shown.Gap(role, gap.what, gap.value, gap.tolerance, "supported" if gap.within else otherwise)
 
 
-def _counter_verdict(outcome: Outcome) -> Verdict | None:
-    """An identity's wording is refuted by an example: its control must miss, and the case must have been seen."""
-    if not outcome.counter:
+def _verdict_of(measurements: Sequence[shown.Measurement]) -> Verdict | None:
+    """Of an identity's counterexample, or its limit."""
+    if not measurements:
         return None
-    values = [measurement.value for measurement in outcome.counter]
-    seen = all(map(math.isfinite, values)) and any(values)
-    return "supported" if seen and outcome.control_verdict == "contradicted" else "inconclusive"
+    return "supported" if all(one.clears(Z) for one in measurements) else "inconclusive"
 
 
 def _table(table: MeasuredTable) -> Table:

@@ -8,8 +8,9 @@ except that a heavy tail leaves the bound on its other side standing.
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 import numpy as np
 
@@ -22,8 +23,8 @@ from shrinklab.bench.planning.plan import Plan
 from shrinklab.bench.store.store import Store
 from shrinklab.reports.model.document import Verdict
 
-from .claim import Check, Claim
-from .selection import Side, comparisons
+from .claim import Check, Claim, Premise
+from .selection import Side, all_sides, comparisons
 
 Z = 4.0
 
@@ -51,6 +52,9 @@ class Judgement:
     rule: tuple[Finding, ...]
     control: tuple[Finding, ...]
     counter: tuple[Finding, ...]
+    limit: tuple[Finding, ...] = ()
+    premises: tuple[tuple[Premise, bool], ...] = ()
+    """Each with whether all the cells of the counterexample meet it."""
 
     @property
     def verdict(self) -> Verdict:
@@ -67,25 +71,47 @@ class Judgement:
 
     @property
     def counter_verdict(self) -> Verdict | None:
-        return overall(self.counter) if self.counter else None
+        """A case outside the source's premises says nothing against it."""
+        verdict = overall(self.counter) if self.counter else None
+        return "inconclusive" if verdict == "supported" and not all(met for _, met in self.premises) else verdict
+
+    @property
+    def limit_verdict(self) -> Verdict | None:
+        return overall(self.limit) if self.limit else None
 
 
 def overall(findings: Iterable[Finding]) -> Verdict:
-    verdicts = {finding.verdict for finding in findings}
+    """Supported if every check is, and contradicted if any is."""
+    by_check = (list(own) for _, own in groupby(findings, lambda finding: id(finding.check)))
+    verdicts = {verdict for own in by_check for verdict in _of_check(own)}
     return (
         "contradicted" if "contradicted" in verdicts else "supported" if verdicts == {"supported"} else "inconclusive"
     )
 
 
+def _of_check(findings: Sequence[Finding]) -> list[Verdict]:
+    """Those of its cells; or, if most of them suffice, one for them all."""
+    verdicts = [finding.verdict for finding in findings]
+    if not findings[0].check.most:
+        return verdicts
+    if 2 * verdicts.count("supported") > len(verdicts):
+        return ["supported"]
+    return ["contradicted" if 2 * verdicts.count("contradicted") >= len(verdicts) else "inconclusive"]
+
+
 def judge(claim: Claim, plan: Plan, store: Store) -> Judgement:
     def findings(checks: tuple[Check, ...]) -> tuple[Finding, ...]:
-        return tuple(_finding(check, *sides, store) for check in checks for sides in comparisons(check, plan))
+        pairs = ((check, pair) for check in checks for pair in comparisons(check, plan))
+        return tuple(_finding(check, all_sides(check, *pair, plan), store) for check, pair in pairs)
 
-    return Judgement(findings(claim.rule), findings(claim.control), findings(claim.counter))
+    counter = findings(claim.counter)
+    cells = [side.keys for finding in counter for side in (finding.side, finding.other) if side]
+    premises = tuple((premise, all(map(premise.is_met, cells))) for premise in claim.premises if cells)
+    return Judgement(findings(claim.rule), findings(claim.control), counter, findings(claim.limit), premises)
 
 
-def _finding(check: Check, side: Side, other: Side | None, store: Store) -> Finding:
-    sides = [side] if other is None else [side, other]
+def _finding(check: Check, sides: list[Side], store: Store) -> Finding:
+    side, other = sides[0], sides[1] if sides[1:] else None
     cells = read_sides(sides, store)
     effect, low, high = effect_of(check, sides, cells)
     given = None
@@ -119,26 +145,33 @@ def read_sides(sides: Iterable[Side], store: Store) -> list[CellResults]:
 
 
 def effect_of(check: Check, sides: list[Side], cells: list[CellResults]) -> tuple[Estimate, float, float]:
-    """The estimate, and its bounds at Z."""
-    if len(sides) == 2:
-        pairs = Pairs.of(cells[0], cells[1], sides[0].measure, sides[1].measure)
-        terms = [pairs.first, pairs.second]
-    else:
-        terms = [cells[0].terms(sides[0].measure)]
+    """The estimate, and its bounds at Z: of one side, of two, or of two less their baselines."""
+    terms = [cells[0].terms(sides[0].measure)] if len(sides) == 1 else []
+    for first in range(0, len(sides) - 1, 2):
+        pairs = Pairs.of(cells[first], cells[first + 1], sides[first].measure, sides[first + 1].measure)
+        terms += [pairs.first, pairs.second]
     if check.log:
         with np.errstate(divide="ignore", invalid="ignore"):
             terms = [replace(each, values=np.log(each.values), is_discrete=False, table_rows=0) for each in terms]
-    if len(sides) == 2:
+    measured = [(cell, side.measure) for side, cell in zip(sides, cells, strict=True)]
+    if len(sides) == 4:
+        effect = Pairs(_gaps(*terms[:2]), _gaps(*terms[2:])).difference()
+        effect = with_marks(effect, measured[:1:-1], bool(check.log))  # the baselines enter with the other signs
+    elif len(sides) == 2:
         effect = Pairs(*terms).ratio() if check.test == "ratio" else Pairs(*terms).difference()
     else:
         effect = terms[0].estimate()
-    effect = with_marks(
-        effect, [(cell, side.measure) for side, cell in zip(sides, cells, strict=True)], bool(check.log)
-    )
+    effect = with_marks(effect, measured[:2], bool(check.log))
     if len(sides) == 1 and effect.count and is_rate(terms[0].values):
         return effect, *wilson(effect.mean, _effective_count(terms[0], effect), Z)
     size = 1.0 if check.test == "ratio" else max(float(np.abs(each.values).max(initial=0)) for each in terms)
     return effect, effect.mean - Z * effect.se - 1e-12 * size, effect.mean + Z * effect.se + 1e-12 * size
+
+
+def _gaps(first: Terms, second: Terms) -> Terms:
+    """The first less the second, on each draw that both have."""
+    terms, own, other = Pairs(first, second).on_same_draws()
+    return replace(terms, values=own - other)
 
 
 def _effective_count(rate: Terms, effect: Estimate) -> float:

@@ -35,6 +35,12 @@ class Outcome:
     counter: tuple[Measurement, ...] = ()
     """The measured case where the source's wording fails."""
     facts: tuple[Measurement, ...] = ()
+    premises: tuple[Gap, ...] = ()
+    """The source's, checked on the data of the counterexample."""
+    limit: tuple[Measurement, ...] = ()
+    """Where it ceases to hold without fault in the source."""
+    settings: tuple[str, ...] = ()
+    """The data and the penalties, in words."""
 
     @property
     def verdict(self) -> Verdict:

@@ -22,13 +22,14 @@ from shrinklab.bench.planning.study import Study, study_from, with_overrides
 from shrinklab.bench.planning.sweep import expected_measures, plan_study
 
 from .book import Book, BookPlan, DocumentKind, PlannedClaim, Section
-from .claim import Check, Claim, Plot, Show, Wording
+from .claim import Check, Claim, Plot, Premise, Show, Wording
 from .documents import KINDS, plan_documents
-from .selection import comparisons
+from .selection import all_sides, comparisons
 
 Content = TypeVar("Content", Wording, Claim, Book)
 _LONGEST_NAME = 60  # that a folder is given in full
-_NESTED = {"plots": Plot, "show": Show, "rule": Check, "control": Check, "counter": Check, "sections": Section}
+_NESTED = {"plots": Plot, "show": Show, "sections": Section, "premises": Premise}
+_NESTED |= dict.fromkeys(("rule", "control", "counter", "limit"), Check)
 
 
 def plan_book(words: Sequence[str], library: Library, default_book: str) -> tuple[BookPlan, Resources]:
@@ -106,7 +107,7 @@ def _read_book(name: str, library: Library) -> Book:
     book = _validated(Book, library.merged("book", name) | own_name, path)
     if not book.claims:
         raise InputError(f"{path} lists no claim. Give it `sections`, each with a `title` and its `claims`.")
-    for claim in book.claims:
+    for claim in (*book.claims, *book.pictures):
         if claim not in known:
             raise InputError(f"{path}: {unknown('claim', claim, known)}")
     return book
@@ -149,6 +150,7 @@ def _read_claim(name: str, content: Keys, library: Library, overrides: Mapping[s
     if not isinstance(study, dict | str):
         raise InputError(f"{path} needs a `study`: the keys of a sweep, or the name of a study file.")
     layers = [study] if isinstance(study, dict) else library.layers("study", study)
+    content.pop("flip", None)
     claim = _validated(Claim, content, path)
     about = {"curves": False, "title": claim.title or name}
     return claim, with_overrides(study_from([about, *layers], path), overrides)
@@ -172,8 +174,11 @@ def _checked(name: str, claim: Claim, expansion: Expansion, typed: tuple[str, ..
     if plan.precision:
         raise InputError("Its study sets a precision, but a claim never stops early. Set reps.")
     measures = expected_measures(plan.settings)
-    for check in (*claim.rule, *claim.control, *claim.counter):
-        for side in (side for pair in comparisons(check, plan) for side in pair if side):
+    keys = {key for setting, cell in plan.cells() for key in setting.keys(cell)}
+    for premise in (premise for premise in claim.premises if premise.key not in keys):
+        raise unknown("premise's key", premise.key, keys)
+    for check in claim.checks:
+        for side in (side for pair in comparisons(check, plan) for side in all_sides(check, *pair, plan)):
             if measures is not None and side.measure not in measures:
                 raise unknown("measure", side.measure, measures)
     for measure in (*claim.show.measures, *(plot.measure for plot in claim.show.plots)):

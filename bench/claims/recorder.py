@@ -64,15 +64,16 @@ class Measurements:
     """Measurements by their description. One that is entered more than once is averaged."""
 
     def __init__(self) -> None:
-        self._entries: dict[str, list[float]] = defaultdict(list)
+        self._entries: dict[tuple[str, float], list[float]] = defaultdict(list)
 
-    def add(self, what: str, value: SupportsFloat) -> None:
-        self._entries[what].append(float(value))
+    def add(self, what: str, value: SupportsFloat, above: float = 0.0) -> None:
+        """In a counterexample or a limit, the mean is to be `above` a bound."""
+        self._entries[what, above].append(float(value))
 
     def pooled(self) -> tuple[Measurement, ...]:
         return tuple(
-            Measurement(what, float(np.mean(values)), standard_error(values) if len(values) > 1 else None)
-            for what, values in self._entries.items()
+            Measurement(what, float(np.mean(values)), standard_error(values) if len(values) > 1 else None, above)
+            for (what, above), values in self._entries.items()
         )
 
 
@@ -80,9 +81,14 @@ class Recorder:
     """Where an identity enters what it measures."""
 
     def __init__(self) -> None:
-        self.rule, self.control = Gaps(), Gaps()
-        self.counter, self.facts = Measurements(), Measurements()
+        self.rule, self.control, self.premises = Gaps(), Gaps(), Gaps()
+        self.counter, self.limit, self.facts = Measurements(), Measurements(), Measurements()
+        self._settings: tuple[str, ...] = ()
         self._data_sets = 0
+
+    def settings(self, *sentences: str) -> None:
+        """Say what it is checked on."""
+        self._settings += sentences
 
     def each(self, data_sets: Iterable[DataSet]) -> Iterator[DataSet]:
         """Go through the data sets that the rule applies to, counting them."""
@@ -92,4 +98,4 @@ class Recorder:
 
     def outcome(self) -> Outcome:
         parts = self.rule.pooled(), self.control.pooled(), self.counter.pooled(), self.facts.pooled()
-        return Outcome(self._data_sets, *parts)
+        return Outcome(self._data_sets, *parts, self.premises.pooled(), self.limit.pooled(), self._settings)

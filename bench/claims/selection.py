@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from shrinklab.bench.common.errors import InputError, unknown
 from shrinklab.bench.planning.plan import Cell, Keys, Plan, Setting, matches, shown
@@ -26,6 +26,10 @@ class Side:
 def comparisons(check: Check, plan: Plan) -> list[tuple[Side, Side | None]]:
     """Each cell that the check tests, with the cell that it is set against."""
     sides = _select(plan, check.at | check.of, check.measure)
+    if check.baseline is not None:
+        sides = [side for side in sides if not matches(side.keys, check.baseline)]
+        if not sides:
+            raise InputError(f"`baseline: {_words(check.baseline)}` leaves no other cell to test.")
     if check.along is not None:
         return [
             (later, earlier) for run in _runs(sides, check.along, plan) for earlier, later in itertools.pairwise(run)
@@ -33,7 +37,27 @@ def comparisons(check: Check, plan: Plan) -> list[tuple[Side, Side | None]]:
     if check.against is None:
         return [(side, None) for side in sides]
     others = _select(plan, check.at | check.against, check.measure)
-    return [(side, _partner(side, others, check, plan)) for side in sides]
+    return [(side, _partner(side, others, plan, f"against: {_words(check.against)}")) for side in sides]
+
+
+def all_sides(check: Check, side: Side, other: Side | None, plan: Plan) -> list[Side]:
+    """A cell and any partner; and then, if the check has a baseline, the same two methods there."""
+    sides = [side] if other is None else [side, other]
+    if check.baseline is None:
+        return sides
+    there, words = _select(plan, check.baseline, check.measure), f"baseline: {_words(check.baseline)}"
+    alike = ([one for one in there if is_same_method(one.cell, own.cell)] for own in sides)
+    return sides + [
+        replace(_partner(own, options, plan, words), measure=own.measure)
+        for own, options in zip(sides, alike, strict=True)
+    ]
+
+
+def is_same_method(first: Cell, second: Cell) -> bool:
+    def method(one: Cell) -> tuple[object, ...]:
+        return one.label, one.estimator.digest, one.criterion and one.criterion.digest
+
+    return method(first) == method(second)
 
 
 def _select(plan: Plan, selector: Selector, measure: str) -> list[Side]:
@@ -51,7 +75,7 @@ def _words(selector: Selector) -> str:
     return " ".join(f"{key}={shown(value)}" for key, value in selector.items())
 
 
-def _partner(side: Side, others: list[Side], check: Check, plan: Plan) -> Side:
+def _partner(side: Side, others: list[Side], plan: Plan, selector: str) -> Side:
     """The one that differs from it in the fewest of the keys that both have; in its own setting if there is one."""
     keys = {key: value for key, value in side.keys.items() if key in plan.fields}
 
@@ -62,7 +86,7 @@ def _partner(side: Side, others: list[Side], check: Check, plan: Plan) -> Side:
 
     nearest = sorted((other for other in others if other != side), key=distance)
     if not nearest or (len(nearest) > 1 and distance(nearest[0]) == distance(nearest[1])):
-        raise InputError(f"`against: {_words(check.against or {})}` should select one other cell for each cell tested.")
+        raise InputError(f"`{selector}` should select one other cell for each cell tested.")
     return nearest[0]
 
 

@@ -1,6 +1,7 @@
 title: Regularisation and linear classification, claim by claim
 name: chapter
 source: the chapter
+pictures: [lasso-corner-sparsity, ridge-wins-dense, orthonormal-thresholds, shrink-select-table, qda-quadratic]
 sections:
   - number: 3.1
     title: Shrinkage penalty

@@ -1,5 +1,6 @@
 number: 14
 title: Collinearity unsettles the weak directions
+original: The instability that collinearity causes lies in just those directions of little variation.
 statement: >-
   With collinear features, least squares is unstable along the direction in which the data vary least, and that is
   where ridge removes variance.

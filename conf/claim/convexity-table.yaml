@@ -1,5 +1,8 @@
 number: 9
 title: Which objectives are convex
+original: >-
+  Ridge's problem is strictly convex. The lasso's is convex, perhaps not strictly, so a local minimum is global. That of
+  subset selection is not convex.
 statement: >-
   The ridge objective is strictly convex and the lasso objective convex, even with more columns than rows, so a local
   minimum is global. The L0 objective is not convex.

@@ -1,5 +1,6 @@
 number: 36
 title: More candidates, more overfitting
+original: Products and powers among the candidates make a model more flexible, and raise the risk of overfitting.
 statement: >-
   Offering products and squares to a forward search lets in more false terms, and so raises the risk when the truth
   is linear.

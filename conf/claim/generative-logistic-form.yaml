@@ -1,5 +1,8 @@
 number: 47
 title: Generative models with a logistic posterior
+original: >-
+  Whenever the log ratio of the classes' joint densities is linear in x, the posterior is logistic and the boundary a
+  hyperplane.
 statement: >-
   If the log ratio of the two class densities is affine in x, Bayes' theorem gives a logistic posterior. Gaussian
   classes with one covariance are such a case, and so are independent binary features.

@@ -1,5 +1,7 @@
 number: 27
 title: Lasso recovery depends on the correlations
+original: >-
+  Whether the lasso finds the true features as n grows is not assured. It depends on how the features are correlated.
 statement: >-
   The lasso finds the true features and their signs as n grows only if no other feature imitates them too well: the
   irrepresentable index ‖Σ₂₁Σ₁₁⁻¹sign(β₁)‖∞ must be below 1. The index depends on the signs of β as well as on Σ.

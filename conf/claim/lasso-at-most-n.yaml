@@ -1,12 +1,10 @@
 number: 24
 title: The lasso keeps at most n variables
+original: When p > n, where its solution may not be unique, the lasso selects at most n features.
 statement: >-
   With continuous features and p > n, the lasso's largest support along its whole path is n, or n − 1 with an intercept.
 status: conditional
-holds: >-
-  The bound holds, and is reached, wherever the solution is unique and is computed exactly. An intercept lowers it by
-  one.
+holds: Wherever the solution is unique, as it is for continuous features. An intercept lowers the bound by one.
 fails: >-
-  With duplicate columns only some of the solutions obey it. A solver that stops early can also return more than n
-  non-zeros.
+  Where the solution is not unique, as with duplicate columns. Some solution then obeys the bound, but others do not.
 identity: shrinklab.bench.books.shrinkage.identities.lasso.lasso_at_most_n

@@ -1,5 +1,8 @@
 number: 21
 title: A tight L1 budget lands on a corner
+original: >-
+  The growing ellipse of the RSS easily meets the L1 region first at a corner, where some coefficients are zero. It
+  generally meets the round L2 region off the axes.
 statement: >-
   Under a tight budget on the L1 norm the solution usually lies on a corner, where a coefficient is exactly zero. A
   budget on the L2 norm has no corners, and gives no zeros.

@@ -1,5 +1,6 @@
 number: 20
 title: Two solvers, one lasso
+original: The lasso has no closed form in general, and is commonly solved by coordinate descent or by LARS.
 statement: >-
   Coordinate descent and LARS, in its lasso form, return the same solution. It satisfies 2x_jᵀr = λ·sign(w_j) on its
   support and |2x_jᵀr| ≤ λ elsewhere.

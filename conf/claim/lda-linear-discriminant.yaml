@@ -1,5 +1,8 @@
 number: 52
 title: One covariance, a linear rule
+original: >-
+  With normal classes that share a covariance the quadratic terms cancel, so each discriminant is linear and each
+  boundary a hyperplane.
 statement: >-
   For Gaussian classes with a shared covariance, the softmax of the linear discriminants is the Bayes posterior, so the
   log-odds between any two classes are affine in x.

@@ -1,5 +1,6 @@
 number: 58
 title: LDA handles several classes
+original: LDA handles more than two classes naturally.
 statement: >-
   With three Gaussian classes in a row LDA comes close to the Bayes error, while least squares on class indicators
   loses the middle class.

@@ -1,5 +1,8 @@
 number: 55
 title: QDA pays off only with enough data
+original: >-
+  QDA is more flexible than LDA, but needs more data to be estimated stably. It is another trade of bias against
+  variance.
 statement: >-
   When the classes have different covariances, LDA still beats QDA in small samples, and QDA overtakes it in large
   ones.
@@ -38,6 +41,18 @@ control:
   - <<: *large
     says: With equal covariances and n = 480, QDA errs less than LDA.
     at: {design.ratio: 1, design.n: 480}
+flip:
+  title: The sample size above which QDA beats LDA
+  design: unequal_covariance
+  design.n: interval(30,1000)
+  design.p: 10
+  design.delta: 2
+  design.balanced: true
+  design.ratio: [1.5, 2, 3]
+  estimator: [lda, qda]
+  reps: 100
+  solve.measure: excess_error
+  solve.tolerance: 0.15
 show:
   measures: [excess_error]
   rows: [case, estimator]

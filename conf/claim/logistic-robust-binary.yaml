@@ -1,50 +1,51 @@
 number: 61
 title: Logistic regression and binary features
+original: >-
+  When the data are clearly not normal, as with binary features, logistic regression is usually more robust than LDA.
 statement: >-
-  With binary features of which one dominates, and plenty of data, logistic regression errs less than LDA, which gives
-  that feature too much weight.
-status: conditional
-holds: When the features differ greatly in strength and the sample is large.
-fails: >-
-  Often when they are equally informative, although the logistic model is exactly right: in small samples of common
-  features, and in larger samples of rare ones.
+  Going from normal features to binary ones, with the same distance between the classes, costs LDA more than it costs
+  logistic regression in most of these designs.
+stops: >-
+  The chapter's “usually” is needed. With features that are rare in both classes, logistic
+  regression is the one that loses more.
 study:
   reps: 400
-  design: binary_features
-  design.n: [50, 200, 2000]
   design.p: 8
+  methods:
+    - {estimator: [lda, logistic_mle], design.n: 200}
+    - {estimator: [lda, logistic_mle, qda], design.n: 2000, reps: 100}
+  # A normal counterpart has the same Mahalanobis distance: Δ² = Σ(q₁ − q₀)²/v, with v the mean of q(1 − q) over the classes.
   together:
-    # At n = 50 the dominant feature is often constant within the classes, and LDA is then undefined.
-    - {label: One dominant feature, design.rates0: [[0.05, 0.3]], design.rates1: [[0.95, 0.7]], design.n: [200, 2000]}
-    - {label: All rates 0.3 against 0.7, design.rates0: 0.3, design.rates1: 0.7, design.n: 50, reps: 1000}
-    - {label: All rates 0.3 against 0.7, design.rates0: 0.3, design.rates1: 0.7, design.n: [200, 2000]}
-    - {label: All rates 0.2 against 0.5, design.rates0: 0.2, design.rates1: 0.5}
-    - {label: All rates 0.05 against 0.3, design.rates0: 0.05, design.rates1: 0.3}
-  estimator: [lda, logistic_mle]
+    - {label: One dominant feature, design: binary_features, design.rates0: [[0.05, 0.3]], design.rates1: [[0.95, 0.7]]}
+    - {label: One dominant feature, design: gaussian_classes, design.delta: 4.731}
+    - {label: Rates 0.3 against 0.7, design: binary_features, design.rates0: 0.3, design.rates1: 0.7}
+    - {label: Rates 0.3 against 0.7, design: gaussian_classes, design.delta: 2.469}
+    - {label: Rates 0.2 against 0.5, design: binary_features, design.rates0: 0.2, design.rates1: 0.5}
+    - {label: Rates 0.2 against 0.5, design: gaussian_classes, design.delta: 1.874}
+    - {label: Rates 0.05 against 0.3, design: binary_features, design.rates0: 0.05, design.rates1: 0.3}
+    - {label: Rates 0.05 against 0.3, design: gaussian_classes, design.delta: 1.971}
 rule:
   - &robust
-    says: With one dominant feature and n = 2000, LDA errs more than logistic regression.
+    says: In most of these settings, logistic regression loses less to the binary features than LDA does.
     test: difference
     measure: excess_error
-    at: {case: One dominant feature, design.n: 2000}
-    of: {estimator: lda}
-    against: {estimator: logistic_mle}
-    above: 0
+    of: {estimator: logistic_mle}
+    against: {estimator: lda}
+    baseline: {design: gaussian_classes}
+    below: 0
+    most: true
 control:
   - <<: *robust
-    says: With equally informative features and n = 50, LDA errs more than logistic regression.
-    at: {case: All rates 0.3 against 0.7, design.n: 50}
-counter:
-  - says: With equally informative features and n = 50, LDA errs less than logistic regression.
-    test: difference
-    measure: excess_error
-    at: {case: All rates 0.3 against 0.7, design.n: 50}
-    of: {estimator: lda}
-    against: {estimator: logistic_mle}
-    below: 0
+    says: In most of the settings with n = 2000, QDA, which assumes normal classes too, loses less than LDA does.
+    of: {estimator: qda}
+limit:
+  - <<: *robust
+    says: With rates of 0.05 against 0.3 and n = 2000, logistic regression loses more than LDA.
+    at: {case: Rates 0.05 against 0.3, design.n: 2000}
+    below: null
+    above: 0
+    most: false
 show:
   measures: [excess_error]
-  rows: [case, estimator]
-  columns: [design.n]
-  plots:
-    - {measure: excess_error, along: design.n}
+  rows: [case, design, design.n]
+  columns: [estimator]

@@ -1,33 +1,36 @@
 number: 59
 title: Logistic regression and heavy tails
-statement: Logistic regression errs less than LDA when the tails are very heavy and the classes overlap.
-status: conditional
-holds: For t classes with three degrees of freedom or fewer that overlap a good deal.
-fails: For milder tails and for classes that lie well apart, where the order is often the reverse.
+original: >-
+  When the data are clearly not normal, as with heavy tails, logistic regression is usually more robust than LDA.
+statement: Going from normal classes to heavy-tailed ones costs LDA more than it costs logistic regression.
+stops: >-
+  To lose less is not to err less. LDA starts ahead on normal classes, and stays ahead if they lie well apart and the
+  tails are moderate.
 study:
   reps: 1000
-  design: heavy_tailed_classes
   design.n: 200
   design.p: 5
-  together:
-    - {design.delta: 2, design.nu: 3, reps: 1500}
-    - {design.delta: 2, design.nu: [2, 5, 10]}
-    - {design.delta: 4, design.nu: [2, 3, 5, 10]}
   estimator: [lda, logistic_mle]
+  together:
+    - {design: gaussian_classes, design.delta: [2, 4]}
+    - {design: heavy_tailed_classes, design.delta: [2, 4], design.nu: [2, 3, 5]}
+    - {design: gaussian_classes, design.delta: 3, estimator: [lda, qda], reps: 200}
+    - {design: heavy_tailed_classes, design.delta: 3, design.nu: 3, estimator: [lda, qda], reps: 200}
 rule:
   - &robust
-    says: At ν = 3 and Δ = 2, LDA errs more than logistic regression.
+    says: In most of these settings, logistic regression loses less to the heavy tails than LDA does.
     test: difference
     measure: excess_error
-    at: {design.nu: 3, design.delta: 2}
-    of: {estimator: lda}
-    against: {estimator: logistic_mle}
-    above: 0
+    of: {estimator: logistic_mle}
+    against: {estimator: lda}
+    baseline: {design: gaussian_classes}
+    below: 0
+    most: true
 control:
   - <<: *robust
-    says: At ν = 5 and Δ = 4, LDA errs more than logistic regression.
-    at: {design.nu: 5, design.delta: 4}
-counter:
+    says: QDA, which assumes normal classes too, loses less to the heavy tails than LDA does.
+    of: {estimator: qda}
+limit:
   - says: At ν = 5 and Δ = 4, LDA errs less than logistic regression.
     test: difference
     measure: excess_error
@@ -35,9 +38,18 @@ counter:
     of: {estimator: lda}
     against: {estimator: logistic_mle}
     below: 0
+flip:
+  title: The degrees of freedom above which LDA errs less than logistic regression
+  design: heavy_tailed_classes
+  design.n: 200
+  design.p: 5
+  design.delta: [2, 3, 4]
+  design.nu: interval(1.5,30)
+  estimator: [lda, logistic_mle]
+  reps: 100
+  solve.measure: excess_error
+  solve.tolerance: 0.25
 show:
   measures: [excess_error]
-  rows: [design.delta, estimator]
-  columns: [design.nu]
-  plots:
-    - {measure: excess_error, along: design.nu}
+  rows: [design, design.delta, design.nu]
+  columns: [estimator]

@@ -1,13 +1,12 @@
 number: 42
 title: MDL keeps noise out as p grows
+original: Since naming a feature costs about log p bits, the more features there are, the higher the bar for adding one.
 statement: >-
-  Charging for the name of each feature as well as its coefficient keeps false features out as p grows, so long as the
-  noise variance is known.
-status: conditional
-holds: When σ is known, or is estimated with a cap on the model's size.
-fails: >-
-  When p exceeds n and each model estimates σ from its own residuals. The n·ln RSS term then falls without limit near
-  saturation, and outweighs any fixed cost for a feature.
+  The bar rises fast enough that, with the noise variance known, few false features get in however large p is. That it
+  keeps noise out is more than the chapter claims.
+stops: >-
+  The chapter does not say how to estimate σ. If p exceeds n and each model estimates it from its own residuals, with no
+  cap on the size, the n·ln RSS term outweighs any fixed cost for a feature.
 study:
   reps: 400
   design: independent
@@ -32,7 +31,7 @@ control:
   - <<: *few
     says: With σ known, BIC averages fewer than 0.2 false positives at every p.
     of: {method: "BIC, σ known"}
-counter:
+limit:
   - says: At p = 1000, with σ estimated and no cap on the size, MDL averages more than 50 false positives.
     test: bound
     measure: false_positives

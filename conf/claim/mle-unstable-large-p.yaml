@@ -1,8 +1,9 @@
 number: 51
 title: With many features the MLE needs a penalty
+original: When p is near n the estimate is very unstable even without perfect separation, and should be regularised.
 statement: >-
   When p is a sizeable share of n, the logistic MLE is far from the truth even in samples where it exists, and an L2
-  penalty removes much of its error.
+  penalty removes much of its error. Its λ here is an oracle's: it is matched to the true ‖β‖².
 study:
   reps: 400
   design: logistic_model
@@ -12,7 +13,7 @@ study:
   design.norm2: 5
   methods:
     - {label: MLE, estimator: logistic_mle}
-    - {label: "L2, λ = p/10", estimator: logistic, criterion: fixed, criterion.lam: "${mul:0.1,${design.p}}"}
+    - {label: "L2, oracle λ = p/10", estimator: logistic, criterion: fixed, criterion.lam: "${mul:0.1,${design.p}}"}
   measure: [inflation]
 rule:
   - &twice

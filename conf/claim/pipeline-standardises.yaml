@@ -1,5 +1,8 @@
 number: 29
 title: A pipeline scales new rows as it scaled the old
+original: >-
+  A pipeline that ties standardisation to the model saves one from forgetting to transform the test data. A coefficient
+  of zero marks a dropped feature.
 statement: >-
   A pipeline of standardisation and ridge or the lasso scales new rows by the training means and SDs, so its predictions
   do not depend on the columns' units. A feature with a zero coefficient has no effect on them.

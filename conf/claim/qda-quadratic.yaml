@@ -1,5 +1,8 @@
 number: 54
 title: A covariance for each class, a quadratic rule
+original: >-
+  With a covariance for each class the boundary is a quadric, and the covariance parameters grow from p(p + 1)/2 to K
+  times as many.
 statement: >-
   With a covariance for each class, the log-odds of class k against l are quadratic with Hessian Σ_l⁻¹ − Σ_k⁻¹. The
   covariance parameters grow from p(p + 1)/2 to K times that.

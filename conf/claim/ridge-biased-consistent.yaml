@@ -1,5 +1,6 @@
 number: 18
 title: Ridge is biased but consistent
+original: Ridge is biased in a finite sample. If p is fixed and λ does not grow with n, it is still consistent.
 statement: Ridge is biased at any finite sample size, but its error vanishes as n grows if p and λ stay fixed.
 study:
   reps: 500

@@ -1,5 +1,6 @@
 number: 15
 title: Ridge shrinks but never zeroes
+original: Ridge shrinks all the coefficients together, and makes none of them exactly zero.
 statement: >-
   As λ rises the norm of the ridge solution falls, and for continuous data no coefficient is exactly zero. A single
   coefficient may still grow.
@@ -8,6 +9,6 @@ holds: >-
   The coefficient vector as a whole shrinks at every step, and with probability one none of its entries is zero at a
   given λ.
 fails: >-
-  The coefficients do not all shrink together. With correlated features ridge moves weight from one to another, so a
-  coefficient can end up larger than under least squares.
+  Not every coefficient shrinks. With correlated features ridge moves weight from one to another, so a coefficient can
+  end up larger than under least squares.
 identity: shrinklab.bench.books.shrinkage.identities.ridge.ridge_no_zeros

@@ -1,9 +1,10 @@
 number: 16
 title: Ridge wins when many effects are small
+original: When many features each contribute a little to the truth, ridge usually does better than the lasso.
 statement: Ridge predicts better than the lasso when most features have an effect and those effects are of similar size.
-status: conditional
-holds: When a large share of the features have effects of about the same size.
-fails: When few features matter, and also when all of them do but a few dominate, as with β_j ∝ 1/j.
+stops: >-
+  It is not enough that every feature has some effect. If a few dominate, as with β_j ∝ 1/j, they do not each contribute
+  a little, and the lasso wins.
 study:
   reps: 200
   design: independent
@@ -35,7 +36,7 @@ control:
     says: With 50 effects that fall as 1/j, ridge has a lower risk than the lasso.
     at: {design.beta: harmonic}
     group: unequal
-counter:
+limit:
   - says: With 50 effects that fall as 1/j, none of them zero, the lasso has a lower risk than ridge.
     test: difference
     measure: risk
@@ -43,6 +44,20 @@ counter:
     of: {estimator: lasso}
     against: {estimator: ridge}
     below: 0
+flip:
+  title: The number of equal effects, of 50, above which ridge beats the lasso
+  design: independent
+  design.n: 100
+  design.p: 50
+  design.s: interval(1,50)
+  design.snr: [0.5, 2, 8]
+  estimator: [ridge, lasso]
+  estimator.n_lams: 50
+  criterion: cv
+  criterion.folds: 5
+  reps: 30
+  solve.measure: risk
+  solve.tolerance: 0.15
 show:
   measures: [risk]
   rows: [case, design.s]

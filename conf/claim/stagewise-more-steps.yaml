@@ -1,5 +1,6 @@
 number: 38
 title: Stagewise takes more steps
+original: Stagewise regression often needs more steps than stepwise selection to converge.
 statement: >-
   Stepwise search reaches least squares in at most p steps. Stagewise regression refits nothing, so it needs more unless
   the columns are orthogonal.

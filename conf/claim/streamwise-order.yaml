@@ -1,5 +1,6 @@
 number: 37
 title: Streamwise selection depends on the order
+original: In streamwise selection, the order of the features affects the result.
 statement: >-
   What streamwise selection keeps depends on the order in which the features arrive. If the true ones come last, others
   are admitted in their place and never removed.

@@ -1,5 +1,6 @@
 number: 50
 title: Wald intervals need n far above p
+original: The MLE's approximate normality, and its standard errors, need far more rows than parameters.
 statement: >-
   The standard errors of the logistic MLE can be trusted when n is far larger than p. As p/n grows the slopes are
   inflated, the intervals miss more often, and at last the MLE ceases to exist.

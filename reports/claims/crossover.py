@@ -27,7 +27,7 @@ def contrast_figure(summary: Summary, contrast: Sequence[Effect], keys: Sequence
     pair = [first.row, first.other_row or 0]
     naming = [field for field in summary.identifying_fields() if len({summary.text[field][row] for row in pair}) > 1]
     names = [summary.name(row, naming[:1]) or summary.name(row, summary.name_fields) for row in pair]
-    label, sign = summary.label(first.measure), " ÷ " if first.ratio else " − "
+    label, sign = summary.label(first.measure) + (" lost" if first.of_losses else ""), " ÷ " if first.ratio else " − "
     axis = Axis(f"{label}: {sign.join(names)}")
     markers = _Markers(summary, effects, pair, names)
     fields = [field for field in summary.identifying_fields() if is_setting(field)]
@@ -36,7 +36,8 @@ def contrast_figure(summary: Summary, contrast: Sequence[Effect], keys: Sequence
     shown = sum(len(series.x) for panel in panels for series in panel.series if isinstance(series, Points))
     caption = sentences(
         f"Each point is a paired {'ratio' if first.ratio else 'difference'} on the same data, with ±2 SE.",
-        "It has the colour of the method that this interval favours.",
+        "A method's loss is its value here less its own in the baseline." if first.of_losses else "",
+        "A point has the colour of the method that this interval favours.",
         common.marks_note(summary, rows),
         marked_note(effect.mark for effect in effects.values()),
         common.truncation_note(shown, len(rows), "settings"),
@@ -53,7 +54,7 @@ class _Markers:
         self._sign = summary.measure(first.measure).better or -1
         colours = [summary.colour(row) for row in pair]
         colours[1] = shade(colours[1], -0.55) if colours[0] == colours[1] else colours[1]
-        word = "Better" if summary.measure(first.measure).better else "Lower"
+        word = "Loses less" if first.of_losses else "Better" if summary.measure(first.measure).better else "Lower"
         self._styles = {
             1: Points((), (), label=f"{word}: {names[0]}", colour=colours[0], size=5.5),
             -1: Points((), (), label=f"{word}: {names[1]}", colour=colours[1], size=5.5, marker="s"),

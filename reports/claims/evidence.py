@@ -2,10 +2,9 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 
-from shrinklab.reports.model.document import Cell, Estimate, Table, Verdict
+from shrinklab.reports.model.document import Cell, Estimate, Table
 from shrinklab.reports.model.results import is_setting
 from shrinklab.reports.model.rounding import estimate_parts, justified_digits, number_text
 from shrinklab.reports.model.summary import Summary
@@ -13,7 +12,7 @@ from shrinklab.reports.model.text import MARKED, counted, sentences
 
 from .results import Agreement, Effect, Finding, Role, Simulation
 
-_ROLES = {"rule": "Rule", "control": "Control", "counter": "Where the wording fails"}
+_ROLES = {"rule": "Rule", "control": "Control", "counter": "Where the wording fails", "limit": "Where it stops"}
 RESULTS = {"supported": "met", "inconclusive": "not met", "contradicted": "refuted"}
 """For a single test or a control. The words of a verdict are kept for a claim, where its status stands beside them."""
 _QUOTED = 3
@@ -23,7 +22,9 @@ def effect_name(summary: Summary, effect: Effect) -> str:
     """What was measured, and where, as in "Risk: Lasso − Ridge · s = 50"."""
     row, other, sign = effect.row, effect.other_row, " ÷ " if effect.ratio else " − "
     names = dict.fromkeys(filter(None, (effect.measure, effect.other_measure)))
-    what = sign.join(map(summary.label, names)) + (" (log)" if effect.log else "")
+    what = (
+        sign.join(map(summary.label, names)) + (" (log)" if effect.log else "") + (" lost" if effect.of_losses else "")
+    )
     fields = summary.identifying_fields()
     if other is not None:
         differing = [field for field in fields if summary.text[field][row] != summary.text[field][other]]
@@ -70,8 +71,10 @@ def findings_table(name: str, summary: Summary, findings: Sequence[Finding]) -> 
     columns = ("Part", "Test", "Measured", *effect_columns, "Replications", "Needed", "Result")
     reasons = dict.fromkeys(finding.withheld for finding in findings if finding.withheld)
     partly = any(finding.role == "control" and finding.verdict == "supported" for finding in findings)
+    for_most = any(finding.most for finding in findings)
     caption = sentences(
-        "A control is met only if all its tests are." if partly and controls.total() > 1 else "",
+        "A control is met only if all its tests are." if partly and controls.total() > 1 and not for_most else "",
+        "A test for most settings is met if more than half of its rows are." if for_most else "",
         *(f"A result is withheld because {reason}." for reason in reasons),
     )
     return Table(f"{name}-tests", "Tests", columns, tuple(rows), keys=3, grouped=2, caption=caption, listing=True)
@@ -87,29 +90,65 @@ def gaps_table(name: str, agreement: Agreement) -> Table:
     return Table(f"{name}-tests", f"Tests, on {title}", columns, rows, keys=2, grouped=1, listing=True)
 
 
-def measurements_table(name: str, agreement: Agreement) -> Table | None:
-    """What was measured beside an identity's tests, under the heading of each part if there is a counter case."""
-    parts = {_ROLES["counter"]: agreement.counter, "Also measured": agreement.facts}
-    rows = tuple((part, one.what, _estimate(one.value, one.se)) for part, values in parts.items() for one in values)
-    table = Table(f"{name}-values", "Measurements", ("Part", "Quantity", "Value (SE)"), rows, listing=True)
-    if agreement.counter:
-        return replace(table, keys=2, grouped=1)
-    return replace(table, columns=table.columns[1:], rows=tuple(row[1:] for row in rows)) if rows else None
+def measurements_table(name: str, agreement: Agreement, z: float) -> Table | None:
+    """An identity's counterexample and its limit, each with what was needed of it; and what else was measured."""
+    rows: list[tuple[Cell, ...]] = []
+    for part, values in ((_ROLES["counter"], agreement.counter), (_ROLES["limit"], agreement.limit)):
+        for one in values:
+            result = RESULTS["supported" if one.clears(z) else "inconclusive"]
+            rows.append((part, one.what, _estimate(one.value, one.se), _needed(one.above, math.inf), result))
+    columns = ("Part", "Quantity", "Value (SE)", "Needed", "Result")[: 5 if rows else 3]
+    rows += [("Also measured", one.what, _estimate(one.value, one.se), None, None) for one in agreement.facts]
+    body = tuple(row[: len(columns)] for row in rows)
+    return Table(f"{name}-values", "Measurements", columns, body, keys=2, grouped=1, listing=True) if rows else None
+
+
+def premises_table(name: str, premises: Sequence[tuple[str, bool]]) -> Table:
+    rows = tuple((says, RESULTS["supported" if met else "inconclusive"]) for says, met in premises)
+    return Table(f"{name}-premises", "The counterexample's premises", ("Premise", "Result"), rows, listing=True)
+
+
+def losses_table(name: str, summary: Summary, simulation: Simulation) -> Table | None:
+    """What each of two methods loses against the baseline, beside their plain difference."""
+    if not simulation.losses:
+        return None
+    settings, some = [field for field in summary.identifying_fields() if is_setting(field)], simulation.losses[0]
+    first, second = (summary.name(effect.row, summary.name_fields) for effect in (some.first, some.second))
+    rows = tuple(
+        (
+            summary.name(loss.gap.row, settings),
+            *(
+                _estimate(one.value, one.se, mark=one.mark)
+                for one in (loss.first, loss.second, loss.gap, loss.difference)
+            ),
+        )
+        for loss in simulation.losses
+    )
+    columns = ("Setting", f"{first} loses", f"{second} loses", "Difference of the losses", f"{first} − {second}")
+    caption = "Estimate (SE). A loss is a method's value here less its own in the baseline, on the same random numbers."
+    title = f"{summary.label(some.gap.measure)}: what each method loses"
+    return Table(f"{name}-losses", title, columns, rows, caption=caption)
 
 
 def highlights(evidence: Simulation | Agreement | None, role: Role) -> tuple[tuple[str, str], ...]:
-    """A few results of the rule or the counter case, each named and quoted. Tests that were not met come first."""
+    """A few results of one part, each named and quoted. Tests that were not met come first."""
     if evidence is None:
         return ()
     if isinstance(evidence, Agreement):
-        if role == "counter":
-            return tuple((one.what, _quoted(one.value, one.se)) for one in evidence.counter[:_QUOTED])
-        return tuple(_gap_highlights(evidence)[:_QUOTED])
+        if role == "rule":
+            return tuple(_gap_highlights(evidence)[:_QUOTED])
+        measurements = evidence.counter if role == "counter" else evidence.limit
+        return tuple((one.what, _quoted(one.value, one.se)) for one in measurements[:_QUOTED])
     summary = Summary(evidence.results)
     findings = [finding for finding in evidence.findings if finding.role == role and finding.effect.count]
+    quotes = []
+    for says in dict.fromkeys(finding.says for finding in findings if finding.most):
+        results = Counter(RESULTS[finding.verdict] for finding in findings if finding.says == says)
+        quotes.append(("Settings in which the test is met", f"{results['met']} of {results.total()}"))
+        quotes += [("Settings in which it is refuted", str(results["refuted"]))] if results["refuted"] else []
+    findings = [finding for finding in findings if not finding.most]
     firsts = {finding.says: finding for finding in reversed(findings)}.values()
     findings.sort(key=lambda finding: (finding.verdict == "supported", finding not in firsts))
-    quotes = []
     for finding in findings[:_QUOTED]:
         needed = "" if finding.verdict == "supported" else f" · needed {_needed(*finding.allowed)}"
         effect = finding.effect
@@ -124,17 +163,5 @@ def _gap_highlights(agreement: Agreement) -> list[tuple[str, str]]:
     if missed := [gap for gap in gaps if gap.verdict != "supported"]:
         return [(gap.what, _quoted(gap.value, None)) for gap in missed]
     largest = max((gap.value for gap in gaps), default=math.nan)
-    what = f"Largest gap in {counted(len(gaps), 'test')} on {counted(agreement.data_sets, 'data set')}"
+    what = f"Largest relative gap between two routes, in {counted(len(gaps), 'test')} on {counted(agreement.data_sets, 'data set')}"
     return [(what, _quoted(largest, None))]
-
-
-def gaps_summary(agreement: Agreement) -> str:
-    """How many tests of the rule were met and how many of the control refuted, with the closest gap of each."""
-
-    def part(role: Role, result: Verdict, extreme: str, pick: Callable[..., float]) -> str:
-        gaps = [gap for gap in agreement.gaps if gap.role == role]
-        share = f"{sum(gap.verdict == result for gap in gaps)} of {counted(len(gaps), 'test')} {RESULTS[result]}"
-        value = _quoted(pick((gap.value for gap in gaps), default=math.nan), None)
-        return f"{_ROLES[role]}: {share}, {extreme} gap {value}."
-
-    return f"{part('rule', 'supported', 'largest', max)} {part('control', 'contradicted', 'smallest', min)}"

@@ -1,25 +1,23 @@
 """The table and figures of a Monte Carlo claim. What the claim leaves open is chosen from its tests."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
+from shrinklab.reports.figures.by_method import methods_figure
 from shrinklab.reports.figures.common import thinned
 from shrinklab.reports.figures.curves import curves_figure, tradeoff_figure
 from shrinklab.reports.figures.trends import trend_figure
 from shrinklab.reports.model.document import Figure, Table
-from shrinklab.reports.model.labels import key_symbol
 from shrinklab.reports.model.results import Layout
-from shrinklab.reports.model.rounding import number_text
 from shrinklab.reports.model.summary import Summary
-from shrinklab.reports.model.text import listed, lowered, sentences
+from shrinklab.reports.model.text import listed, lowered
 from shrinklab.reports.tables.summary import measure_table
 
 from .crossover import contrast_figure
 from .results import Simulation
 
 _MOST_COLUMNS = 6
-_SIZES = tuple(f"design.{key}" for key in ("n", "p", "s", "rho", "norm2", "sigma", "snr", "delta", "nu"))
 
 
 def _tested_measures(simulation: Simulation) -> list[str]:
@@ -49,22 +47,11 @@ def simulation_table(name: str, summary: Summary, simulation: Simulation) -> Tab
     table = measure_table(summary, summary.rows, Layout(rows, columns, measures), f"{name}-results", title)
     repeats = table.keys > 1 and len(list(groupby(row[0] for row in table.rows))) <= len(table.rows) / 2
     caption = table.caption.removeprefix(f"{summary.label(measures[0])}. ")
-    caption = sentences(caption, _shared_sizes(simulation.fixed))
     return replace(table, grouped=max(table.grouped, int(repeats)), caption=caption)
 
 
-def _shared_sizes(fixed: Mapping[str, object]) -> str:
-    idle = {"design.nu"} if fixed.get("design.noise") == "gaussian" else set()
-    sizes = [
-        f"{key_symbol(key)}\xa0=\xa0{number_text(value, figures=6)}"
-        for key in _SIZES
-        if key not in idle and isinstance(value := fixed.get(key), int | float)
-    ]
-    return f"In every setting {listed(sizes)}." if sizes else ""
-
-
 def simulation_figures(name: str, summary: Summary, simulation: Simulation) -> list[Figure]:
-    """The claim's figures, with `name` before each file's stem."""
+    """The claim's figures, the most telling first, with `name` before each file's stem."""
     figures = (figure for figure in _figures(summary, simulation) if figure)
     return [replace(thinned(figure), name=f"{name}-{figure.name}") for figure in figures]
 
@@ -78,6 +65,8 @@ def _figures(summary: Summary, simulation: Simulation) -> Iterator[Figure | None
     plots = [(measure, key) for measure, key in simulation.plots if key in (keys if contrast else counts)]
     if not simulation.plots:
         plots = [(_tested_measures(simulation)[0], key) for key in keys[:1]]
+    if simulation.losses or not simulation.plots:
+        yield contrast
     for key in dict.fromkeys(key for _, key in plots):
         measures = [measure for measure, along in plots if along == key]
         if {"bias2", "variance"} <= set(measures):
@@ -85,7 +74,10 @@ def _figures(summary: Summary, simulation: Simulation) -> Iterator[Figure | None
             measures = [measure for measure in measures if measure not in ("bias2", "variance", "risk")]
         yield from (trend_figure(summary, summary.rows, measure, key) for measure in measures)
     yield curves_figure(summary)
-    yield contrast
+    if simulation.plots and not simulation.losses:
+        yield contrast
+    if not plots and not contrast:
+        yield from (methods_figure(summary, summary.rows, measure) for measure in _tested_measures(simulation))
 
 
 def missing_note(summary: Summary, simulation: Simulation) -> str:

@@ -1,24 +1,24 @@
-"""The report of a set of claims."""
+"""The report of a set of claims: an overview, and then each section."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 
 import pandas as pd
 
-from shrinklab.reports.model.document import Block, Card, Command, Details, Document, Paragraph, Section
+from shrinklab.reports.model.document import Block, Command, Document, Figure, Gallery, Link, Paragraph, Section, walk
 from shrinklab.reports.model.results import GROUPS
-from shrinklab.reports.model.summary import Summary
-from shrinklab.reports.model.text import PARTIAL, counted, listed
+from shrinklab.reports.model.text import PARTIAL, counted, listed, sentences
 from shrinklab.reports.render.folder import write_document, write_text
 from shrinklab.reports.render.spreadsheet import frame_csv
-from shrinklab.reports.sweep import failure_blocks, footer
+from shrinklab.reports.sweep import footer
 
 from . import verdicts
-from .evidence import findings_table, gaps_summary, gaps_table, measurements_table
-from .monte_carlo import missing_note, simulation_figures, simulation_table
-from .results import Agreement, BookResults, ClaimResult, Simulation
+from .claim_section import claim_section
+from .results import BookResults, ClaimResult
+
+_MOST_ON_ONE_PAGE = 8
+"""Claims."""
 
 
 def write_book_report(book: BookResults, folder: Path) -> None:
@@ -38,27 +38,34 @@ def _all_cells(book: BookResults) -> pd.DataFrame:
 
 
 def book_document(book: BookResults) -> Document:
-    """The verdicts in overview, then each claim with its evidence, then how claims are judged."""
+    """Pictures and the verdicts in overview, then each claim with its evidence, then how claims are judged."""
     claims, cards = book.claims, verdicts.cards(book.claims)
-    parts: list[tuple[str, list[Block]]] = [
-        (verdicts.FINDINGS, [Paragraph(verdicts.ABOUT_CARDS), *cards] if cards else []),
-        ("Every verdict", [verdicts.verdict_table(claims)]),
-    ]
+    paged = len(claims) > _MOST_ON_ONE_PAGE
+    own = {claim.id: claim_section(claim, book) for claim in claims}
+    sections = [Section(verdicts.FINDINGS, verdicts.FINDINGS, tuple(cards))] if cards else []
+    parts: list[tuple[str, list[Block]]] = []
     for heading, group in groupby(claims, lambda claim: claim.section_heading):
         members = list(group)
-        tables = [table for claim in members for table in claim.comparisons]
-        parts.append((heading, [*tables, *(_claim_section(claim, book.source) for claim in members)]))
+        contents = [verdicts.contents_table(members)] if paged else []
+        parts.append((heading, [*contents, *(own[claim.id] for claim in members)]))
+    parts.append(("Every verdict", [verdicts.verdict_table(claims)]))
     parts.append(("How claims are judged", list(_methodology(book))))
-    sections: list[Section] = []
-    for title, blocks in (part for part in parts if part[1]):
+    for title, blocks in parts:
         repeated = any(section.title == title for section in sections)
-        sections.append(Section(f"{title} {len(sections)}" if repeated else title, title, tuple(blocks)))
-    return Document(
-        book.title,
-        (Paragraph(headline(book), "lead"), *_warnings(book), verdicts.tally(claims), *sections),
-        subtitle=_subtitle(book),
-        footer=footer(book.plan_id, book.versions),
-    )
+        sections.append(Section(f"{title} {len(sections)}" if repeated else title, title, tuple(blocks), paged))
+    gallery = [_gallery(book, own)] if paged else []
+    opening = (Paragraph(headline(book), "lead"), *_warnings(book), *filter(None, gallery), verdicts.tally(claims))
+    return Document(book.title, (*opening, *sections), _subtitle(book), footer(book.plan_id, book.versions))
+
+
+def _gallery(book: BookResults, sections: dict[str, Section]) -> Gallery | None:
+    """Of each claim that the book names, its first picture; or where it flips."""
+    claims, items = {claim.id: claim for claim in book.claims}, []
+    for claim in (claims[name] for name in book.pictures if name in claims):
+        figures = [block for block in walk(sections[claim.id].blocks) if isinstance(block, Figure)]
+        flips = [figure for figure in figures if figure.name == f"{claim.id}-flip"]
+        items += [(Link(claim.heading, claim.anchor), figure) for figure in (flips or figures)[:1]]
+    return Gallery(tuple(items)) if items else None
 
 
 def _subtitle(book: BookResults) -> str:
@@ -74,20 +81,30 @@ def _subtitle(book: BookResults) -> str:
 
 
 def headline(book: BookResults) -> str:
-    """How many claims are supported, and in what form."""
-    claims = book.claims
+    """How many claims are supported, and in what form. Those that the source does not make are counted apart."""
+    stated = [claim for claim in book.claims if not claim.implied]
+    companions = [claim for claim in book.claims if claim.implied]
+    apart = _outcomes(companions, "supported")
+    whose = f" that {book.source} makes" if companions else ""
+    doubtful = sum(not claim.badge.confirmed for claim in book.claims)
+    return sentences(
+        f"Of {counted(len(stated), 'claim')}{whose}, {_outcomes(stated, 'supported as stated')}." if stated else "",
+        f"Of {counted(len(companions), 'companion claim')}, which {book.source} does not make, {apart}."
+        if apart
+        else "",
+        f"For {doubtful}, this run does not establish the case where the wording fails." if doubtful else "",
+    )
+
+
+def _outcomes(claims: Sequence[ClaimResult], plainly: str) -> str:
     held = [claim for claim in claims if claim.verdict == "supported"]
     counts = {
-        "supported as stated": sum(not claim.qualified for claim in held),
-        "conditional and supported only in part": sum(claim.status == "conditional" for claim in held),
-        "misstated and supported only as corrected": sum(claim.status == "misstated" for claim in held),
+        plainly: sum(not claim.qualified for claim in held),
+        "conditional and supported in part": sum(claim.status == "conditional" for claim in held),
+        "misstated and supported as corrected": sum(claim.status == "misstated" for claim in held),
         **{word: sum(claim.verdict == word for claim in claims) for word in ("contradicted", "inconclusive")},
     }
-    parts = [f"{count} {'is' if count == 1 else 'are'} {what}" for what, count in counts.items() if count]
-    text = f"Of {counted(len(claims), 'claim')}, {listed(parts)}."
-    if doubtful := sum(not claim.badge.confirmed for claim in claims):
-        text += f" For {doubtful}, this run does not establish the case where the wording fails."
-    return text
+    return listed([f"{count} {'is' if count == 1 else 'are'} {what}" for what, count in counts.items() if count])
 
 
 def _warnings(book: BookResults) -> Iterator[Block]:
@@ -98,40 +115,20 @@ def _warnings(book: BookResults) -> Iterator[Block]:
         yield Paragraph(f"Fits failed in {listed(failing)}. What they touch is marked {PARTIAL}.", "warning")
 
 
-def _claim_section(claim: ClaimResult, source: str) -> Section:
-    about = verdicts.KINDS[claim.kind] + (f" · implied by {source}, not stated in it" if claim.implied else "")
-    blocks: list[Block | None] = [replace(claim.badge, note=about), Paragraph(claim.statement, "statement")]
-    if claim.qualified:
-        blocks.append(Card(verdicts.sides(claim, quoting=False)))
-    elif claim.verdict != "supported":
-        blocks.append(Paragraph(verdicts.why_unsupported(claim), "warning"))
-    if claim.missing:
-        blocks.append(Paragraph(f"Missing from the store: {listed(claim.missing)}.", "warning"))
-    blocks += claim.figures
-    if isinstance(evidence := claim.evidence, Agreement):
-        tables = tuple(filter(None, (gaps_table(claim.id, evidence), measurements_table(claim.id, evidence))))
-        blocks += [Details(gaps_summary(evidence), tables)] if claim.verdict == "supported" else tables
-    elif isinstance(evidence, Simulation):
-        summary = Summary(evidence.results)
-        blocks += simulation_figures(claim.id, summary, evidence)
-        blocks += [findings_table(claim.id, summary, evidence.findings), simulation_table(claim.id, summary, evidence)]
-        notes = filter(None, (*evidence.results.notes, missing_note(summary, evidence)))
-        blocks += [*(Paragraph(note, "note") for note in notes), *failure_blocks(summary)]
-    return Section(claim.anchor, claim.heading, (*filter(None, blocks), Command(claim.command)))
-
-
 def _methodology(book: BookResults) -> Iterator[Block]:
     yield Paragraph(
-        "A verdict judges the statement printed with it, which is the claim as corrected and bounded. The status "
-        "beside it says how the original wording fares: as stated, conditional or misstated. The last two rest on a "
-        "measured case in which that wording fails, and are marked unconfirmed if this run does not establish it."
+        f"A verdict judges the statement that was tested. The status beside it judges the words of {book.source}, with "
+        "their premises and their hedges: as stated, conditional or misstated. The last two are earned by a "
+        "counterexample that meets those premises, and are marked unconfirmed if this run does not establish one. A "
+        "case outside the premises, or an exception to a “usually”, only shows where a claim stops."
     )
     if book.sweeps:
         yield Paragraph(
             f"A Monte Carlo test is met when its effect clears what is needed by {book.z:g} standard errors, "
             "refuted when it falls short by as many, and otherwise not met. Rates are judged by their Wilson bounds. "
             "All cells share their random numbers, so differences are paired. A claim is supported when its "
-            "whole rule is met and no control is, and contradicted when a test of its rule is refuted."
+            "whole rule is met and no control is, and contradicted when a test of its rule is refuted. A test for "
+            "most settings needs more than half of them."
         )
     if len(book.sweeps) < len(book.claims):
         yield Paragraph(

@@ -9,7 +9,7 @@ from typing import Literal
 from shrinklab.reports.model.document import Badge, Figure, Table, Verdict
 from shrinklab.reports.model.results import Layout, SweepResults
 
-Role = Literal["rule", "control", "counter"]
+Role = Literal["rule", "control", "counter", "limit"]
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,20 @@ class Effect:
     log: bool = False
     mark: str = ""
     """Why it cannot be trusted."""
+    of_losses: bool = False
+    """Whether each side is taken less the same method in a baseline setting."""
+
+
+@dataclass(frozen=True)
+class Loss:
+    """What two methods lose in one setting against their baseline, and how they differ."""
+
+    gap: Effect
+    """The first's loss less the second's."""
+    first: Effect
+    second: Effect
+    difference: Effect
+    """The first less the second, with no baseline."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +59,8 @@ class Finding:
     """Why the verdict is inconclusive whatever the effect."""
     group: str = ""
     """Tests of different groups are separate controls."""
+    most: bool = False
+    """Whether its test need be met in only most of its cells."""
 
 
 @dataclass(frozen=True)
@@ -58,8 +74,7 @@ class Simulation:
     layout: Layout = field(default_factory=Layout)
     plots: tuple[tuple[str, str], ...] = ()
     """Each is a measure, and the key to draw it against."""
-    fixed: Mapping[str, object] = field(default_factory=dict)
-    """The design's keys that are the same in every setting."""
+    losses: tuple[Loss, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -78,6 +93,11 @@ class Measurement:
     what: str
     value: float
     se: float | None = None
+    above: float = 0.0
+    """What it is to exceed, in a counterexample or a limit."""
+
+    def clears(self, z: float) -> bool:
+        return self.value - z * (self.se or 0.0) > self.above
 
 
 @dataclass(frozen=True)
@@ -88,6 +108,17 @@ class Agreement:
     gaps: tuple[Gap, ...]
     counter: tuple[Measurement, ...] = ()
     facts: tuple[Measurement, ...] = ()
+    limit: tuple[Measurement, ...] = ()
+    settings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Flip:
+    """Where a trade-off changes sides, as `solve` found it."""
+
+    title: str
+    results: SweepResults
+    command: str
 
 
 @dataclass(frozen=True)
@@ -98,18 +129,26 @@ class ClaimResult:
     section_heading: str
     title: str
     statement: str
+    original: str
     status: str
     implied: bool
     holds: str
     fails: str
+    stops: str
     command: str
     """Reruns it."""
+    variation: str
+    """Runs it with something changed."""
     evidence: Simulation | Agreement | None
     """None for an identity that has not been checked."""
     verdict: Verdict = "inconclusive"
     control: Verdict | None = None
     counter: Verdict | None = None
     """Of the measured case in which the wording fails."""
+    limit: Verdict | None = None
+    premises: tuple[tuple[str, bool], ...] = ()
+    """The source's, each with whether the counterexample meets it."""
+    flip: Flip | None = None
     figures: tuple[Figure, ...] = ()
     comparisons: tuple[Table, ...] = ()
     """The book's own tables, which open the claim's section."""
@@ -127,6 +166,8 @@ class ClaimResult:
 
     @property
     def badge(self) -> Badge:
+        if self.implied and not self.qualified:
+            return Badge(self.verdict, "companion")
         return Badge(self.verdict, self.status, confirmed=not self.qualified or self.counter == "supported")
 
     @property
@@ -153,6 +194,8 @@ class BookResults:
     miss: float
     """By how much an identity's control must miss."""
     versions: Mapping[str, str] = field(default_factory=dict)
+    pictures: tuple[str, ...] = ()
+    """The ids of the claims whose pictures open the report."""
 
     @property
     def sweeps(self) -> dict[str, SweepResults]:

@@ -15,18 +15,15 @@ from .results import Agreement, ClaimResult, Simulation
 
 KINDS = {"identity": "Identity", "monte_carlo": "Monte Carlo"}
 FINDINGS = "What holds and what does not"
-ABOUT_CARDS = (
-    "These claims are not simply supported as worded. Each is given in the form that was tested, then with what this "
-    "run measured. A gap is the relative discrepancy between two routes to one answer."
-)
 
 _MEANINGS = {
     "contradicted": "The results go against the claim.",
     "inconclusive": "The results neither back the claim nor rule it out.",
     "misstated": "False as worded. A corrected form holds.",
-    "conditional": "True in part of the stated range, and false in another.",
+    "conditional": "True in part of what it covers, with a counterexample that meets its premises.",
     "unconfirmed": "The narrowed claim holds. This run does not show that the wording fails.",
-    "as stated": "True as worded.",
+    "as stated": "True as worded, with its premises and hedges.",
+    "companion": "A standard result that the source does not state. It says nothing for or against the source.",
 }
 
 Claims = Sequence[ClaimResult]
@@ -45,9 +42,13 @@ def by_badge(claims: Claims) -> dict[Badge, list[ClaimResult]]:
 
 
 def tally_line(claims: Claims) -> str:
-    """How many claims have each verdict, in one sentence."""
-    parts = (f"{len(group)} {table_parts.cell_text(badge)}" for badge, group in by_badge(claims).items())
-    return f"{counted(len(claims), 'claim')}: {', '.join(parts)}."
+    """How many claims have each verdict, with the companions apart."""
+    lines = []
+    for noun, implied in (("claim", False), ("companion", True)):
+        if some := [claim for claim in claims if claim.implied == implied]:
+            parts = (f"{len(group)} {table_parts.cell_text(badge)}" for badge, group in by_badge(some).items())
+            lines.append(f"{counted(len(some), noun)}: {', '.join(parts).replace(' (companion)', '')}.")
+    return " ".join(lines)
 
 
 def tally(claims: Claims) -> Tally:
@@ -60,19 +61,21 @@ def tally(claims: Claims) -> Tally:
     return Tally(tuple(Count(badge, _MEANINGS[_outcome(badge)], tuple(map(link, group))) for badge, group in groups))
 
 
-def sides(claim: ClaimResult, quoting: bool) -> tuple[Side, ...]:
+def sides(claim: ClaimResult, quoting: bool = True) -> tuple[Side, ...]:
     """Where the wording holds and where it fails. A side that the results do not back is not asserted."""
-    rule, counter = (highlights(claim.evidence, role) if quoting else () for role in ("rule", "counter"))
+    counter = highlights(claim.evidence, "counter") if quoting else ()
     if claim.verdict == "supported":
-        first = Side("Where it holds", claim.holds, rule, tone="holds")
+        first = Side("Where it holds", claim.holds, tone="holds")
     else:
-        first = Side("Not shown to hold", why_unsupported(claim) + _expected(claim.holds), rule, tone="open")
+        first = Side("Not shown to hold", why_unsupported(claim) + _expected(claim.holds), tone="open")
     if not claim.qualified:
         return (first,)
     if claim.counter == "supported":
         return first, Side("Where it fails", claim.fails, counter, tone="fails")
     found = "The results go against" if claim.counter == "contradicted" else "The results do not establish"
     doubt = f"{found} the case that would make the wording {claim.status}."
+    if unmet := [says for says, met in claim.premises if not met]:
+        doubt = f"The counterexample is outside the premises, which include “{unmet[0]}”."
     return first, Side("Not shown to fail", doubt + _expected(claim.fails), counter, tone="open")
 
 
@@ -97,7 +100,12 @@ def cards(claims: Claims) -> list[Card]:
     """One for each claim that is not simply supported as stated."""
     ordered = (claim for group in by_badge(claims).values() for claim in group)
     return [
-        Card(sides(claim, quoting=True), Link(claim.heading, claim.anchor), badge=claim.badge, text=claim.statement)
+        Card(
+            sides(claim, quoting=False),
+            Link(claim.heading, claim.anchor),
+            claim.badge,
+            claim.original or claim.statement,
+        )
         for claim in ordered
         if claim.qualified or claim.verdict != "supported"
     ]
@@ -115,6 +123,12 @@ def verdict_table(claims: Claims) -> Table:
     return Table("verdicts", "Verdicts", columns, rows, keys=2, grouped=1, caption=caption, listing=True)
 
 
+def contents_table(claims: Claims) -> Table:
+    """Of one section."""
+    rows = tuple((Link(claim.heading, claim.anchor), claim.badge) for claim in claims)
+    return Table(f"verdicts-{claims[0].section}", "In this section", ("Claim", "Verdict"), rows, listing=True)
+
+
 def terminal_table(claims: Claims) -> Table:
     """Narrower, and with the ids that a user types."""
     rows = tuple((c.section_heading, c.id, c.badge, _control(c)) for c in claims)
@@ -127,7 +141,7 @@ def claims_frame(claims: Claims) -> pd.DataFrame:
     names = ("id", "section", "kind", "status", "verdict", "control", "counter")
     effects = [prefix + name for prefix in ("", "control_") for name in ("effect", "effect_se", "reps")]
     rows = [[*(getattr(c, name) for name in names), *_effect(c, "rule"), *_effect(c, "control")] for c in claims]
-    return pd.DataFrame(rows, columns=[*names, *effects], dtype=object)
+    return pd.DataFrame(rows, columns=[*names, *effects], dtype=object).assign(companion=[c.implied for c in claims])
 
 
 def _effect(claim: ClaimResult, role: str) -> tuple[float | None, float | None, int | None]:

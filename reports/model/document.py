@@ -263,7 +263,7 @@ class Side:
     text: str
     evidence: tuple[tuple[str, str], ...] = ()
     """What was measured, and its value."""
-    tone: Literal["holds", "fails", "open"] = "open"
+    tone: Literal["holds", "fails", "open", "quoted"] = "open"
 
 
 @dataclass(frozen=True)
@@ -291,10 +291,20 @@ class Section:
     anchor: str
     title: str
     blocks: tuple[Block, ...]
+    is_page: bool = False
+    """Whether, at the top of a document, it has an HTML page of its own."""
     kind: Literal["section"] = "section"
 
 
-Block = Paragraph | Command | Badge | Tally | Card | Table | Figure | Details | Section
+@dataclass(frozen=True)
+class Gallery:
+    """Figures that stand elsewhere in the document, each with a link to its place."""
+
+    items: tuple[tuple[Link, Figure], ...]
+    kind: Literal["gallery"] = "gallery"
+
+
+Block = Paragraph | Command | Badge | Tally | Card | Table | Figure | Gallery | Details | Section
 
 
 @dataclass(frozen=True)

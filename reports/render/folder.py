@@ -6,14 +6,15 @@ from pathlib import Path
 from shrinklab.reports.model.document import Document, Figure, Table, walk
 from shrinklab.reports.model.text import slug
 
-from .html import File, document_html
+from .html import File, page_html
 from .latex import table_latex
 from .markdown import document_markdown, table_markdown
+from .pages import pages
 from .spreadsheet import table_csv
 
 
 def write_document(document: Document, folder: Path) -> None:
-    """Write index.html, report.md, figures/NAME.{svg,pdf} and tables/NAME.{csv,md,tex}: the same bytes every time."""
+    """Write its pages, report.md, figures/NAME.{svg,pdf} and tables/NAME.{csv,md,tex}: the same bytes every time."""
     tables = [block for block in walk(document.blocks) if isinstance(block, Table)]
     figures = [block for block in walk(document.blocks) if isinstance(block, Figure)]
     stems = _stems(tables) | _stems(figures)
@@ -31,7 +32,8 @@ def write_document(document: Document, folder: Path) -> None:
         (folder / file.path).parent.mkdir(parents=True, exist_ok=True)
         (folder / file.path).write_bytes(file.content)
     write_text(folder / "report.md", document_markdown(document, stems))
-    write_text(folder / "index.html", document_html(document, files, drawings))
+    for page in pages(document):
+        write_text(folder / page.file, page_html(document, page, files, drawings))
 
 
 def _table_files(table: Table, stem: str) -> list[File]:

@@ -1,4 +1,4 @@
-"""A document as one HTML page that needs no other file. Its one script adds PNG to the downloads."""
+"""A document's HTML pages. Each needs no other file, and reads without its script."""
 
 from __future__ import annotations
 
@@ -14,6 +14,7 @@ from shrinklab.reports.model.document import Document, Estimate, Table
 from shrinklab.reports.model.text import plain_lines, slug
 
 from . import table_parts
+from .pages import INDEX, WHOLE, Page
 
 if TYPE_CHECKING:
     from .svg import Drawing, Tile
@@ -48,11 +49,14 @@ class File:
         return _data_uri(_FORMATS[self.path.rpartition(".")[2]][1], self.content)
 
 
-def document_html(document: Document, files: Mapping[int, Sequence[File]], drawings: Mapping[int, Drawing]) -> str:
+def page_html(
+    document: Document, page: Page, files: Mapping[int, Sequence[File]], drawings: Mapping[int, Drawing]
+) -> str:
     """`files` holds those of each table and figure, and `drawings` each drawn figure, by its `id`."""
     environment = _environment()
     environment.filters.update(files=lambda block: files[id(block)], drawing=lambda figure: drawings[id(figure)])
-    return environment.get_template("page.html").render(document=document).lstrip()
+    environment.filters.update(address=page.address)
+    return environment.get_template("page.html").render(document=document, page=page, INDEX=INDEX, WHOLE=WHOLE).lstrip()
 
 
 def table_html(table: Table) -> str:
@@ -70,7 +74,7 @@ def _environment() -> jinja2.Environment:
         keep_trailing_newline=True,
         finalize=lambda value: plain_lines(value) if type(value) is str else value,
     )
-    environment.filters.update(slug=slug, data_uri=_tile_uri)
+    environment.filters.update(slug=slug, address=lambda anchor: f"#{slug(anchor)}", data_uri=_tile_uri)
     environment.tests["estimate"] = lambda cell: isinstance(cell, Estimate)
     environment.globals.update(table_parts=table_parts, tail_widths=_tail_widths)
     return environment

@@ -94,6 +94,8 @@ def _blocks(blocks: Iterable[doc.Block], stems: Mapping[int, str], level: int) -
                     + "".join(f"\n  - {_paragraph(f'{what}: {value}')}" for what, value in side.evidence)
                     for side in block.sides
                 )
+            case doc.Gallery():
+                yield "\n".join(f"- {_cell(link)}" for link, _ in block.items)
             case doc.Table():
                 yield table_markdown(block).rstrip()
             case doc.Figure():

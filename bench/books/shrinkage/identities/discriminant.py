@@ -7,7 +7,7 @@ import scipy
 from numpy.random import Generator
 
 from shrinklab import estimators
-from shrinklab.bench.books.shrinkage.routes.class_data import GaussianClasses, cls, separable
+from shrinklab.bench.books.shrinkage.routes.class_data import SEPARABLE, GaussianClasses, cls, separable
 from shrinklab.bench.books.shrinkage.routes.formulas import affine_fit, pooled_covariance
 from shrinklab.bench.books.shrinkage.routes.numerics import dimension, quadratic_hessian
 from shrinklab.bench.books.shrinkage.routes.properties import discriminant_norms, is_refused, keeps_growing
@@ -16,6 +16,9 @@ from shrinklab.bench.claims.recorder import Recorder, distance
 from shrinklab.estimators.core.arrays import Array
 
 _K, _P = 3, 5
+_CLASSES = (
+    "Three normal classes; n = 200, p = 5, priors (0.2, 0.3, 0.5), centres 0, 2e₁ and 2e₂, and correlation 0.5^|i−j|."
+)
 
 
 def _three_classes(scales: list[float]) -> GaussianClasses:
@@ -41,6 +44,7 @@ def _softmax(discriminants: Array) -> Array:
 
 
 def lda_linear_discriminant(rng: Generator, log: Recorder) -> None:
+    log.settings(_CLASSES)
     shared, unequal = _three_classes([1, 1, 1]), _three_classes([1, 2, 3])
     for X, y in log.each(shared.sample(rng, 200) for _ in range(50)):
         log_posterior, delta = shared.log_posterior(X), _linear_discriminants(shared, shared.covariances[0], X)
@@ -65,6 +69,7 @@ def _log_odds_hessian(model: Any, k: int, other: int) -> Array:
 
 
 def qda_quadratic(rng: Generator, log: Recorder) -> None:
+    log.settings(_CLASSES, "Their covariances are 1, 2 and 3 times that matrix.")
     unequal, shared = _three_classes([1, 2, 3]), _three_classes([1, 1, 1])
     precisions, separate, pooled = np.linalg.inv(unequal.covariances), [], []
     for X, y in log.each(unequal.sample(rng, 200) for _ in range(60)):
@@ -98,6 +103,7 @@ def qda_quadratic(rng: Generator, log: Recorder) -> None:
 
 
 def lda_finite_when_separable(rng: Generator, log: Recorder) -> None:
+    log.settings(SEPARABLE)
     from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
     for X, y, _ in log.each(separable(rng)):
@@ -118,8 +124,8 @@ def lda_finite_when_separable(rng: Generator, log: Recorder) -> None:
             norms, refused = discriminant_norms(estimators.LDA, X, y), is_refused(estimators.LDA, X, y)
             log.control.true(f"The log-odds level off as the ridge term falls, with {case}", not keeps_growing(norms))
             growth = norms[-1] / norms[0]
-            log.counter.add(f"Growth of the log-odds as the ridge term falls 100-fold, with {case}", growth)
-            log.counter.add(f"Share of samples where plain LDA has no solution, with {case}", refused)
+            log.limit.add(f"Growth of the log-odds as the ridge term falls 100-fold, with {case}", growth, above=10)
+            log.limit.add(f"Share of samples where plain LDA has no solution, with {case}", refused)
     for X, y in labelled:
         default = LinearDiscriminantAnalysis().fit(X, y)
         log.facts.add(

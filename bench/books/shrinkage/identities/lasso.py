@@ -26,6 +26,8 @@ from shrinklab.bench.books.shrinkage.routes.regression_data import (
     LAM,
     ORTHONORMAL_LAM,
     ORTHONORMAL_Z,
+    REG,
+    WIDE,
     ar,
     features,
     linear,
@@ -44,6 +46,7 @@ def _optimality_gap(X: Array, y: Array, w: Array, lam: float) -> float:
 
 
 def lasso_solvers_agree(rng: Generator, log: Recorder) -> None:
+    log.settings(REG, "λ = 10.")
     for X, y in log.each(reg(rng)):
         lars, descent = (slopes(X, y, LAM, 1, solver=solver) for solver in ("homotopy", "descent"))
         log.rule.same("Coordinate descent against LARS", descent, lars, ITERATIVE)
@@ -54,6 +57,7 @@ def lasso_solvers_agree(rng: Generator, log: Recorder) -> None:
 
 
 def orthonormal_thresholds(rng: Generator, log: Recorder) -> None:
+    log.settings("n = 60, XᵀX = I, λ = 4.5 and z = (−4, −2.5, −2.2, −1, 0.5, 2, 2.4, 5).")
     z, lam, p = ORTHONORMAL_Z, ORTHONORMAL_LAM, len(ORTHONORMAL_Z)
     designs = {"correlated columns": ar(p, 0.5), "standardised columns": 60 * np.eye(p)}
     for X, y in log.each(with_solution(rng, np.eye(p), z) for _ in range(50)):
@@ -85,6 +89,7 @@ def _is_unique(X: Array, y: Array, w: Array) -> bool:
 
 
 def lasso_nonunique(rng: Generator, log: Recorder) -> None:
+    log.settings(REG, f"{WIDE} Here p = 100.", "λ = 10. The column with the largest coefficient is duplicated.")
     for X, y in log.each(wide_reg(rng)):
         doubled, a, b = _two_solutions(X, y)
         log.rule.true("With a duplicate, the two vectors differ", distance(a, b) > MISS)
@@ -95,14 +100,15 @@ def lasso_nonunique(rng: Generator, log: Recorder) -> None:
         log.rule.true("With a duplicate, the tied columns are dependent", not _is_unique(doubled, y, a))
         unique = _is_unique(X, y, slopes(X, y, LAM, 1))
         log.control.true("Without the duplicate, the tied columns are dependent", not unique)
-        log.counter.add("Share of samples with n = 20 and p = 100 whose solution is provably unique", unique)
+        log.limit.add("Share of samples with n = 20 and p = 100 whose solution is provably unique", unique)
     for X, y in reg(rng):
         doubled, a, b = _two_solutions(X, y)
         two = distance(a, b) > MISS and all(_optimality_gap(doubled, y, w, LAM) < DIRECT for w in (a, b))
-        log.counter.add("Share of samples with n = 60, p = 9 and a duplicate that have two solutions", two)
+        log.facts.add("Share of samples with n = 60, p = 9 and a duplicate that have two solutions", two)
 
 
 def lasso_at_most_n(rng: Generator, log: Recorder) -> None:
+    log.settings("n = 20, p = 100, independent normal features, every β_j = 0.3 and σ = 1. The path is exact.")
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.linear_model import Lasso
 
@@ -124,11 +130,14 @@ def lasso_at_most_n(rng: Generator, log: Recorder) -> None:
 
         halved = np.tile(slopes(X, y, top / 1000, 1) / 2, 2)
         breach = _optimality_gap(np.tile(X, 2), y, halved, top / 1000)
-        log.rule.gap("With every column duplicated: breach of the optimality conditions by an even split", breach)
-        log.counter.add("Non-zeros in an exact solution with duplicated columns, with n = 20", penalty(halved, 0))
+        log.premises.true("There are more features than rows", len(halved) > n)
+        log.premises.true("The vector solves the lasso: it meets the optimality conditions", breach < DIRECT)
+        log.counter.add(
+            "Non-zeros in an exact solution with duplicated columns, with n = 20", penalty(halved, 0), above=n
+        )
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             loose = Lasso(alpha=top / 1000 / (2 * n)).fit(X, y).coef_
-        log.counter.add("Non-zeros from scikit-learn's default Lasso at λmax/1000, with n = 20", penalty(loose, 0))
+        log.facts.add("Non-zeros from scikit-learn's default Lasso at λmax/1000, with n = 20", penalty(loose, 0))
 
 
 def _laplace_mode(X: Array, y: Array, sigma: float, b: float) -> Array:
@@ -146,6 +155,7 @@ def _laplace_mean(x: Array, y: Array, sigma: float, b: float) -> float:
 
 
 def lasso_map(rng: Generator, log: Recorder) -> None:
+    log.settings(REG, "σ = 2 and b = 0.5, so λ = 16.")
     sigma, b = 2.0, 0.5
     lam = 2 * sigma**2 / b
     for X, y in log.each(reg(rng, sigma=sigma)):
@@ -172,6 +182,7 @@ def _chapter_pipeline(q: int) -> Any:
 
 
 def pipeline_standardises(rng: Generator, log: Recorder) -> None:
+    log.settings(REG, "Here the columns are left as drawn. There are 100 new rows, and units from 0.01 to 100.")
     for X, y in log.each(reg(rng, count=10, standardised=False)):
         new, units = features(rng, 100, 8, 0.5), 10 ** rng.uniform(-2, 2, 8)
         for q, estimator, tolerance in ((2, estimators.Ridge, DIRECT), (1, estimators.Lasso, ITERATIVE)):

@@ -8,7 +8,7 @@ import scipy
 from numpy.random import Generator
 
 from shrinklab import estimators
-from shrinklab.bench.books.shrinkage.routes.class_data import GaussianClasses, cls, separable
+from shrinklab.bench.books.shrinkage.routes.class_data import CLS, SEPARABLE, GaussianClasses, cls, separable
 from shrinklab.bench.books.shrinkage.routes.fitted import logistic_fit, weights
 from shrinklab.bench.books.shrinkage.routes.formulas import (
     affine_fit,
@@ -35,6 +35,7 @@ from shrinklab.estimators.core.arrays import Array, Indices
 
 
 def logistic_loss_forms(rng: Generator, log: Recorder) -> None:
+    log.settings(CLS)
     for X, y in log.each(cls(rng)):
         Z, t, model = with_ones(X), (y + 1) // 2, logistic_fit(X, y)
         w = rng.normal(0, 0.5, (100, Z.shape[1]))
@@ -51,6 +52,7 @@ def logistic_loss_forms(rng: Generator, log: Recorder) -> None:
 
 
 def logistic_convex_irls(rng: Generator, log: Recorder) -> None:
+    log.settings(CLS, "Newton's method takes 12 steps from w = 0.")
     for X, y in log.each(cls(rng)):
         Z, mle = with_ones(X), weights(logistic_fit(X, y))
         for w in rng.normal(size=(3, Z.shape[1])):
@@ -69,6 +71,7 @@ def logistic_convex_irls(rng: Generator, log: Recorder) -> None:
 
 
 def log_odds_linear(rng: Generator, log: Recorder) -> None:
+    log.settings(CLS)
     for X, y in log.each(cls(rng)):
         model, base = logistic_fit(X, y), rng.normal(size=(100, X.shape[1]))
         rows = np.vstack([base, *(base + step for step in np.eye(X.shape[1]))])
@@ -84,6 +87,7 @@ def log_odds_linear(rng: Generator, log: Recorder) -> None:
 
 
 def boundary_hyperplane(rng: Generator, log: Recorder) -> None:
+    log.settings(CLS, "Every feature is shifted by 3, so that the intercept is far from zero.")
     for X, y in log.each((X + 3, y) for X, y in cls(rng, count=25)):
         model = logistic_fit(X, y)
         points = boundary_points(model, X)
@@ -106,6 +110,11 @@ def _is_affine(gaps: Gaps, classes: str, points: Array, log_joint: Array) -> Non
 
 
 def generative_logistic_form(rng: Generator, log: Recorder) -> None:
+    log.settings(
+        "p = 5, priors 0.3 and 0.7, and 200 points.",
+        "Normal classes have random centres and correlation 0.5^|i−j|.",
+        "Binary features have random rates from 0.1 to 0.9.",
+    )
     priors, p = [0.3, 0.7], 5
     for means in log.each(rng.normal(size=(50, 2, p))):
         shared, unequal = GaussianClasses.of(priors, means, [1, 1]), GaussianClasses.of(priors, means, [1, 2])
@@ -137,21 +146,29 @@ def _default_software_warns(X: Array, y: Indices) -> bool:
 
 
 def separation_diverges(rng: Generator, log: Recorder) -> None:
+    log.settings(SEPARABLE, "λ falls from 1 to 1e-8, and Newton's method takes 25 steps from w = 0.")
     for X, y, w in log.each(separable(rng)):
         losses = logistic_loss(with_ones(X), y, np.outer(2.0 ** np.arange(7), w))
         log.rule.true("The likelihood rises at each doubling of w, short of 1", np.all(np.diff([*losses, 0]) < 0))
         log.rule.gap("The loss at 64w, relative to that at w", losses[-1] / losses[0])
+        log.rule.gap(
+            "The furthest that any row's probability is from 1, at 64w", sigmoid(-y * (with_ones(X) @ w) * 64).max()
+        )
 
         spoiled = np.vstack([X, X[y == 1].mean(axis=0)]), np.append(y, -1)
         for gaps, case, data in ((log.rule, "Separable", (X, y)), (log.control, "With one contrary point", spoiled)):
             norms = logistic_norms(*data)
             gaps.true(f"{case}: the norm keeps growing as λ falls from 1 to 1e-8", keeps_growing(norms))
             gaps.true(f"{case}: the fit reports that there is no MLE", unpenalised_logistic(*data).status_ == "no_mle")
+            newton = newton_iterates(with_ones(data[0]), data[1], 25)
+            growing = np.linalg.norm(newton[-1]) > 1.01 * np.linalg.norm(newton[-2])
+            gaps.true(f"{case}: Newton's iterates still grow by 1% a step after 25", growing)
+            extreme = sigmoid(-np.abs(with_ones(data[0]) @ newton[-1])).min() < 10 * np.finfo(float).eps
+            gaps.true(f"{case}: some fitted probability is then numerically 0 or 1, on which R warns", extreme)
             for lam, norm in list(zip(VANISHING_LAMS, norms, strict=True))[::2]:
                 log.facts.add(f"{case}: norm of the slopes at λ = {lam:g}", norm)
-        log.facts.add(
-            "Share of separable samples on which unpenalised scikit-learn warns", _default_software_warns(X, y)
-        )
+        is_silent = not _default_software_warns(X, y)
+        log.limit.add("Share of separable samples on which unpenalised scikit-learn gives no warning", is_silent)
 
 
 def _minus_log_posterior(Z: Array, y: Indices, tau: float, w: Array) -> Array:
@@ -159,6 +176,7 @@ def _minus_log_posterior(Z: Array, y: Indices, tau: float, w: Array) -> Array:
 
 
 def logistic_l2_map(rng: Generator, log: Recorder) -> None:
+    log.settings(SEPARABLE, "τ = 2, so λ = 1/8. The intercept is penalised too.")
     tau = 2.0
     for X, y, _ in log.each(separable(rng, count=25)):
         Z, lam = with_ones(X), 1 / (2 * tau**2)

@@ -16,13 +16,23 @@ from shrinklab.bench.books.shrinkage.routes.formulas import (
     ridge_primal,
 )
 from shrinklab.bench.books.shrinkage.routes.numerics import minimise, null_vector
-from shrinklab.bench.books.shrinkage.routes.regression_data import LAM, ar, reg, wide_reg, with_ones, with_solution
-from shrinklab.bench.claims.outcome import DIRECT, ITERATIVE
+from shrinklab.bench.books.shrinkage.routes.regression_data import (
+    LAM,
+    REG,
+    WIDE,
+    ar,
+    reg,
+    wide_reg,
+    with_ones,
+    with_solution,
+)
+from shrinklab.bench.claims.outcome import DIRECT, ITERATIVE, MISS
 from shrinklab.bench.claims.recorder import Recorder, excess, rise
 from shrinklab.estimators.core.arrays import Array
 
 
 def ridge_closed_form(rng: Generator, log: Recorder) -> None:
+    log.settings(REG, "λ = 10.")
     for X, y in log.each(reg(rng)):
         w = ridge_primal(X, y, LAM)
         found = minimise(partial(objective, X, y, lam=LAM, q=2), X.shape[1])
@@ -34,6 +44,7 @@ def ridge_closed_form(rng: Generator, log: Recorder) -> None:
 
 
 def ridge_always_unique(rng: Generator, log: Recorder) -> None:
+    log.settings(REG, "Its first column is duplicated.", f"{WIDE} Here p = 100.", "λ = 10.")
     duplicated = ((np.column_stack([X, X[:, 0]]), y) for X, y in reg(rng))
     for X, y in log.each(chain(duplicated, wide_reg(rng))):
         eigenvalues = np.linalg.eigvalsh(X.T @ X + LAM * np.eye(X.shape[1]))
@@ -50,6 +61,7 @@ def ridge_always_unique(rng: Generator, log: Recorder) -> None:
 
 
 def ridge_svd_shrinkage(rng: Generator, log: Recorder) -> None:
+    log.settings(REG, "λ = 10.")
     for X, y in log.each(reg(rng)):
         U, d, _ = np.linalg.svd(X, full_matrices=False)
         along, factors = y @ U, d**2 / (d**2 + LAM)
@@ -64,6 +76,7 @@ def ridge_svd_shrinkage(rng: Generator, log: Recorder) -> None:
 
 
 def ridge_no_zeros(rng: Generator, log: Recorder) -> None:
+    log.settings(REG, "50 penalties from 0.01 to 10,000, evenly spaced in the logarithm.")
     lams = np.geomspace(1e-2, 1e4, 50)
     for X, y in log.each(reg(rng)):
         path = slopes_along(X, y, lams, 2)
@@ -72,12 +85,16 @@ def ridge_no_zeros(rng: Generator, log: Recorder) -> None:
         log.control.true("No lasso coefficient is zero at any λ from 0.01 to 10,000", slopes_along(X, y, lams, 1).all())
         grown = np.abs(slopes(X, y, LAM, 2)) > np.abs(least_squares(X, y))
         log.counter.add("Share of samples where ridge at λ = 10 makes some coefficient larger than OLS", grown.any())
+        log.premises.true("Least squares has one solution to be compared with", np.linalg.matrix_rank(X) == X.shape[1])
+        log.premises.true("The columns are on one scale", np.allclose(X.std(axis=0), 1))
         log.facts.add("Coefficients, of 8, that ridge at λ = 10 makes larger than OLS", grown.sum())
 
     z = np.array([1.0, 0.0])
     w = slopes(*with_solution(rng, ar(2, 0.9), z), 0.4, 2)
     log.control.gap("Growth of a single coefficient over OLS, for two columns correlated 0.9", excess(np.abs(w), z))
-    log.counter.add("Ridge's second slope at λ = 0.4, where OLS gives (1, 0) and the columns correlate 0.9", w[1])
+    log.counter.add(
+        "Ridge's second slope at λ = 0.4, where OLS gives (1, 0) and the columns correlate 0.9", w[1], above=MISS
+    )
     log.facts.add("Ridge's first slope in the two-column example", w[0])
 
 
@@ -87,6 +104,7 @@ def _minus_log_posterior(X: Array, y: Array, sigma: float, tau: float, theta: Ar
 
 
 def ridge_map(rng: Generator, log: Recorder) -> None:
+    log.settings(REG, "σ = 2 and τ = 0.5, so λ = 16.")
     sigma, tau = 2.0, 0.5
     for X, y in log.each(reg(rng, sigma=sigma)):
         mode = minimise(partial(_minus_log_posterior, X, y, sigma, tau), X.shape[1] + 1)[1:]

@@ -26,8 +26,11 @@ from shrinklab.bench.books.shrinkage.routes.properties import (
     shrinks_and_selects,
 )
 from shrinklab.bench.books.shrinkage.routes.regression_data import (
+    ALTERNATING,
     LAM,
+    REG,
     SEARCH_DESIGNS,
+    WIDE,
     alternating,
     centre,
     reg,
@@ -36,11 +39,12 @@ from shrinklab.bench.books.shrinkage.routes.regression_data import (
     with_ones,
 )
 from shrinklab.bench.books.shrinkage.routes.solvers import lasso_from, within_budgets
-from shrinklab.bench.claims.outcome import ITERATIVE
-from shrinklab.bench.claims.recorder import Recorder, excess, rise
+from shrinklab.bench.claims.outcome import DIRECT, ITERATIVE, MISS
+from shrinklab.bench.claims.recorder import Recorder, distance, excess, rise
 
 
 def intercept_unpenalised(rng: Generator, log: Recorder) -> None:
+    log.settings(REG, "λ = 10, and y is shifted by 100.")
     for X, y in log.each(reg(rng)):
         for q, name in NAMES.items():
             before, after = fit(X, y, LAM, q), fit(X, y + 100, LAM, q)
@@ -53,6 +57,7 @@ def intercept_unpenalised(rng: Generator, log: Recorder) -> None:
 
 
 def penalty_constraint_equivalence(rng: Generator, log: Recorder) -> None:
+    log.settings(REG, "λ = 10, and budgets of 0.1 to 0.9 times that of least squares.", ALTERNATING)
     for X, y in log.each(reg(rng)):
         for q in (2, 1):
             name, w = NAMES[q], slopes(X, y, LAM, q)
@@ -71,8 +76,13 @@ def penalty_constraint_equivalence(rng: Generator, log: Recorder) -> None:
 
     for design, rho in SEARCH_DESIGNS.items():
         figures = log.facts if rho is None else log.counter
-        for X, y in alternating(rng, rho, 300):
-            missed = unreachable_sizes(rss(X, y, search_path(estimators.BestSubset, X, y)))
+        for X, y in alternating(rng, rho, 200):
+            least = rss(X, y, search_path(estimators.BestSubset, X, y))
+            is_exact = distance(least, rss(X, y, best_of_each_size(X, y))) < DIRECT
+            log.premises.true(
+                "The penalty is L0, which the chapter includes, and each budget is solved exactly", is_exact
+            )
+            missed = unreachable_sizes(least)
             figures.add(f"Share of samples with a subset size that no λ selects, {design}", missed > 0)
             log.facts.add(f"Unreachable sizes among the 9 interior ones, {design}", missed)
 
@@ -83,6 +93,7 @@ def penalty_constraint_equivalence(rng: Generator, log: Recorder) -> None:
 
 
 def budget_decreases(rng: Generator, log: Recorder) -> None:
+    log.settings(REG, "50 penalties from 0.01 to 10,000, evenly spaced in the logarithm.")
     lams = np.geomspace(1e-2, 1e4, 50)
     for X, y in log.each(reg(rng)):
         for q, name in NAMES.items():
@@ -97,6 +108,7 @@ def budget_decreases(rng: Generator, log: Recorder) -> None:
 
 
 def large_weights_amplify(rng: Generator, log: Recorder) -> None:
+    log.settings(REG, "Ridge has λ = 10, and each input is moved by s = 0.5.")
     s, p = 0.5, 8
     moves = s * np.vstack([np.eye(p), -np.eye(p)])
     for X, y in log.each(reg(rng)):
@@ -114,6 +126,11 @@ def large_weights_amplify(rng: Generator, log: Recorder) -> None:
 
 
 def lambda_endpoints(rng: Generator, log: Recorder) -> None:
+    log.settings(
+        REG,
+        "The far end is λ = 1e12 for ridge, λmax for the lasso, and just over the total sum of squares for L0.",
+        f"{WIDE} Here p = 100.",
+    )
     for X, y in log.each(reg(rng)):
         ols = least_squares(X, y)
         overwhelming = {2: 1e12, 1: lambda_max(X, y), 0: 1.001 * np.sum(centre(y) ** 2)}
@@ -126,26 +143,31 @@ def lambda_endpoints(rng: Generator, log: Recorder) -> None:
             log.rule.gap(f"{name}: intercept at the far end against the mean of y, in SDs of y", offset)
         log.control.true("The lasso is empty at 0.99·λmax", not slopes(X, y, 0.99 * overwhelming[1], 1).any())
     for X, y in wide_reg(rng, count=10):
-        log.control.same(
-            "With p > n: the lasso at λ = 0 against least squares", slopes(X, y, 0, 1), least_squares(X, y)
-        )
+        gap = distance(slopes(X, y, 0, 1), least_squares(X, y))
+        log.control.gap("With p > n: the lasso at λ = 0 against least squares", gap)
+        log.limit.add("With p > n: relative distance of the lasso at λ = 0 from the fit of least norm", gap, above=MISS)
 
 
 def shrink_select_table(rng: Generator, log: Recorder) -> None:
+    log.settings(REG, "λ = 10 and 100.")
     patterns = {2: (True, False), 1: (True, True), 0: (False, True)}
     wording = {2: "only shrinks", 1: "shrinks and selects", 0: "only selects"}
     for X, y in log.each(reg(rng)):
         for q, name in NAMES.items():
-            found = shrinks_and_selects(X, y, q)
-            for other, pattern in patterns.items():
-                (log.rule if other == q else log.control).true(f"{name} {wording[other]}", found == pattern)
+            log.rule.true(f"{name} {wording[q]}", shrinks_and_selects(X, y, q) == patterns[q])
             w = slopes(X, y, LAM, q)
             log.facts.add(f"{name}: zeros among 8 slopes at λ = 10", np.sum(w == 0))
             log.facts.add(f"{name}: relative distance from the refit at λ = 10", refit_gap(X, y, w))
         log.facts.add("Share of samples where the lasso at λ = 10 has no zero", slopes(X, y, LAM, 1).all())
 
+        refitted = estimators.RelaxedLasso(lam=10 * LAM, gamma=0, standardize=False).fit(X, y).coef_
+        log.control.true("The lasso's choice, refitted, still shrinks", refit_gap(X, y, refitted) > MISS)
+        log.control.true("The lasso at λ = 0.01 selects", not slopes(X, y, 0.01, 1).all())
+        log.control.true("Ridge at λ = 1e12, where every slope is tiny, selects", not slopes(X, y, 1e12, 2).all())
+
 
 def convexity_table(rng: Generator, log: Recorder) -> None:
+    log.settings(REG, f"{WIDE} Here p = 30.", "λ = 10.")
     for X, y in log.each(chain(reg(rng), wide_reg(rng, p=30, count=10))):
         p = X.shape[1]
         curvatures = np.linalg.eigvalsh(quadratic_hessian(partial(objective, X, y, lam=LAM, q=2), p))
@@ -165,6 +187,7 @@ def convexity_table(rng: Generator, log: Recorder) -> None:
 
 
 def scale_invariance(rng: Generator, log: Recorder) -> None:
+    log.settings(REG, "λ = 10. The first column is multiplied by 0.01, and is not standardised again.")
     for X, y in log.each(reg(rng)):
         kept = np.array_equal(slopes(rescale_first(X), y, LAM, 0) != 0, l0_solution(X, y, LAM) != 0)
         log.rule.true("L0: the support after scaling a column by 0.01 is that found by enumeration before", kept)

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 from numpy.random import Generator
 
 from shrinklab import estimators
-from shrinklab.bench.books.shrinkage.routes import searches
+from shrinklab.bench.books.shrinkage.routes import probes, searches
 from shrinklab.bench.books.shrinkage.routes.brute_force import (
     all_rss,
     all_subsets,
@@ -19,9 +20,12 @@ from shrinklab.bench.books.shrinkage.routes.fitted import NAMES, search_path, sl
 from shrinklab.bench.books.shrinkage.routes.formulas import log_normal, residuals, rss
 from shrinklab.bench.books.shrinkage.routes.properties import refit_gap
 from shrinklab.bench.books.shrinkage.routes.regression_data import (
+    ALTERNATING,
     LAM,
+    REG,
     SEARCH_DESIGNS,
     alternating,
+    features,
     linear,
     reg,
     rescale_first,
@@ -32,6 +36,7 @@ from shrinklab.estimators.core.arrays import Array
 
 
 def l0_fixed_cost(rng: Generator, log: Recorder) -> None:
+    log.settings(REG, "λ = 10.")
     for X, y in log.each(reg(rng)):
         for q, gaps in ((0, log.rule), (1, log.control)):
             w = slopes(X, y, LAM, q)
@@ -45,6 +50,10 @@ def l0_fixed_cost(rng: Generator, log: Recorder) -> None:
 
 
 def l0_information_criteria(rng: Generator, log: Recorder) -> None:
+    log.settings(
+        "n = 50 and 500, p = 10, independent normal features, β = (1, 1, 1, 0, …) and σ = 1.",
+        "σ̂² is that of the full model.",
+    )
     beta, k = np.repeat([1.0, 0.0], [3, 7]), all_subsets(10).sum(axis=1)
     for n, count in ((50, 1000), (500, 500)):
         for X, y in log.each(linear(rng, n, beta, 0.0, count, standardised=False)):
@@ -57,7 +66,7 @@ def l0_information_criteria(rng: Generator, log: Recorder) -> None:
                 if name == "AIC":
                     log.rule.true("L0 chooses the subset that Cp does", l0 == np.argmin((RSS + 2 * k * variance) / n))
                 agrees = l0 == np.argmin(n * np.log(RSS / n) + cost * k)
-                figures = log.counter if n == 50 else log.facts
+                figures = log.limit if n == 50 else log.facts
                 figures.add(f"Share of samples where the software form of {name} differs, n = {n}", not agrees)
                 if n == 50:
                     log.control.true(f"L0 chooses the subset that the n·ln(RSS/n) form of {name} does", agrees)
@@ -72,10 +81,13 @@ def _heuristic_paths(X: Array, y: Array) -> Iterator[tuple[str, Array]]:
 
 
 def best_subset_global(rng: Generator, log: Recorder) -> None:
+    log.settings(
+        ALTERNATING,
+        "For the count: n = 50, p = 8, correlation 0.8^|i−j|, and each subset in turn as a noiseless truth.",
+    )
     for design, rho in SEARCH_DESIGNS.items():
         for X, y in log.each(alternating(rng, rho, 100)):
             least = rss(X, y, search_path(estimators.BestSubset, X, y))
-            log.rule.same("Models that enumeration scores against 2^p", len(all_rss(X, y)), 2 ** X.shape[1])
             log.rule.same("Best subset's RSS by size against enumeration", least, rss(X, y, best_of_each_size(X, y)))
             for name, path in _heuristic_paths(X, y):
                 theirs, ours = rss(X, y, path), least[np.count_nonzero(path, axis=1)]
@@ -87,6 +99,14 @@ def best_subset_global(rng: Generator, log: Recorder) -> None:
                     )
                     if rho is not None:
                         log.control.gap(f"Excess of forward stepwise's RSS over best subset, {design}", loss)
+    for X in (features(rng, 50, 8, 0.8) for _ in range(2)):
+        for gaps, name, search in (
+            (log.rule, "best subset", estimators.BestSubset),
+            (log.control, "forward stepwise", estimators.Stepwise),
+        ):
+            found = probes.subsets_found(partial(search_path, search), X)
+            gaps.same(f"Subsets that {name} finds when each is the truth, against 2^p", found, 2 ** X.shape[1])
+            log.facts.add(f"Subsets, of 256, that {name} finds when each is the truth", found)
 
 
 def _leftover_correlation(X: Array, y: Array, path: Array) -> float:
@@ -97,29 +117,53 @@ def _leftover_correlation(X: Array, y: Array, path: Array) -> float:
 
 
 def search_step_mechanics(rng: Generator, log: Recorder) -> None:
+    log.settings(REG, "Streamwise has λ = 10, and stagewise takes 30 full steps.")
     for X, y in log.each(reg(rng)):
         p = X.shape[1]
-        forward, naive = search_path(estimators.Stepwise, X, y), searches.forward(X, y)
-        log.rule.same("Stepwise: the path against a search that refits every candidate", forward, naive.path)
-        log.rule.same("Stepwise: candidates that search scores at step k against p − k", naive.scored, p - np.arange(p))
+        forward = search_path(estimators.Stepwise, X, y)
+        log.rule.same(
+            "Stepwise: the path against a search that refits every candidate", forward, searches.forward(X, y).path
+        )
+        log.rule.same(
+            "Stepwise: coefficients that step k changes against k", searches.changed(forward), 1 + np.arange(p)
+        )
+        backward = search_path(estimators.Stepwise, X, y, direction="backward")
+        log.rule.same(
+            "Stepwise, deleting: the path against a search that tries every deletion",
+            backward,
+            searches.backward(X, y).path,
+        )
 
         stream, naive = streamwise_path(X, y, LAM), searches.streamwise(X, y, LAM)
         log.rule.same("Streamwise: the fit after each arrival against one test a column", stream, naive.path)
-        read_once = estimators.Streamwise(lam=LAM).fit_stream(iter(X.T), y).coef_
-        log.rule.same("Streamwise: a stream that can be read only once against p tests", read_once, naive.path[-1])
+        columns = probes.CountedColumns(X)
+        read_once = estimators.Streamwise(lam=LAM).fit_stream(columns, y).coef_
+        log.rule.same("Streamwise: the fit to a stream against one test a column", read_once, naive.path[-1])
+        log.rule.same("Streamwise: columns that it reads from the stream against p", columns.reads, p)
         decisions = np.tri(p, dtype=bool) & (stream[-1] != 0)
         log.rule.true("Streamwise: no decision is revoked", np.array_equal(stream[1:] != 0, decisions))
 
         stagewise = search_path(estimators.Stagewise, X, y, max_steps=30)
+        simple = searches.boosting(X, y, 30).path
+        log.rule.same("Stagewise: each step against regressing the residual on its best column", stagewise, simple)
         for name, path, refits, freezes in (
             ("Stepwise", forward, log.rule, log.control),
             ("Stagewise", stagewise, log.control, log.rule),
         ):
             refits.gap(f"{name}: cosine between the residual and an active column", _leftover_correlation(X, y, path))
             freezes.true(f"{name}: every step changes one coefficient", np.all(searches.changed(path) == 1))
+    for X, _ in reg(rng, count=5):
+        left = X.shape[1] - np.arange(X.shape[1])
+        for gaps, name, search in (
+            (log.rule, "Stepwise", partial(search_path, estimators.Stepwise)),
+            (log.control, "Streamwise", partial(streamwise_path, lam=0.0)),
+        ):
+            offered = probes.candidates_seen(search, X)
+            gaps.same(f"{name}: columns that step k takes when each is made the best, against p − k", offered, left)
 
 
 def stagewise_is_l2_boosting(rng: Generator, log: Recorder) -> None:
+    log.settings(REG, "The first column is multiplied by 0.01. There are 30 full steps.")
     for X, y in log.each((rescale_first(X), y) for X, y in reg(rng)):
         sd = X.std(axis=0)  # so that the rescaled column's large slope does not hide the others
         stagewise = search_path(estimators.Stagewise, X, y, max_steps=30) * sd
@@ -133,6 +177,7 @@ def _gap_up_to_constant(a: Array, b: Array) -> float:
 
 
 def mdl_equals_bic(rng: Generator, log: Recorder) -> None:
+    log.settings(REG, "σ = 2, and is known. All 256 subsets are scored.")
     n, p, sigma = 60, 8, 2.0  # σ = 1 would hide a misplaced σ²
     subsets, ln2 = all_subsets(p), math.log(2)
     k = subsets.sum(axis=1)
@@ -155,5 +200,7 @@ def mdl_equals_bic(rng: Generator, log: Recorder) -> None:
         gap = _gap_up_to_constant(mixed, RSS + lams["MDL"] * k)
         log.control.gap("A length with the model in bits and the data in nats, against the L0 objective", gap)
         charged = np.polyfit(k, mixed - RSS, 1)[0]
-        log.counter.add("Cost of a variable under mixed units, as a multiple of the right λ", charged / lams["MDL"])
-        log.counter.add("Share of samples where mixed units choose another subset", mixed.argmin() != right.argmin())
+        log.limit.add(
+            "Cost of a variable under mixed units, as a multiple of the right λ", charged / lams["MDL"], above=1
+        )
+        log.facts.add("Share of samples where mixed units choose another subset", mixed.argmin() != right.argmin())

@@ -13,6 +13,12 @@ from .regression_data import ar, correlate, orthonormal, with_ones
 
 DataSets = Iterator[tuple[Array, Indices]]
 
+CLS = "Two equally likely normal classes with covariance I and centres Δ = 2 apart; n = 200 and p = 5."
+SEPARABLE = (
+    "Two equally likely normal classes with covariance I and centres Δ = 8 apart; n = 40 and p = 2. A linear "
+    "programme certifies that each sample is separable."
+)
+
 
 def cls(rng: Generator, n: int = 200, p: int = 5, delta: float = 2.0, count: int = 50) -> DataSets:
     """The fixture CLS: random labels ±1, and x | y ~ N(y·(Δ/2)·e₁, I)."""

@@ -13,6 +13,16 @@ LAM = 10.0
 """The penalty that goes with `reg`."""
 BETA = np.array([3, 1.5, 0, 0, 2, 0, 0, 0])
 
+REG = (
+    "The standard data: n = 60, p = 8, normal features with correlation 0.5^|i−j|, standardised; "
+    "β = (3, 1.5, 0, 0, 2, 0, 0, 0); normal noise, with σ = 1 unless another is given."
+)
+WIDE = "The wide data: the standard data with n = 20, and null features added."
+ALTERNATING = (
+    "The searches' data: n = 50, p = 10, β = ±0.5 in turn and σ = 1, with independent features, with correlation "
+    "0.8^|i−j|, and with orthonormal columns."
+)
+
 ORTHONORMAL_Z = np.array([-4, -2.5, -2.2, -1, 0.5, 2, 2.4, 5])
 ORTHONORMAL_LAM = 4.5
 """Its three candidate thresholds, √λ, λ/2 and λ, each cut ORTHONORMAL_Z at a different place."""

@@ -29,6 +29,17 @@ def forward(X: Array, y: Array) -> Search:
     return Search(np.array(path), scored)
 
 
+def backward(X: Array, y: Array) -> Search:
+    """Refit without each column that is still in, and keep the best. The path runs from the empty model."""
+    p = X.shape[1]
+    path, scored = [refit(X, y, np.ones(p, dtype=bool))], []
+    while (active := path[-1] != 0).any():
+        candidates = refit(X, y, active & ~np.eye(p, dtype=bool)[active])
+        path.append(candidates[rss(X, y, candidates).argmin()])
+        scored.append(len(candidates))
+    return Search(np.array(path[::-1]), scored)
+
+
 def streamwise(X: Array, y: Array, lam: float) -> Search:
     """Refit with each column in turn, and keep it if the RSS falls by more than λ."""
     path, scored = [np.zeros(X.shape[1])], []
