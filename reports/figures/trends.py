@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from shrinklab.reports.model.cell_keys import moving_with
 from shrinklab.reports.model.document import (
     GREY,
     Annotation,
@@ -77,13 +78,14 @@ def trend_figure(summary: Summary, rows: Rows, measure: str, key: str) -> Figure
     drawn = [row for lines in groups for line in lines for row in line]
     key_values = {summary.raw[key][row] for row in drawn}
     has_theory = summary.rows_with(theory_name(measure), drawn)
+    followers = dict.fromkeys([*moving[1:], *moving_with(summary, summary.lines(drawn, key), key)])
     footnote = sentences(
+        *(f"{key_label(field)} changes along the axis too." for field in followers),
         "Infinite values of the key are in the tables only." if math.inf in key_values else "",
         common.marks_note(summary, drawn, [measure]),
     )
     caption = sentences(
         "Thin lines are theory. Whiskers and bands are ±2 SE." if has_theory else "Bands are ±2 SE.",
-        *(f"{key_label(field)} changes along the axis too." for field in moving[1:]),
         "A level line is a method without this key." if None in key_values else "",
         footnote,
     )

@@ -1,18 +1,21 @@
 """How the leading measure changes over the grid, and how near it is to theory."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from shrinklab.reports.figures.theory import is_step
+from shrinklab.reports.model.cell_keys import moving_with
 from shrinklab.reports.model.focus import Focus
 from shrinklab.reports.model.labels import key_symbol
 from shrinklab.reports.model.measure import theory_name
 from shrinklab.reports.model.results import PairedTests, Trend
 from shrinklab.reports.model.summary import Rows, Summary
-from shrinklab.reports.model.text import counted, listed
+from shrinklab.reports.model.text import MARKED, counted, listed, lowered
 
 from .names import method_names, noun, value
 
-_CHANGES = {-1: "falls", 1: "rises", 0: "shows no clear change"}
+_MOST_NAMED = 4
+_CHANGES = {-1: "falls", 1: "rises"}
+_UNCLEAR = "shows no clear change"
 
 
 def trend_sentences(summary: Summary, focus: Focus, trends: Sequence[Trend]) -> Iterator[str]:
@@ -20,43 +23,86 @@ def trend_sentences(summary: Summary, focus: Focus, trends: Sequence[Trend]) -> 
     if not trends:
         return
     key, measure, what = focus.keys[0], focus.measure, noun(summary, focus.measure)
-    ends = {tuple(summary.name(row, [key]) for row in (one.rows[0], one.rows[-1])) for one in trends}
-    span = "From {} to {}".format(*min(ends)) if len(ends) == 1 else f"From the least {key_symbol(key)} to the greatest"
-    names = method_names(summary, [one.rows[0] for one in trends])
-    are_methods = len(set(names.values())) == len(trends)
-    kind = "methods" if are_methods else _kind(summary, key, [one.rows[0] for one in trends])
-    whole = f"{len(trends):,} {kind}"
+    lines, mean = _Lines(summary, focus, trends), summary.mean[measure]
 
-    turning = [(one, one.turn) for one in trends if one.turn is not None]
-    if len(turning) == 1 and are_methods:
-        [(one, turn)] = turning
-        side = "higher" if summary.mean[measure][turn] > summary.mean[measure][one.rows[0]] else "lower"
-        where = f"{side} at {summary.name(turn, [key])} than at either end of the range"
-        yield f"For {names[one.rows[0]]}, {what} is {where}, at {value(summary, measure, turn)}."
-    elif turning:
-        yield f"In {len(turning):,} of the {whole}, {what} peaks or dips inside the range of {key_symbol(key)}."
+    turns = {one: one.turn for one in trends if one.turn is not None}
+    peaks = {one for one, turn in turns.items() if mean[turn] > mean[one.rows[0]]}
+    if len(turns) == 1 and lines.are_methods:
+        [(one, turn)] = turns.items()
+        where = f"at {lowered(summary.name(turn, [key]))} is {value(summary, measure, turn)}"
+        side = "higher" if peaks else "lower"
+        yield f"For {lines.names[one.rows[0]]}, {what} {where}, which is {side} than at either end of the range."
+    elif turns:
+        shapes = {one: "peaks" if one in peaks else "dips" for one in turns}
+        yield f"Inside the range of {lowered(key_symbol(key))}, {what} {lines.told(shapes)}."
 
-    by_change = {change: [one for one in trends if one.change == change] for change in _CHANGES}
-    by_change = {change: some for change, some in by_change.items() if some}
+    span = _span(summary, key, trends)
     if len(trends) == 1 and trends[0].change:
-        first, last = (value(summary, measure, row) for row in (trends[0].rows[0], trends[0].rows[-1]))
-        yield f"{span}, {what} {_CHANGES[trends[0].change]} from {first} to {last}."
-    elif len(by_change) == 1:
-        each = {1: "", 2: f" for both {kind}"}.get(len(trends), f" for all {whole}")
-        yield f"{span}, {what} {_CHANGES[min(by_change)]}{each}."
-    elif are_methods and len(trends) <= 4:
-        parts = [f"{_CHANGES[to]} for {listed([names[one.rows[0]] for one in some])}" for to, some in by_change.items()]
-        yield f"{span}, {what} {', and '.join(parts)}."
+        [one] = trends
+        first, last = (value(summary, measure, row) for row in (one.rows[0], one.rows[-1]))
+        whose = "" if lines.have_every_method else f" for {lines.names[one.rows[0]]}"
+        yield f"{span}, {what} {_CHANGES[one.change]} from {first} to {last}{whose}."
     else:
-        parts = [f"{_CHANGES[change]} in {len(some):,}" for change, some in by_change.items()]
-        yield f"{span}, {what} {listed([f'{parts[0]} of the {whole}', *parts[1:]])}."
+        yield f"{span}, {what} {lines.told({one: _change(summary, measure, one) for one in trends})}."
+
+
+def _change(summary: Summary, measure: str, trend: Trend) -> str:
+    """A mark on an end can keep the test from showing a change of any size."""
+    if trend.change:
+        return _CHANGES[trend.change]
+    is_marked = any(summary.mark(row, [measure]) for row in (trend.rows[0], trend.rows[-1]))
+    return f"cannot be judged{MARKED}" if is_marked else _UNCLEAR
+
+
+def _span(summary: Summary, key: str, trends: Sequence[Trend]) -> str:
+    """As in "From n = 20 to n = 80, with p changing too"."""
+    ends = {tuple(lowered(summary.name(row, [key])) for row in (one.rows[0], one.rows[-1])) for one in trends}
+    symbol = lowered(key_symbol(key))
+    span = "From {} to {}".format(*min(ends)) if len(ends) == 1 else f"From the least {symbol} to the greatest"
+    others = [lowered(key_symbol(other)) for other in moving_with(summary, [one.rows for one in trends], key)]
+    return f"{span}, with {listed(others)} changing too" if others else span
+
+
+class _Lines:
+    """The lines along a key, by name if they are a few methods, and else by count."""
+
+    def __init__(self, summary: Summary, focus: Focus, trends: Sequence[Trend]) -> None:
+        firsts = [one.rows[0] for one in trends]
+        self.count, self.names = len(trends), method_names(summary, firsts)
+        self.are_methods = len(set(self.names.values())) == len(trends)
+        self.kind = "methods" if self.are_methods else _kind(summary, focus.keys[0], firsts)
+        drawn = {summary.key(row, summary.methods) for one in trends for row in one.rows}
+        self.have_every_method = all(summary.key(row, summary.methods) in drawn for row in focus.rows)
+
+    def told(self, verbs: Mapping[Trend, str]) -> str:
+        """As in "falls for Ridge and Lasso, and rises for OLS"."""
+        names: dict[str, list[str]] = {}
+        for one in sorted(verbs, key=lambda one: (not one.change, one.change)):
+            names.setdefault(verbs[one], []).append(self.names[one.rows[0]])
+        can_be_named = self.are_methods and len(verbs) <= _MOST_NAMED
+        if len(names) == 1 and len(verbs) == self.count and (self.have_every_method or not can_be_named):
+            [verb] = names
+            return verb + self._for_all(is_negative=verb == _UNCLEAR or MARKED in verb)
+        if can_be_named:
+            *parts, last = (f"{verb} for {listed(some)}" for verb, some in names.items())
+            return f"{', '.join(parts)}, and {last}" if parts else last
+        first, *others = (f"{verb} in {len(some):,}" for verb, some in names.items())
+        return listed([f"{first} of the {self.count:,} {self.kind}", *others])
+
+    def _for_all(self, is_negative: bool) -> str:
+        if self.count == 1:
+            return ""
+        which = ("either of the", "any of the") if is_negative else ("both", "all")
+        number = "" if self.count == 2 and not is_negative else f" {self.count:,}"
+        narrowed = "" if self.have_every_method else " that have this key"
+        return f" for {which[self.count > 2]}{number} {self.kind}{narrowed}"
 
 
 def _kind(summary: Summary, key: str, rows: Rows) -> str:
     """What the lines that start at these rows are, in the plural."""
     differing = [field for field in summary.text if field != key and len(summary.levels(field, rows)) > 1]
     if len(differing) == 1 and "." in differing[0]:
-        return f"values of {key_symbol(differing[0])}"
+        return f"values of {lowered(key_symbol(differing[0]))}"
     return (
         "combinations of method and setting" if set(differing) & set(summary.methods) else "settings of the other keys"
     )

@@ -14,8 +14,10 @@ from shrinklab.bench.analysis.summary import summarise_plan
 from shrinklab.bench.analysis.theory_lines import theory_between
 from shrinklab.bench.analysis.trends import trends
 from shrinklab.bench.evidence import with_tests, with_theory_lines
+from shrinklab.reports.findings.changes import trend_sentences
 from shrinklab.reports.findings.regions import region
 from shrinklab.reports.model.document import Figure, Heat, Line, Paragraph, Points, Table, walk
+from shrinklab.reports.model.focus import focuses
 from shrinklab.reports.model.summary import Summary
 from shrinklab.reports.sweep import sweep_document
 from shrinklab.simulations.theory.lasso import donoho_tanner
@@ -78,6 +80,32 @@ def test_a_trend_is_found_where_none_exists_at_most_once_in_twenty():
     read, means = reader(shelf, summaries), [one.estimates["risk"].mean for one in summaries]
     found = [trends(read, [range(start, start + 5)], "risk", means)[0] for start in range(0, 600, 5)]
     assert sum(bool(one.change) for one in found) <= 11 and sum(one.turn is not None for one in found) <= 11
+
+
+def test_a_key_that_follows_the_axis_is_named():
+    page = Page("design=independent design.n=20,40 design.p=${mul:${design.n},2} estimator=ridge criterion=gcv reps=20")
+    assert page.findings.startswith("From n = 20 to n = 40, with p changing too, risk")
+    assert "Number of features p changes along the axis too." in page.picture.footnote
+
+
+def test_a_change_that_a_mark_hides_is_not_called_unclear():
+    page = Page("design=independent design.n=40,100 design.noise=t design.nu=2.5 estimator=ols reps=30")
+    assert page.findings.startswith("Nothing is concluded")
+    page = Page("design=independent design.n=24,26,100 estimator=ols reps=30")
+    unshown = replace(page.results.tests[""].trends[0], change=0)
+    summary = Summary(page.results)
+    assert list(trend_sentences(summary, focuses(summary, ())[""], [unshown])) == [
+        "From n = 24 to n = 100, risk cannot be judged‡."
+    ]
+
+
+def test_a_trend_names_its_methods_if_others_lack_the_key():
+    grid = "design=independent design.n=40 criterion=fixed reps=40"
+    page = Page(f"{grid} estimator=ols,ridge,lasso criterion.lam=0,3,1000")
+    assert "Inside the range of λ, risk dips for Ridge and Lasso." in page.findings
+    assert page.findings.endswith("From λ = 0 to λ = 1000, risk rises for Ridge and Lasso.")
+    page = Page(f"{grid} design.sigma=1 estimator=ols,ridge criterion.lam=1000,3000")
+    assert page.findings.endswith(" for Ridge.")
 
 
 def test_a_region_holds_only_settings_that_are_inside():
