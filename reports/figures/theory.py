@@ -10,12 +10,12 @@ from shrinklab.reports.model.measure import theory_name
 from shrinklab.reports.model.summary import Rows, Summary
 
 _HEADROOM, _LOG_HEADROOM = 1.3, 3.0
+_STEPS = ("exact_recovery", "no_mle")
 
 
 def is_step(summary: Summary, rows: Rows, measure: str) -> bool:
     """Whether these rows have a theory that says only on which side of a threshold they lie."""
-    known = summary.rows_with(theory_name(measure), rows)
-    return bool(known) and all(summary.mean[theory_name(measure)][row] in (0, 0.5, 1) for row in known)
+    return measure in _STEPS and bool(summary.rows_with(theory_name(measure), rows))
 
 
 def _way(summary: Summary, low: int, high: int, measure: str) -> list[tuple[float, float]]:

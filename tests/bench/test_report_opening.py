@@ -108,6 +108,11 @@ def test_a_trend_names_its_methods_if_others_lack_the_key():
     assert page.findings.endswith(" for Ridge.")
 
 
+def test_a_theory_of_one_half_is_no_step():
+    page = Page("design=gaussian_classes design.delta=0 design.n=40,80 estimator=lda measure=theory reps=20")
+    assert "step" not in page.findings and "within 2 SE of theory in 2 of 2 cells" in page.findings
+
+
 def test_a_region_holds_only_settings_that_are_inside():
     summary = Summary(Page("design=independent design.n=30,40,50 design.s=1,2,3 estimator=ols reps=10").results)
     rows = list(summary.rows)
