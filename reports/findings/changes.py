@@ -12,6 +12,7 @@ from shrinklab.reports.model.summary import Rows, Summary
 from shrinklab.reports.model.text import MARKED, counted, listed, lowered
 
 from .names import method_names, noun, value
+from .zeros import rounded_zeros
 
 _MOST_NAMED = 4
 _CHANGES = {-1: "falls", 1: "rises"}
@@ -24,8 +25,10 @@ def trend_sentences(summary: Summary, focus: Focus, trends: Sequence[Trend]) -> 
         return
     key, measure, what = focus.keys[0], focus.measure, noun(summary, focus.measure)
     lines, mean = _Lines(summary, focus, trends), summary.mean[measure]
+    zeros = rounded_zeros(summary, measure)
+    at_zero = {one for one in trends if zeros.issuperset(one.rows)}
 
-    turns = {one: one.turn for one in trends if one.turn is not None}
+    turns = {one: one.turn for one in trends if one.turn is not None and one not in at_zero}
     peaks = {one for one, turn in turns.items() if mean[turn] > mean[one.rows[0]]}
     if len(turns) == 1 and lines.are_methods:
         [(one, turn)] = turns.items()
@@ -37,13 +40,14 @@ def trend_sentences(summary: Summary, focus: Focus, trends: Sequence[Trend]) -> 
         yield f"Inside the range of {lowered(key_symbol(key))}, {what} {lines.told(shapes)}."
 
     span = _span(summary, key, trends)
-    if len(trends) == 1 and trends[0].change:
+    if len(trends) == 1 and trends[0].change and not at_zero:
         [one] = trends
         first, last = (value(summary, measure, row) for row in (one.rows[0], one.rows[-1]))
         whose = "" if lines.have_every_method else f" for {lines.names[one.rows[0]]}"
         yield f"{span}, {what} {_CHANGES[one.change]} from {first} to {last}{whose}."
     else:
-        yield f"{span}, {what} {lines.told({one: _change(summary, measure, one) for one in trends})}."
+        changes = {one: "stays at zero" if one in at_zero else _change(summary, measure, one) for one in trends}
+        yield f"{span}, {what} {lines.told(changes)}."
 
 
 def _change(summary: Summary, measure: str, trend: Trend) -> str:
@@ -135,7 +139,8 @@ def theory_sentences(summary: Summary, focus: Focus) -> Iterator[str]:
         if sides:
             yield f"Theory is a step from 0 to 1, and the simulation is on its side of ½ in {_share(sides, kind)}."
         return
-    near = [abs(mean[row] - theory[row]) <= 2 * se[row] for row in trusted]
+    zeros = rounded_zeros(summary, measure)
+    near = [abs((0 if row in zeros else mean[row]) - theory[row]) <= 2 * se[row] for row in trusted]
     gaps = [abs(mean[row] / theory[row] - 1) for row in trusted if theory[row]]
     largest = f", and at most {max(gaps):.1%} from it" if len(gaps) == len(trusted) else ""
     yield f"The simulation is within 2 SE of theory in {_share(near, kind)}{largest}."

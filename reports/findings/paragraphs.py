@@ -9,7 +9,9 @@ from shrinklab.reports.model.summary import Summary
 from shrinklab.reports.model.text import MARKED, PARTIAL, PARTIAL_NOTE, marked_note, sentences
 
 from .changes import spread_sentence, theory_sentences, trend_sentences
+from .names import noun
 from .winners import Contest
+from .zeros import rounded_zeros
 
 _MOST_SENTENCES = 3
 
@@ -17,6 +19,8 @@ _MOST_SENTENCES = 3
 def findings(summary: Summary, focus: Focus, tests: PairedTests) -> list[Paragraph]:
     """Who wins, how the measure changes, and how theory does; then a line on the tests and the marks."""
     rows = summary.rows_with(focus.measure, focus.rows)
+    if rounded_zeros(summary, focus.measure).issuperset(rows):
+        return [Paragraph(f"In every cell, {noun(summary, focus.measure)} is zero but for rounding error.", "lead")]
     marks = [summary.mark(row, [focus.measure]) for row in rows]
     if all(marks) and len(rows) > 1:
         doubt = "; or ".join(dict.fromkeys(marks))

@@ -11,6 +11,7 @@ from shrinklab.reports.model.text import counted, listed
 
 from .names import method_names, noun, some_of, value
 from .regions import region
+from .zeros import rounded_zeros
 
 _MOST_WINNERS = 3
 
@@ -23,7 +24,11 @@ class Contest:
         self.names = method_names(summary, [row for setting in self.settings for row in setting])
         self.better = summary.measure(self.measure).better
         self.best = f"the {'highest' if self.better > 0 else 'lowest'} {noun(summary, self.measure)}"
-        self.unbeaten = [self._ranked(summary.unbeaten(self.measure, setting)) for setting in self.settings]
+        zeros = rounded_zeros(summary, self.measure)
+        self.unbeaten = [
+            self._ranked(sorted(zeros.intersection(setting)) or summary.unbeaten(self.measure, setting))
+            for setting in self.settings
+        ]
         self.wins: dict[str, list[int]] = defaultdict(list)
         """By method, the first row of each setting that it wins."""
         for setting, rows in zip(self.settings, self.unbeaten, strict=True):

@@ -113,6 +113,14 @@ def test_a_theory_of_one_half_is_no_step():
     assert "step" not in page.findings and "within 2 SE of theory in 2 of 2 cells" in page.findings
 
 
+def test_rounding_error_has_no_winner_and_no_trend():
+    grid = "design=independent design.sigma=0 design.n=30,60 criterion=fixed measure=theory reps=20"
+    assert Page(f"{grid} estimator=ols,true_support").findings == "In every cell, risk is zero but for rounding error."
+    findings = Page(f"{grid} estimator=ols,true_support,ridge").findings
+    assert findings.startswith("In none of the 2 settings") and "step" not in findings
+    assert "stays at zero for" in findings
+
+
 def test_a_region_holds_only_settings_that_are_inside():
     summary = Summary(Page("design=independent design.n=30,40,50 design.s=1,2,3 estimator=ols reps=10").results)
     rows = list(summary.rows)
