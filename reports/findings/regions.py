@@ -5,6 +5,7 @@ from itertools import combinations
 
 from shrinklab.reports.model.labels import key_symbol
 from shrinklab.reports.model.summary import Rows, Summary
+from shrinklab.reports.model.text import lowered
 
 _MOST_LEVELS = 40
 
@@ -28,13 +29,13 @@ def _conditions(summary: Summary, settings: Rows) -> Iterator[tuple[str, frozens
     examples = {field: rows for field, rows in examples.items() if 1 < len(rows) <= _MOST_LEVELS}
     for field, rows in examples.items():
         for text, example in rows.items():
-            words = summary.name(example, [field]) if "." in field else f"the {_NOUNS[field]} is {text}"
+            words = lowered(summary.name(example, [field])) if "." in field else f"the {_NOUNS[field]} is {text}"
             yield words, frozenset(row for row in settings if summary.text[field][row] == text)
     for field in (field for field in examples if field in numeric):
-        values = summary.raw[field]
+        values, symbol = summary.raw[field], lowered(key_symbol(field))
         for text, example in examples[field].items():
-            yield f"{key_symbol(field)} ≥ {text}", frozenset(row for row in settings if values[row] >= values[example])
-            yield f"{key_symbol(field)} ≤ {text}", frozenset(row for row in settings if values[row] <= values[example])
+            yield f"{symbol} ≥ {text}", frozenset(row for row in settings if values[row] >= values[example])
+            yield f"{symbol} ≤ {text}", frozenset(row for row in settings if values[row] <= values[example])
 
 
 _NOUNS = {"design": "design", "case": "setting"}

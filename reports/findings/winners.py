@@ -7,7 +7,7 @@ from shrinklab.reports.model.focus import Focus
 from shrinklab.reports.model.results import PairedTests
 from shrinklab.reports.model.rounding import justified_digits, number_text
 from shrinklab.reports.model.summary import Summary
-from shrinklab.reports.model.text import counted, listed
+from shrinklab.reports.model.text import MARKED, counted, listed
 
 from .names import method_names, noun, some_of, value
 from .regions import region
@@ -29,11 +29,14 @@ class Contest:
             self._ranked(sorted(zeros.intersection(setting)) or summary.unbeaten(self.measure, setting))
             for setting in self.settings
         ]
+        self.every_setting = [rows[0] for rows in summary.group_by(focus.rows, summary.settings)]
+        """With those in which fewer than two methods have the measure."""
         self.wins: dict[str, list[int]] = defaultdict(list)
         """By method, the first row of each setting that it wins."""
-        for setting, rows in zip(self.settings, self.unbeaten, strict=True):
+        first_rows = {summary.key(row, summary.settings): row for row in self.every_setting}
+        for rows in self.unbeaten:
             if len(rows) == 1 and summary.tied[self.measure][rows[0]]:
-                self.wins[self.names[rows[0]]].append(setting[0])
+                self.wins[self.names[rows[0]]].append(first_rows[summary.key(rows[0], summary.settings)])
 
     def _ranked(self, rows: Sequence[int]) -> list[int]:
         return sorted(rows, key=lambda row: -self.better * self.summary.mean[self.measure][row])
@@ -43,7 +46,10 @@ class Contest:
         if not any(self.unbeaten):
             yield f"The methods have the same {noun(self.summary, self.measure)} on every draw."
         elif len(self.settings) == 1:
-            yield from self._of_one_setting()
+            first, *others = self._of_one_setting()
+            setting = self.summary.name(self.settings[0][0], self.summary.settings)
+            scope = f"Only one setting has methods to compare ({setting}). " if self.every_setting[1:] else ""
+            yield from (scope + first, *others)
         else:
             yield self._tally()
             yield from self._regions()
@@ -81,25 +87,26 @@ class Contest:
 
     def _tally(self) -> str:
         total, won = len(self.settings), sum(map(len, self.wins.values()))
+        doubted = sum(len(rows) == 1 for rows in self.unbeaten) - won
+        settings = "settings" if total == len(self.every_setting) else "settings that have methods to compare"
         if not won:
-            return f"In none of the {total:,} settings do the paired tests single out a method with {self.best}."
+            method = f"a method, other than one marked {MARKED}," if doubted else "a method"
+            return f"In none of the {total:,} {settings} do the paired tests single out {method} with {self.best}."
         first, *others = self._winners()
         if len(self.wins[first]) == total:
-            return f"{first} has {self.best} in {'both' if total == 2 else f'all {total:,}'} settings."
-        parts = [f"{first} has {self.best} in {len(self.wins[first]):,} of the {total:,} settings"]
+            return f"{first} has {self.best} in {'both' if total == 2 else f'all {total:,}'} {settings}."
+        parts = [f"{first} has {self.best} in {len(self.wins[first]):,} of the {total:,} {settings}"]
         parts += [f"{name} in {len(self.wins[name]):,}" for name in others[: _MOST_WINNERS - 1]]
         if rest := others[_MOST_WINNERS - 1 :]:
             parts.append(f"{counted(len(rest), 'other method')} in {sum(len(self.wins[name]) for name in rest):,}")
-        left = "the other" if total - won == 1 else f"the other {total - won:,}"
-        return listed(parts) + (f"; in {left}, the paired tests single out no method." if won < total else ".")
+        return "; ".join([listed(parts), *_without_winner(doubted, total - won - doubted)]) + "."
 
     def _regions(self) -> Iterator[str]:
-        settings = [setting[0] for setting in self.settings]
-        partial = [name for name in self._winners()[:2] if len(self.wins[name]) < len(settings)]
-        places = {name: place for name in partial if (place := region(self.summary, settings, self.wins[name]))}
-        parts = [
-            f"{name} {'' if rank else 'wins '}wherever {place}" for rank, (name, place) in enumerate(places.items())
-        ]
+        parts: list[str] = []
+        for name in self._winners()[:2]:
+            wins = self.wins[name]
+            if len(wins) < len(self.settings) and (place := region(self.summary, self.every_setting, wins)):
+                parts.append(f"{name} {'' if parts else 'wins '}{'wherever' if wins[1:] else 'where'} {place}")
         if parts:
             yield f"On this grid, {', and '.join(parts)}."
 
@@ -111,8 +118,9 @@ class Contest:
                 losses[self.names[row]].append((row, rows[0]))
         losers = {name: pairs for name, pairs in losses.items() if len(pairs) == len(self.settings)}
         if losers:
+            where = "every setting" if len(self.settings) == len(self.every_setting) else "each of those"
             size = self._size([pair for pairs in losers.values() for pair in pairs])
-            yield f"{some_of(losers)} {'are' if len(losers) > 1 else 'is'} beaten in every setting{size}."
+            yield f"{some_of(losers)} {'are' if len(losers) > 1 else 'is'} beaten in {where}{size}."
 
     def _size(self, pairs: Sequence[tuple[int, int]]) -> str:
         """The range of the estimated losses against the best: as ratios where those mean something."""
@@ -124,6 +132,18 @@ class Contest:
             ratios = [mean[row] / mean[best] for row, best in pairs]
             return f", with an estimated {_range(ratios, 3 if min(ratios) < 1.1 else 2)} times {self.best}"
         return f", by an estimated {_range([abs(mean[row] - mean[best]) for row, best in pairs], 2)}"
+
+
+def _without_winner(doubted: int, tied: int) -> Iterator[str]:
+    """Clauses on the settings whose one unbeaten method is marked, and on those with several or none."""
+
+    def the_other(count: int) -> str:
+        return "the other" if count == 1 else f"the other {count:,}"
+
+    if doubted:
+        yield f"in {f'{doubted:,}' if tied else the_other(doubted)}, the best estimate is not to be trusted{MARKED}"
+    if tied:
+        yield f"in {the_other(tied)}, the paired tests single out no method"
 
 
 def _range(values: Sequence[float], figures: int) -> str:

@@ -16,8 +16,10 @@ from shrinklab.bench.analysis.trends import trends
 from shrinklab.bench.evidence import with_tests, with_theory_lines
 from shrinklab.reports.findings.changes import trend_sentences
 from shrinklab.reports.findings.regions import region
+from shrinklab.reports.findings.winners import Contest
 from shrinklab.reports.model.document import Figure, Heat, Line, Paragraph, Points, Table, walk
 from shrinklab.reports.model.focus import focuses
+from shrinklab.reports.model.results import PairedTests
 from shrinklab.reports.model.summary import Summary
 from shrinklab.reports.sweep import sweep_document
 from shrinklab.simulations.theory.lasso import donoho_tanner
@@ -119,6 +121,26 @@ def test_rounding_error_has_no_winner_and_no_trend():
     findings = Page(f"{grid} estimator=ols,true_support,ridge").findings
     assert findings.startswith("In none of the 2 settings") and "step" not in findings
     assert "stays at zero for" in findings
+
+
+def test_a_marked_leader_is_not_counted_as_a_tie():
+    page = Page("design=independent design.n=30,60,120 design.s=2 design.snr=4 estimator=ols,lasso criterion=bic reps=30")
+    assert page.findings.startswith(
+        "Lasso has the lowest risk in 1 of the 3 settings; in the other 2, the best estimate is not to be trusted‡."
+    )
+
+
+def test_settings_without_a_contest_are_not_claimed():
+    page = Page("design=independent design.n=40,60,80 design.s=1 estimator=ols,true_support reps=200")
+
+    def findings_without(rows):
+        frame = page.results.summary.copy()
+        frame.loc[rows, "risk"] = math.nan
+        summary = Summary(replace(page.results, summary=frame))
+        return " ".join(Contest(summary, focuses(summary, ())[""], PairedTests()).sentences())
+
+    assert "in both settings that have methods to compare. OLS is beaten in each of those" in findings_without([4, 5])
+    assert findings_without([2, 3, 4]).startswith("Only one setting has methods to compare (Independent, n = 40).")
 
 
 def test_a_region_holds_only_settings_that_are_inside():
