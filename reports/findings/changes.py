@@ -118,11 +118,13 @@ def spread_sentence(summary: Summary, focus: Focus, tests: PairedTests) -> str:
     rows = summary.rows_with(measure, focus.rows)
     if len(rows) == 1:
         return f"For {method_names(summary, rows)[rows[0]]}, {what} is {value(summary, measure, rows[0])}."
-    if not tests.extremes:
-        return f"The paired tests show no difference in {what} among the {counted(len(rows), 'cell')}."
-    fields = summary.identifying_fields()
-    lowest, highest = (f"{value(summary, measure, row)} for {summary.name(row, fields)}" for row in tests.extremes)
-    return f"{summary.label(measure)} runs from {lowest} to {highest}, and a paired test tells those two apart."
+    mean, fields = summary.mean[measure], summary.identifying_fields()
+    ends = min(rows, key=mean.__getitem__), max(rows, key=mean.__getitem__)
+    if ends[0] == ends[1]:
+        return f"In every cell, {what} is {value(summary, measure, rows[0])}."
+    lowest, highest = (f"{value(summary, measure, row)} for {summary.name(row, fields)}" for row in ends)
+    verdict = "and a paired test tells" if tests.extremes else "but a paired test cannot tell"
+    return f"The estimated {what} runs from {lowest} to {highest}, {verdict} those two apart."
 
 
 def theory_sentences(summary: Summary, focus: Focus) -> Iterator[str]:

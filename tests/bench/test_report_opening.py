@@ -143,6 +143,11 @@ def test_settings_without_a_contest_are_not_claimed():
     assert findings_without([2, 3, 4]).startswith("Only one setting has methods to compare (Independent, n = 40).")
 
 
+def test_extremes_that_are_not_told_apart_say_nothing_of_the_other_cells():
+    findings = Page("design=independent seed=1,2,3 estimator=ols reps=30").findings
+    assert findings.startswith("The estimated risk runs from") and findings.endswith("cannot tell those two apart.")
+
+
 def test_a_region_holds_only_settings_that_are_inside():
     summary = Summary(Page("design=independent design.n=30,40,50 design.s=1,2,3 estimator=ols reps=10").results)
     rows = list(summary.rows)
