@@ -148,6 +148,22 @@ def test_extremes_that_are_not_told_apart_say_nothing_of_the_other_cells():
     assert findings.startswith("The estimated risk runs from") and findings.endswith("cannot tell those two apart.")
 
 
+def test_the_settings_do_not_show_tied_keys_as_crossed(tmp_path):
+    def rows(*lines):
+        (tmp_path / "rows.yaml").write_text("\n".join(["design: independent", "reps: 2", *lines]))
+        table = Page(f"study={tmp_path / 'rows.yaml'}").table("settings")
+        return {part: f"{varied}|{fixed}".replace("\xa0", " ") for part, varied, fixed in table.rows}
+
+    found = rows(
+        "together: [{label: A, design.n: 30, design.p: 5}, {label: B, design.n: 60, design.p: 8}]",
+        "methods: [{label: Mine, estimator: ridge, criterion: gcv}]",
+    )
+    assert found["Design: Independent"].startswith("(label, n, p) = (A, 30, 5), (B, 60, 8)|")
+    assert found["Method: Mine"] == "None|estimator = ridge; criterion = gcv"
+    found = rows("estimator: ols", "together: {design.n: [30, 60, 60], design.p: [5, 5, 8]}")
+    assert found["Design: Independent"].startswith("n = 30, 60; p = 5, 8; in 3 of their 4 combinations|")
+
+
 def test_a_region_holds_only_settings_that_are_inside():
     summary = Summary(Page("design=independent design.n=30,40,50 design.s=1,2,3 estimator=ols reps=10").results)
     rows = list(summary.rows)
