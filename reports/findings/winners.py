@@ -24,9 +24,9 @@ class Contest:
         self.names = method_names(summary, [row for setting in self.settings for row in setting])
         self.better = summary.measure(self.measure).better
         self.best = f"the {'highest' if self.better > 0 else 'lowest'} {noun(summary, self.measure)}"
-        zeros = rounded_zeros(summary, self.measure)
+        self.zeros = rounded_zeros(summary, self.measure)
         self.unbeaten = [
-            self._ranked(sorted(zeros.intersection(setting)) or summary.unbeaten(self.measure, setting))
+            self._ranked(sorted(self.zeros.intersection(setting)) or summary.unbeaten(self.measure, setting))
             for setting in self.settings
         ]
         self.every_setting = [rows[0] for rows in summary.group_by(focus.rows, summary.settings)]
@@ -127,7 +127,7 @@ class Contest:
         summary, mean = self.summary, self.summary.mean[self.measure]
         if any(summary.mark(row, [self.measure]) for pair in pairs for row in pair):
             return ""
-        is_clear = all(mean[best] > 4 * summary.se[self.measure][best] for _, best in pairs)
+        is_clear = all(mean[best] > 4 * summary.se[self.measure][best] and best not in self.zeros for _, best in pairs)
         if is_clear and self.better < 0 and not summary.measure(self.measure).is_share:
             ratios = [mean[row] / mean[best] for row, best in pairs]
             return f", with an estimated {_range(ratios, 3 if min(ratios) < 1.1 else 2)} times {self.best}"

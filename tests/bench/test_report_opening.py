@@ -105,6 +105,7 @@ def test_a_trend_names_its_methods_if_others_lack_the_key():
     grid = "design=independent design.n=40 criterion=fixed reps=40"
     page = Page(f"{grid} estimator=ols,ridge,lasso criterion.lam=0,3,1000")
     assert "Inside the range of λ, risk dips for Ridge and Lasso." in page.findings
+    page = Page(f"{grid} estimator=ols,ridge,lasso criterion.lam=0,1000")
     assert page.findings.endswith("From λ = 0 to λ = 1000, risk rises for Ridge and Lasso.")
     page = Page(f"{grid} design.sigma=1 estimator=ols,ridge criterion.lam=1000,3000")
     assert page.findings.endswith(" for Ridge.")
@@ -120,7 +121,7 @@ def test_rounding_error_has_no_winner_and_no_trend():
     assert Page(f"{grid} estimator=ols,true_support").findings == "In every cell, risk is zero but for rounding error."
     findings = Page(f"{grid} estimator=ols,true_support,ridge").findings
     assert findings.startswith("In none of the 2 settings") and "step" not in findings
-    assert "stays at zero for" in findings
+    assert "stays at zero for" in findings and "times" not in findings
 
 
 def test_a_marked_leader_is_not_counted_as_a_tie():
