@@ -41,6 +41,11 @@ class Contest:
     def _ranked(self, rows: Sequence[int]) -> list[int]:
         return sorted(rows, key=lambda row: -self.better * self.summary.mean[self.measure][row])
 
+    def _beaten(self, setting: Sequence[int], unbeaten: Sequence[int]) -> list[int]:
+        """None if all that are unbeaten are marked, since their true values may be worse than they look."""
+        is_trusted = any(row in self.zeros or not self.summary.mark(row, [self.measure]) for row in unbeaten)
+        return [row for row in setting if row not in unbeaten] if is_trusted else []
+
     def sentences(self) -> Iterator[str]:
         """The most important first."""
         if not any(self.unbeaten):
@@ -57,7 +62,7 @@ class Contest:
 
     def _of_one_setting(self) -> Iterator[str]:
         [setting], [rows] = self.settings, self.unbeaten
-        beaten = self._ranked([row for row in setting if row not in rows])
+        beaten = self._ranked(self._beaten(setting, rows))
         if self.wins:
             yield f"{self.names[rows[0]]} has {self.best}, {value(self.summary, self.measure, rows[0])}."
         elif len(rows) == 1:
@@ -114,7 +119,7 @@ class Contest:
         """Those that were run in every setting, and beaten in each."""
         losses: dict[str, list[tuple[int, int]]] = defaultdict(list)
         for setting, rows in zip(self.settings, self.unbeaten, strict=True):
-            for row in (row for row in setting if rows and row not in rows):
+            for row in self._beaten(setting, rows):
                 losses[self.names[row]].append((row, rows[0]))
         losers = {name: pairs for name, pairs in losses.items() if len(pairs) == len(self.settings)}
         if losers:

@@ -129,6 +129,7 @@ def test_a_marked_leader_is_not_counted_as_a_tie():
     assert page.findings.startswith(
         "Lasso has the lowest risk in 1 of the 3 settings; in the other 2, the best estimate is not to be trusted‡."
     )
+    assert "beaten" not in page.findings
 
 
 def test_settings_without_a_contest_are_not_claimed():
