@@ -38,6 +38,8 @@ from shrinklab.reports.tables.summary import (
 _FAILURES_IN_FULL = 5
 _MEASURES_IN_A_TABLE = 6
 _MOST_PANELS_IN_A_PDF = 12
+_MOST_PANELS_ABOVE_FINDINGS = 4
+"""A phone stacks them, so more would put the findings several screens down."""
 _MOST_UNFOLDED_ROWS = 12
 _METHODS_FILES = Paragraph("To paste into a paper, this section is also in methods.md and methods.tex.", "note")
 
@@ -90,7 +92,8 @@ def sweep_document(results: SweepResults, layout: Layout = DEFAULT_LAYOUT) -> Do
         blocks: list[Block] = [] if results.solved else [*findings(summary, focus, tests)]
         if figure := overview_figure(summary, focus):
             opening[task], figure = figure.name, budget.take(figure)
-            blocks.insert(0, replace(figure, name="overview", has_pdf=len(figure.panels) <= _MOST_PANELS_IN_A_PDF))
+            figure = replace(figure, name="overview", has_pdf=len(figure.panels) <= _MOST_PANELS_IN_A_PDF)
+            blocks = [figure, *blocks] if len(figure.panels) <= _MOST_PANELS_ABOVE_FINDINGS else [*blocks, figure]
         parts["Overview"] += _for_task(task, "overview", blocks)
         if tests.differences is not None:
             table = comparison_table(tests.differences, results, focus.measure, layout.digits)

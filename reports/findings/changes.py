@@ -96,10 +96,11 @@ class _Lines:
     def _for_all(self, is_negative: bool) -> str:
         if self.count == 1:
             return ""
-        which = ("either of the", "any of the") if is_negative else ("both", "all")
-        number = "" if self.count == 2 and not is_negative else f" {self.count:,}"
-        narrowed = "" if self.have_every_method else " that have this key"
-        return f" for {which[self.count > 2]}{number} {self.kind}{narrowed}"
+        if self.count == 2:
+            which = "either of the two" if is_negative else "both"
+        else:
+            which = f"{'any of the' if is_negative else 'all'} {self.count:,}"
+        return f" for {which} {self.kind}{'' if self.have_every_method else ' that have this key'}"
 
 
 def _kind(summary: Summary, key: str, rows: Rows) -> str:

@@ -166,6 +166,12 @@ def test_the_settings_do_not_show_tied_keys_as_crossed(tmp_path):
     assert found["Design: Independent"].startswith("n = 30, 60; p = 5, 8; in 3 of their 4 combinations|")
 
 
+def test_the_findings_come_before_a_picture_of_many_panels():
+    page = Page("design=independent design.n=30,60 estimator=ols seed=range(5) reps=10")
+    assert len(page.picture.panels) == 5
+    assert any(isinstance(one, Paragraph) for one in page.blocks[: page.blocks.index(page.picture)])
+
+
 def test_a_region_holds_only_settings_that_are_inside():
     summary = Summary(Page("design=independent design.n=30,40,50 design.s=1,2,3 estimator=ols reps=10").results)
     rows = list(summary.rows)
