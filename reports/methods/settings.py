@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from shrinklab.reports.model.document import Table
-from shrinklab.reports.model.protocol import Protocol
+from shrinklab.reports.model.protocol import Protocol, Scenario
 from shrinklab.reports.model.text import counted
 
 from .account import distinct, name_of, value_text
@@ -19,7 +19,7 @@ def settings_table(protocol: Protocol, name: str = "settings") -> Table:
     """A row for each design, estimator, criterion, added measure and named method, and one for the run."""
     uses: dict[str, dict[str, list[_Keys]]] = defaultdict(lambda: defaultdict(list))
     for scenario in protocol.scenarios:
-        uses["Design"][name_of(scenario.design)].append(_labelled(scenario.label, design_keys(scenario)))
+        uses["Design"][name_of(scenario.design)].append(_design(scenario))
         for method in scenario.methods:
             uses["Estimator"][name_of(method.estimator)].append(method.estimator.keys)
         for criterion in (method.criterion for method in scenario.methods if method.criterion):
@@ -36,8 +36,10 @@ def settings_table(protocol: Protocol, name: str = "settings") -> Table:
     return Table(name, "What was varied, and what was held fixed", ("Part", "Varied", "Held fixed"), tuple(rows))
 
 
-def _labelled(label: str, keys: _Keys) -> _Keys:
-    return {"label": label, **keys} if label else keys
+def _design(scenario: Scenario) -> _Keys:
+    """With its row's label, and without an n that only follows from the events per variable."""
+    keys = {"label": scenario.label or None} | design_keys(scenario)
+    return keys | {"n": None} if keys.get("epv") else keys
 
 
 def _named_methods(protocol: Protocol) -> list[tuple[str, str | None, str | None]]:

@@ -172,6 +172,11 @@ def test_the_findings_come_before_a_picture_of_many_panels():
     assert any(isinstance(one, Paragraph) for one in page.blocks[: page.blocks.index(page.picture)])
 
 
+def test_a_sample_size_that_follows_from_other_keys_is_not_listed_as_varied():
+    table = Page("design=logistic_model design.epv=10,20 design.p=2,4 estimator=lda reps=2").table("settings")
+    assert table.rows[0][1].replace("\xa0", " ") == "p = 2, 4; epv = 10, 20"
+
+
 def test_a_region_holds_only_settings_that_are_inside():
     summary = Summary(Page("design=independent design.n=30,40,50 design.s=1,2,3 estimator=ols reps=10").results)
     rows = list(summary.rows)
