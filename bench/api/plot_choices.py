@@ -50,7 +50,8 @@ def chosen_figure(request: Request, summary: Summary, plan: Plan, store: Store) 
         raise InputError(f"'{plan.name}' has no results to draw yet.")
     if kind == "zip":
         return _zip(request.coefficient, summary, plan, store)
-    rows, measure = list(summary.rows), _measure(request.measure, summary)
+    preferred = [name for name in plan.layout.measures if _suits(kind, name, summary)]
+    rows, measure = list(summary.rows), _measure(request.measure, summary, preferred)
     x, y = _axes(kind, request, summary)
     shown = summary.rows_with(measure, rows)
     if kind == "box":
@@ -81,10 +82,17 @@ def _kind(request: Request) -> str:
     return kind
 
 
-def _measure(given: str | None, summary: Summary) -> str:
+def _suits(kind: str, measure: str, summary: Summary) -> bool:
+    """A box needs a value for each replication, and a winner map a better direction."""
+    if kind == "box":
+        return summary.measure(measure).is_mean and not measure.endswith(("bias2", "variance"))
+    return kind != "winner" or measure in summary.tied
+
+
+def _measure(given: str | None, summary: Summary, preferred: Sequence[str] = ()) -> str:
     measures = summary.results.measures
     if given is None:
-        return leading_measure(summary, summary.rows) or measures[0]
+        return leading_measure(summary, summary.rows, preferred) or measures[0]
     if given not in measures or not summary.rows_with(given, summary.rows):
         error = unknown("measure", given, summary.measures_in(summary.rows))
         raise error if "Choices" in str(error) else InputError(f"{error} Choices: {', '.join(measures)}.")

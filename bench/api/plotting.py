@@ -52,7 +52,7 @@ def plot(
     x, y : str, optional
         Swept keys; by default the numeric ones with the most values. Only a map has `y`. Other keys make panels.
     measure : str, optional
-        By default the sweep's first main measure. It may be a summary, such as `risk_median`.
+        By default the one that the report opens with. It may be a summary, such as `risk_median`.
     kind : {"line", "map", "winner", "box", "zip"}, optional
         By default "line", or "map" if `y` is given.
     where : mapping, optional

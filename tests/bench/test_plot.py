@@ -170,3 +170,10 @@ def test_the_command_picks_cells_and_names_its_file(out):
 def test_bad_input_is_told_its_cause_and_the_choices(out, name, how, message):
     with pytest.raises(InputError, match=message):
         plot(name, out, **how)
+
+
+def test_the_default_measure_is_the_one_that_the_report_opens_with(tmp_path, monkeypatch):
+    monkeypatch.setenv(*next(iter(NO_MLFLOW.items())))
+    run("design.n=40,80 estimator=ols,ridge criterion=gcv reps=12 table.measures=[risk_median]", tmp_path, jobs=1)
+    assert plot(out=tmp_path).caption.startswith("Risk, median against")
+    assert plot(out=tmp_path, kind="box").caption.startswith("Risk:")
