@@ -30,7 +30,7 @@ def findings(summary: Summary, focus: Focus, tests: PairedTests) -> list[Paragra
     trends, theory = list(trend_sentences(summary, focus, tests.trends)), list(theory_sentences(summary, focus))
     if not trends and (not winners or (len(winners) == 1 and tests.extremes)):
         trends = [spread_sentence(summary, focus, tests)]
-    if theory or any(one.turn is not None for one in tests.trends):
+    if theory or len(focus.contests) == 1 or any(one.turn is not None for one in tests.trends):
         winners = winners[: _MOST_SENTENCES - len(theory) - len(trends[:1])]
     text = sentences(*[*winners, *trends][: _MOST_SENTENCES - len(theory)], *theory)
     note = sentences(
