@@ -3,6 +3,7 @@
 import math
 import shutil
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -14,10 +15,11 @@ from shrinklab.bench.analysis.summary import summarise_plan
 from shrinklab.bench.analysis.theory_lines import theory_between
 from shrinklab.bench.analysis.trends import trends
 from shrinklab.bench.evidence import with_tests, with_theory_lines
+from shrinklab.reports.figures.maps import winner_figure
 from shrinklab.reports.findings.changes import trend_sentences
 from shrinklab.reports.findings.regions import region
 from shrinklab.reports.findings.winners import Contest
-from shrinklab.reports.model.document import Figure, Heat, Line, Paragraph, Points, Table, walk
+from shrinklab.reports.model.document import Annotation, Figure, Heat, Line, Paragraph, Points, Table, walk
 from shrinklab.reports.model.focus import focuses
 from shrinklab.reports.model.results import PairedTests
 from shrinklab.reports.model.summary import Summary
@@ -125,7 +127,9 @@ def test_rounding_error_has_no_winner_and_no_trend():
 
 
 def test_a_marked_leader_is_not_counted_as_a_tie():
-    page = Page("design=independent design.n=30,60,120 design.s=2 design.snr=4 estimator=ols,lasso criterion=bic reps=30")
+    page = Page(
+        "design=independent design.n=30,60,120 design.s=2 design.snr=4 estimator=ols,lasso criterion=bic reps=30"
+    )
     assert page.findings.startswith(
         "Lasso has the lowest risk in 1 of the 3 settings; in the other 2, the best estimate is not to be trusted‡."
     )
@@ -173,8 +177,16 @@ def test_the_findings_come_before_a_picture_of_many_panels():
 
 
 def test_a_sample_size_that_follows_from_other_keys_is_not_listed_as_varied():
-    table = Page("design=logistic_model design.epv=10,20 design.p=2,4 estimator=lda reps=2").table("settings")
-    assert table.rows[0][1].replace("\xa0", " ") == "p = 2, 4; epv = 10, 20"
+    table = Page("design=logistic_model design.epv=10,20 design.p=5,8 estimator=lda reps=2").table("settings")
+    assert table.rows[0][1].replace("\xa0", " ") == "p = 5, 8; epv = 10, 20"
+
+
+def test_a_winners_letter_is_white_on_a_dark_square():
+    page = Page("design=independent design.n=40,80 design.s=2 estimator=scad,true_support criterion=bic reps=40")
+    summary = Summary(page.results)
+    [panel] = winner_figure(summary, list(summary.rows), "risk", ["design.n"], []).panels
+    inks = {one.colour: after.colour for one, after in pairwise(panel.series) if isinstance(after, Annotation)}
+    assert inks["#4C4C4C"] == "#FFFFFF"
 
 
 def test_a_region_holds_only_settings_that_are_inside():
