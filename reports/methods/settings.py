@@ -16,7 +16,7 @@ _Keys = Mapping[str, object]
 
 
 def settings_table(protocol: Protocol, name: str = "settings") -> Table:
-    """A row for each design, estimator, criterion, added measure and named method, and one for the run."""
+    """A row for each design, estimator, criterion, added measure and label, and one for the run."""
     uses: dict[str, dict[str, list[_Keys]]] = defaultdict(lambda: defaultdict(list))
     for scenario in protocol.scenarios:
         uses["Design"][name_of(scenario.design)].append(_design(scenario))
@@ -31,15 +31,35 @@ def settings_table(protocol: Protocol, name: str = "settings") -> Table:
         for group, options in uses.items()
         for label, keys in options.items()
     ]
-    rows += _named_methods(protocol)
+    rows += [*_named_settings(protocol), *_named_methods(protocol)]
     rows.append(("Run", *_varied_and_fixed([{"reps": one.reps, "seed": one.seed} for one in protocol.scenarios])))
     return Table(name, "What was varied, and what was held fixed", ("Part", "Varied", "Held fixed"), tuple(rows))
 
 
 def _design(scenario: Scenario) -> _Keys:
-    """With its row's label, and without an n that only follows from the events per variable."""
-    keys = {"label": scenario.label or None} | design_keys(scenario)
+    """Without an n that only follows from the events per variable."""
+    keys = design_keys(scenario)
     return keys | {"n": None} if keys.get("epv") else keys
+
+
+def _named_settings(protocol: Protocol) -> list[tuple[str, str | None, str | None]]:
+    """What each label of a study's `together` stands for: the keys that it fixes, and not all the others share."""
+    uses: dict[str, list[_Keys]] = defaultdict(list)
+    for scenario in protocol.scenarios:
+        uses[scenario.label].append({"design": scenario.design.name, **_design(scenario)})
+    if not any(uses):
+        return []
+    everywhere = _shared([keys for some in uses.values() for keys in some])
+    own = {
+        label: {key: value for key, value in _shared(some).items() if key not in everywhere}
+        for label, some in uses.items()
+        if label
+    }
+    return [(f"Setting: {label}", *_varied_and_fixed([keys])) for label, keys in own.items() if keys]
+
+
+def _shared(uses: Sequence[_Keys]) -> _Keys:
+    return {key: value for key, value in uses[0].items() if all(keys.get(key) == value for keys in uses)}
 
 
 def _named_methods(protocol: Protocol) -> list[tuple[str, str | None, str | None]]:

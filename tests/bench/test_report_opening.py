@@ -164,7 +164,8 @@ def test_the_settings_do_not_show_tied_keys_as_crossed(tmp_path):
         "together: [{label: A, design.n: 30, design.p: 5}, {label: B, design.n: 60, design.p: 8}]",
         "methods: [{label: Mine, estimator: ridge, criterion: gcv}]",
     )
-    assert found["Design: Independent"].startswith("(label, n, p) = (A, 30, 5), (B, 60, 8)|")
+    assert found["Design: Independent"].startswith("(n, p) = (30, 5), (60, 8)|")
+    assert found["Setting: B"] == "None|n = 60; p = 8"
     assert found["Method: Mine"] == "None|estimator = ridge; criterion = gcv"
     found = rows("estimator: ols", "together: {design.n: [30, 60, 60], design.p: [5, 5, 8]}")
     assert found["Design: Independent"].startswith("n = 30, 60; p = 5, 8; in 3 of their 4 combinations|")
