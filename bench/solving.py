@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from shrinklab.bench import workflow
@@ -11,49 +10,41 @@ from shrinklab.bench.analysis.roots import Found, Range, find_roots
 from shrinklab.bench.analysis.solutions import gap_at, solutions
 from shrinklab.bench.analysis.statistics import Estimate
 from shrinklab.bench.analysis.summary import summarise_plan
-from shrinklab.bench.common.console import Progress, say
-from shrinklab.bench.execution.engine import Engine
 from shrinklab.bench.execution.pool import RunOptions
-from shrinklab.bench.planning.plan import Plan, Setting
+from shrinklab.bench.planning.plan import Plan, Setting, digest
 from shrinklab.bench.planning.plugins import fingerprints
 from shrinklab.bench.planning.questions import Search
 from shrinklab.bench.store.catalogue import note_size
 from shrinklab.bench.store.plans import save_plan
 from shrinklab.bench.store.store import Store
 from shrinklab.bench.store.variants import Variants
-from shrinklab.bench.tracking.logger import RunLogger
+from shrinklab.reports.model.results import is_setting
 
 
 def solve(search: Search, options: RunOptions) -> workflow.Report:
     """Every point that was tried is a cell of the stored plan, which also holds the solutions."""
-    store, resources, question = Store(options.out, say), search.resources, search.plan.question
-    assert question
+    resources, question = search.resources, search.question
     ends = [round(end) if search.is_whole else end for end in (question.low, question.high)]
     at_ends = [setting for problem in search.problems for end in ends if (setting := problem.at(end, 1))]
-    with options.pool(at_ends) as pool:
-        store.create()
-        with store.lock(search.plan.name), RunLogger(store.out, search.plan.name) as logger:
-            variants, saved = Variants(store, fingerprints(resources.sources, resources.packages)), None
-            with Progress("Solving", 0) as progress:
-                engine = Engine(store, variants, resources, pool, progress.advance, logger.start)
+    with workflow.workspace(search.plan.name, at_ends, options) as space:
+        store, saved = space.store, None
+        variants = Variants(store, fingerprints(resources.sources, resources.packages))
+        with space.engine(variants, resources, "Solving") as (engine, progress):
 
-                def compute(so_far: Plan, new: Sequence[Setting]) -> None:
-                    nonlocal saved
-                    saved = save_plan(store, so_far, replacing=saved).id  # so that an interrupted run can be reported
-                    progress.advance(total=sum(setting.reps * len(setting.cells) for setting in new))
-                    for _ in engine.complete(new):
-                        pass
+            def compute(so_far: Plan, new: Sequence[Setting]) -> None:
+                nonlocal saved
+                saved = save_plan(store, so_far, replacing=saved).id  # so that an interrupted run can be reported
+                progress.advance(total=sum(setting.reps * len(setting.cells) for setting in new))
+                for _ in engine.complete(new):
+                    pass
 
-                plan = solved_plan(search, store, compute, variants.applied)
-            pool.close()
-            took, stored = time.monotonic() - progress.start, f"{progress.stored:,}" if progress.stored else "none"
-            say(f"Computed {progress.computed:,} fits in {took:.1f} s; {stored} were in the store.")
-            final, summaries = save_plan(store, plan, replacing=saved), summarise_plan(plan, store)
-            note_size(store, plan.name, final.id)
-            logger.add(plan, summaries)
-            return workflow.publish(
-                final, {"": summaries}, store, logger, plan.layout.measures, track=True, force=False
-            )
+            plan = solved_plan(search, store, compute, variants.applied)
+        space.pool.close()
+        final, summaries = save_plan(store, plan, replacing=saved), summarise_plan(plan, store)
+        note_size(store, plan.name, final.id)
+        space.logger.add(plan, summaries)
+        asked = plan.layout.measures
+        return workflow.publish(final, {"": summaries}, store, space.logger, asked, track=True, force=False)
 
 
 def solved_plan(
@@ -63,8 +54,7 @@ def solved_plan(
     keyed: Callable[[Plan], Plan] = lambda plan: plan,
 ) -> Plan:
     """All the problems advance together. `compute` is given the plan so far, and the settings to put in the store."""
-    question, problems = search.plan.question, search.problems
-    assert question
+    question, problems = search.question, search.problems
     span = Range(question.low, question.high, search.is_whole, question.tolerance)
     searches = [find_roots(span, search.first_reps, question.max_reps) for _ in problems]
     asked = {index: next(one) for index, one in enumerate(searches)}
@@ -72,7 +62,7 @@ def solved_plan(
     tried: dict[tuple[int, float], Setting] = {}
 
     def so_far() -> Plan:
-        return replace(search.plan, settings=tuple(tried[place] for place in sorted(tried)))
+        return replace(search.plan, settings=tuple(_by_design([tried[place] for place in sorted(tried)])))
 
     def setting_at(index: int, x: float, reps: int) -> Setting | None:
         if (setting := problems[index].at(x, reps)) is None:
@@ -93,3 +83,24 @@ def solved_plan(
                 found[index] = done.value
     answers = (one for index, problem in enumerate(problems) for one in solutions(found[index], problem, question))
     return replace(so_far(), solutions=tuple(answers))
+
+
+def _by_design(tried: Sequence[Setting]) -> Iterator[Setting]:
+    """Each cell once, at its most replications. A method that lacks the key is the same cell at every point.
+
+    A design's cells share a setting only if all have the same replications. Stars are given within a setting, and
+    would otherwise pass over a rival.
+    """
+    designs: dict[str, dict[str, Setting]] = {}
+    for setting in tried:
+        for cell in setting.cells:
+            keys = setting.keys(cell)
+            cells = designs.setdefault(digest({key: keys[key] for key in keys if is_setting(key)}), {})
+            if (name := digest(keys)) not in cells or setting.reps > cells[name].reps:
+                cells[name] = replace(setting, cells=(cell,))
+    for cells in designs.values():
+        singles = list(cells.values())
+        if len({single.reps for single in singles}) == 1:
+            yield replace(singles[0], cells=tuple(single.cells[0] for single in singles))
+        else:
+            yield from singles

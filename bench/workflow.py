@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -53,6 +53,38 @@ class Report:
     """The documents that failed in this run, and why."""
 
 
+@dataclass(frozen=True)
+class Workspace:
+    """What a run holds while it lasts: the locked store, the workers and the logger."""
+
+    store: Store
+    pool: Pool
+    logger: RunLogger
+
+    @contextmanager
+    def engine(
+        self, variants: Variants, resources: Resources, doing: str, fits: int = 0
+    ) -> Iterator[tuple[Engine, Progress]]:
+        """An engine that shows its progress, and at the end says what it computed."""
+        with Progress(doing, fits) as progress:
+            engine = Engine(self.store, variants, resources, self.pool, progress.advance, self.logger.start)
+            yield engine, progress
+        took, stored = time.monotonic() - progress.start, f"{progress.stored:,}" if progress.stored else "none"
+        say(f"Computed {progress.computed:,} fits in {took:.1f} s; {stored} were in the store.")
+        if engine.repeated_fits:
+            say(f"{engine.repeated_fits:,} stored fits were repeated to take the added measures.")
+
+
+@contextmanager
+def workspace(name: str, settings: Sequence[Setting], options: RunOptions) -> Iterator[Workspace]:
+    """For the run of this name, with workers that suit these settings."""
+    store = Store(options.out, say)
+    with options.pool(settings) as pool:
+        store.create()
+        with store.lock(name), RunLogger(store.out, name) as logger:
+            yield Workspace(store, pool, logger)
+
+
 def find(store: Store, name: str | None) -> Stored[AnyPlan]:
     """The stored plan with this name or id, or the latest."""
     return load_plan(store, name, (Plan, BookPlan))
@@ -70,22 +102,18 @@ def with_variants(plan: AnyPlan, resources: Resources, store: Store) -> tuple[An
 
 def run(plan: AnyPlan, resources: Resources, options: RunOptions) -> Report:
     """Compute what the store lacks of a plan, log it to MLflow, and report it."""
-    store = Store(options.out, say)
-    with options.pool(plan.settings) as pool:
-        store.create()
-        with store.lock(plan.name), RunLogger(store.out, plan.name) as logger:
-            plan, variants = with_variants(plan, resources, store)
-            stored: Stored[AnyPlan] = save_plan(store, plan)  # so that an interrupted run can be reported
-            settings, summaries = (
-                _execute(plan, resources, store, variants, pool, logger) if plan.settings else ((), {})
-            )
-            failed = compute_documents(plan.documents, resources, store, pool) if isinstance(plan, BookPlan) else {}
-            pool.close()
-            if isinstance(plan, Plan) and plan.precision:
-                stored = save_plan(store, as_finished(plan, settings, store), replacing=stored.id)
-            note_size(store, plan.name, stored.id)
-            asked = plan.layout.measures if isinstance(plan, Plan) else ()
-            return replace(publish(stored, summaries, store, logger, asked, track=True, force=False), failed=failed)
+    with workspace(plan.name, plan.settings, options) as space:
+        store = space.store
+        plan, variants = with_variants(plan, resources, store)
+        stored: Stored[AnyPlan] = save_plan(store, plan)  # so that an interrupted run can be reported
+        settings, summaries = _execute(plan, resources, variants, space) if plan.settings else ((), {})
+        failed = compute_documents(plan.documents, resources, store, space.pool) if isinstance(plan, BookPlan) else {}
+        space.pool.close()
+        if isinstance(plan, Plan) and plan.precision:
+            stored = save_plan(store, as_finished(plan, settings, store), replacing=stored.id)
+        note_size(store, plan.name, stored.id)
+        asked = plan.layout.measures if isinstance(plan, Plan) else ()
+        return replace(publish(stored, summaries, store, space.logger, asked, track=True, force=False), failed=failed)
 
 
 def report(
@@ -104,24 +132,18 @@ def report(
 
 
 def _execute(
-    plan: AnyPlan, resources: Resources, store: Store, variants: Variants, pool: Pool, logger: RunLogger
+    plan: AnyPlan, resources: Resources, variants: Variants, space: Workspace
 ) -> tuple[tuple[Setting, ...], Summaries]:
     """Each setting is summarised and logged as it is finished. Returns them, at the counts where they stopped."""
-    sweeps, settings = plan.sweeps, list(plan.settings)
+    store, sweeps, settings = space.store, plan.sweeps, list(plan.settings)
     claims = [claim for claim, sweep in sweeps.items() for _ in sweep.settings]
     found: dict[int, list[CellSummary]] = {}
     more = partial(next_checkpoint, plan.precision if isinstance(plan, Plan) else None, store)
-    with Progress("Fitting", sum(setting.reps * len(setting.cells) for setting in settings)) as progress:
-        engine = Engine(store, variants, resources, pool, progress.advance, logger.start)
+    fits = sum(setting.reps * len(setting.cells) for setting in settings)
+    with space.engine(variants, resources, "Fitting", fits) as (engine, _):
         for index, setting in engine.complete(settings, more):
             settings[index], found[index] = setting, summarise(setting, store, sweeps[claims[index]].asked)
-            logger.add(sweeps[claims[index]], found[index], claims[index])
-    stored = f"{progress.stored:,}" if progress.stored else "none"
-    say(
-        f"Computed {progress.computed:,} fits in {time.monotonic() - progress.start:.1f} s; {stored} were in the store."
-    )
-    if engine.repeated_fits:
-        say(f"{engine.repeated_fits:,} stored fits were repeated to take the added measures.")
+            space.logger.add(sweeps[claims[index]], found[index], claims[index])
     summaries: dict[str, list[CellSummary]] = {claim: [] for claim in sweeps}
     for index, claim in enumerate(claims):
         summaries[claim] += found[index]

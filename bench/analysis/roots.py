@@ -6,8 +6,8 @@ the simulated function is smooth between neighbours, and can be interpolated.
 """
 
 import math
-from collections.abc import Generator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Generator, Mapping
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
@@ -42,14 +42,14 @@ class Range:
         return math.log(x) if self.is_log else x
 
     def value(self, place: float) -> float:
-        place = min(max(place, self.place(self.low)), self.place(self.high))
+        place = min(max(float(place), self.place(self.low)), self.place(self.high))
         return min(max(math.exp(place) if self.is_log else place, self.low), self.high)
 
-    def point(self, place: float, rounding: str = "nearest") -> float:
+    def point(self, place: float, rounding: Callable[[float], int] = round) -> float:
         """A value that is short to write, and that the key takes."""
         x = self.value(place)
         if self.is_whole:
-            return {"nearest": round, "down": math.floor, "up": math.ceil}[rounding](round(x, 9))  # type: ignore[operator]
+            return rounding(round(x, 9))
         step = min(self.tolerance * self._size(x), self.high - self.low) / 50
         return min(max(round(x, -math.floor(math.log10(step))), self.low), self.high)
 
@@ -77,94 +77,159 @@ class Found:
     roots: list[Root]
     signs: dict[float, int]
     """At each point of the scan; 0 where it could not be told."""
-    mark: str = ""
-    """Of any of those points."""
-    doubtful: list[float] = field(default_factory=list)
-    """The points of no clear sign that lie in no bracket, where a further root may be."""
-    is_defined: bool = True
-    """Whether the function had a value at any point."""
+    marks: dict[float, str]
+    """Of those points that have one."""
+    undefined: list[float]
+    """Those at which the function had no value."""
+
+    @property
+    def doubtful(self) -> list[float]:
+        return _doubtful(self.signs)
+
+
+@dataclass(frozen=True)
+class Crossing:
+    """Where the broken line through some estimates crosses zero. `centre`, `low` and `high` are places in a `Range`."""
+
+    before: float
+    after: float
+    """The two points between which it does."""
+    centre: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class _Refuted:
+    """More replications put an end of a bracket on the other side."""
+
+    end: float
 
 
 def _sign(estimate: Estimate) -> int:
     return int(np.sign(estimate.mean)) if abs(estimate.mean) > _SURE * estimate.margin else 0
 
 
-def _brackets(signs: dict[float, int]) -> list[tuple[float, float]]:
+def _brackets(signs: Mapping[float, int]) -> list[tuple[float, float]]:
     known = [x for x, sign in signs.items() if sign]
     return [(a, b) for a, b in pairwise(known) if signs[a] != signs[b]]
+
+
+def _doubtful(signs: Mapping[float, int]) -> list[float]:
+    """The points of no clear sign that lie in no bracket, where a further root may be."""
+    brackets = _brackets(signs)
+    return [x for x, sign in signs.items() if not sign and not any(a < x < b for a, b in brackets)]
 
 
 def find_roots(span: Range, first_reps: int, max_reps: int) -> Asking:
     """Points of unclear sign get more replications only if no bracket explains them."""
     scan = sorted({span.point(place) for place in np.linspace(span.place(span.low), span.place(span.high), _SCANNED)})
-    first = dict(zip(scan, (yield [(x, first_reps) for x in scan]), strict=True))
-    latest, reps = dict(first), first_reps
+    latest = dict(zip(scan, (yield [(x, first_reps) for x in scan]), strict=True))
+    counts, reps = dict.fromkeys(scan, first_reps), first_reps
     while True:
         signs = {x: _sign(estimate) for x, estimate in latest.items()}
-        brackets = _brackets(signs)
-        doubtful = [x for x in scan if not signs[x] and not any(a < x < b for a, b in brackets)]
-        hopeful = [x for x in doubtful if latest[x].se > 0 and not (brackets and latest[x].mark)]
+        hopeful = [x for x in _doubtful(signs) if latest[x].se > 0 and not (_brackets(signs) and latest[x].mark)]
         if not hopeful or reps >= min(max_reps, first_reps * _GROWTH**2):
             break
         reps = min(reps * _GROWTH, max_reps)
+        counts |= dict.fromkeys(hopeful, reps)
         latest |= zip(hopeful, (yield [(x, reps) for x in hopeful]), strict=True)
-    roots = []
-    for a, b in brackets:
-        points = {x: estimate for x, estimate in first.items() if a <= x <= b}
-        roots.append((yield from _refine(span, (a, b), signs[b], points, first_reps, max_reps)))
-    is_defined = any(math.isfinite(estimate.mean) for estimate in latest.values())
-    return Found(roots, signs, max(estimate.mark for estimate in latest.values()), doubtful, is_defined)
+    roots: dict[tuple[float, float], Root] = {}
+    while bracket := next((one for one in _brackets(signs) if one not in roots), None):
+        a, b = bracket
+        reps = max(counts[a], counts[b])  # fewer might not show the change of sign
+        if behind := [x for x in (a, b) if counts[x] < reps]:
+            counts |= dict.fromkeys(behind, reps)
+            latest |= zip(behind, (yield [(x, reps) for x in behind]), strict=True)
+        points = {x: latest[x] for x in scan if a <= x <= b and counts[x] == reps}
+        outcome = yield from _refine(span, bracket, signs[b], points, reps, max_reps)
+        if isinstance(outcome, Root):
+            roots[bracket] = outcome
+        else:
+            signs[outcome.end] = 0
+    marks = {x: estimate.mark for x, estimate in latest.items() if estimate.mark}
+    undefined = [x for x in scan if math.isnan(latest[x].mean)]
+    return Found([roots[bracket] for bracket in _brackets(signs)], signs, marks, undefined)
 
 
 def _refine(
     span: Range, bracket: tuple[float, float], direction: int, points: Points, reps: int, max_reps: int
-) -> Generator[list[tuple[float, int]], list[Estimate], Root]:
+) -> Generator[list[tuple[float, int]], list[Estimate], Root | _Refuted]:
     """`points` all have `reps` replications. `direction` is +1 if the function rises through the bracket."""
     ends = span.place(bracket[0]), span.place(bracket[1])
     root = Root(span.value(sum(ends) / 2), *bracket, direction > 0, reps, False, "")
     for _ in range(_ROUNDS):
-        known = sorted(x for x, estimate in points.items() if math.isfinite(estimate.mean + estimate.margin))
+        known = {x: points[x] for x in sorted(points) if math.isfinite(points[x].mean + points[x].margin)}
         if not known:
             break
-        places = np.array([span.place(x) for x in known])
-        heights = direction * np.array([points[x].mean for x in known])
-        margins = np.array([points[x].margin for x in known])
-        if not len(crossings := np.flatnonzero((heights[:-1] < 0) & (heights[1:] >= 0))):
-            reach = max(places[-1] - places[0], (ends[1] - ends[0]) / 20)
-            wanted = [places[0] - reach, places[0]] if heights[0] >= 0 else [places[-1], places[-1] + reach]
+        if (line := crossing(span, known, direction)) is None:
+            first, last = span.place(min(known)), span.place(max(known))
+            reach = max(last - first, (ends[1] - ends[0]) / 20)
+            is_before = direction * known[min(known)].mean >= 0
+            if (end := bracket[0] if is_before else bracket[1]) in known:
+                return _Refuted(end)
+            wanted = [first - reach, first] if is_before else [last, last + reach]
         else:
-            at = crossings[len(crossings) // 2]
-            gap = places[at + 1] - places[at]
-            slope = (heights[at + 1] - heights[at]) / gap
-            centre = places[at] - heights[at] / slope
-            low = max(min(_first_zero(places, heights + margins, slope), centre), ends[0])
-            high = min(max(-_first_zero(-places[::-1], (margins - heights)[::-1], slope), centre), ends[1])
-            value, least, most = span.value(centre), span.value(low), span.value(high)
+            gap, step = span.place(line.after) - span.place(line.before), line.after - line.before
+            low, high = max(line.low, ends[0]), min(line.high, ends[1])
+            value, least, most = span.value(line.centre), span.value(low), span.value(high)
             excess = (most - least) / 2 / span.wanted(value)
             # A chord must be short beside the interval, or curvature would count for more than the noise.
-            is_short = gap <= _CHORD * (high - low) or (span.is_whole and known[at + 1] - known[at] == 1)
-            is_local = is_short or known[at + 1] - known[at] <= span.wanted(value) / 2
-            mark = points[known[at]].mark or points[known[at + 1]].mark
-            sides = (least, most) if is_short else (min(least, known[at]), max(most, known[at + 1]))
+            is_short = gap <= _CHORD * (high - low) or (span.is_whole and step == 1)
+            is_local = is_short or step <= span.wanted(value) / 2
+            mark = known[line.before].mark or known[line.after].mark
+            sides = (least, most) if is_short else (min(least, line.before), max(most, line.after))
             root = Root(value, *sides, direction > 0, reps, is_local and excess <= 1, mark)
             if is_local and (excess <= 1 or reps >= max_reps):
-                break
+                if not (new := [x for x in _just_outside(span, root, list(known)) if x not in points]):
+                    break
+                points |= zip(new, (yield [(x, reps) for x in new]), strict=True)
+                continue
             if is_local:
                 reps, points = min(math.ceil(reps * min(max(1.3 * excess**2, 1.5), _GROWTH) / 4) * 4, max_reps), {}
             reach = 0.0 if is_local else gap / 8
-            wanted = [min(low, centre - reach), max(high, centre + reach)]
-        around = span.point(max(wanted[0], ends[0]), "down"), span.point(min(wanted[1], ends[1]), "up")
-        if not (new := [x for x in dict.fromkeys(around) if x not in points]) and len(crossings):
-            new = [x for x in [span.point(places[at] + gap / 2)] if x not in points]
+            wanted = [min(low, line.centre - reach), max(high, line.centre + reach)]
+        around = span.point(max(wanted[0], ends[0]), math.floor), span.point(min(wanted[1], ends[1]), math.ceil)
+        if not (new := [x for x in dict.fromkeys(around) if x not in points]) and line:
+            new = [x for x in [span.point(span.place(line.before) + gap / 2)] if x not in points]
         if not new:
             break
         points |= zip(new, (yield [(x, reps) for x in new]), strict=True)
     return root
 
 
-def _first_zero(places: np.ndarray, values: np.ndarray, slope: float) -> float:
-    """Where a rising broken line first reaches zero. Before its first point it goes on at `slope`."""
-    first = int(np.argmax(values >= 0))
-    if first == 0:
-        return float(places[0] - values[0] / slope)
-    return float(np.interp(0, values[first - 1 : first + 1], places[first - 1 : first + 1]))
+def _just_outside(span: Range, root: Root, known: list[float]) -> list[float]:
+    """A point beside each end of the interval that lies on a long chord, which may hide a flat stretch."""
+    reach, wanted = max(root.high - root.low, span.wanted(root.value)), []
+    if max((x for x in known if x < root.low), default=root.low) < root.low - _CHORD * reach:
+        wanted.append(span.point(span.place(root.low - reach), math.floor))
+    if min((x for x in known if x > root.high), default=root.high) > root.high + _CHORD * reach:
+        wanted.append(span.point(span.place(root.high + reach), math.ceil))
+    return wanted
+
+
+def crossing(span: Range, points: Points, direction: int) -> Crossing | None:
+    """With its 95% interval. The points are in rising order. If it crosses several times, this is the middle one."""
+    xs, places = list(points), np.array([span.place(x) for x in points])
+    heights = direction * np.array([estimate.mean for estimate in points.values()])
+    margins = np.array([estimate.margin for estimate in points.values()])
+    if not len(crossings := np.flatnonzero((heights[:-1] < 0) & (heights[1:] >= 0))):
+        return None
+    at = crossings[len(crossings) // 2]
+    centre = float(np.interp(0, heights[at : at + 2], places[at : at + 2]))
+    low = _lower_end(places, heights, margins, centre)
+    high = -_lower_end(-places[::-1], -heights[::-1], margins[::-1], -centre)
+    return Crossing(xs[at], xs[at + 1], centre, min(low, centre), max(high, centre))
+
+
+def _lower_end(places: np.ndarray, heights: np.ndarray, margins: np.ndarray, centre: float) -> float:
+    """The first place where a rising broken line is within its margin of zero.
+
+    Before its first point it goes on along the chord from the root, so a flat stretch leaves the end open.
+    """
+    tops = heights + margins
+    if first := int(np.argmax(tops >= 0)):
+        return float(np.interp(0, tops[first - 1 : first + 1], places[first - 1 : first + 1]))
+    if heights[0] >= 0:
+        return -math.inf
+    return float(places[0] + tops[0] * (centre - places[0]) / heights[0])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 
 from shrinklab.bench.common.errors import InputError, unknown
 from shrinklab.bench.measures import THEORY, is_offered
@@ -15,10 +16,11 @@ from .library import PARTS, Library
 from .limits import MAX_CELLS
 from .overrides import Approximate, Axis
 from .plan import NONE, Keys, Plan, Question, Setting, describe, matches, shown
-from .study import Study, last, read_study
-from .sweep import expected_measures, plan_study
+from .study import Study, last
+from .sweep import expected_measures, plan_study, read_given
 
 _FIRST_REPS = 100
+_FEWEST_REPS = 10
 _MOST_PROBLEMS = MAX_CELLS // 1000
 
 
@@ -28,7 +30,8 @@ class Problem:
 
     where: Keys
     methods: tuple[Keys, ...]
-    names: tuple[str, ...]
+    labels: tuple[str, ...]
+    """Of the methods, as in "Ridge, CV"."""
     key: str
     expansion: Expansion
 
@@ -49,6 +52,7 @@ class Search:
     """All that solving takes. The plan has no settings yet."""
 
     plan: Plan
+    question: Question
     resources: Resources
     problems: tuple[Problem, ...]
     is_whole: bool
@@ -56,21 +60,18 @@ class Search:
     first_reps: int
 
 
-def _with(expansion: Expansion, overrides: Mapping[str, Axis], **changes: object) -> Expansion:
-    study = replace(expansion.study, overrides={**expansion.study.overrides, **overrides}, **changes)  # type: ignore[arg-type]
+def _with(expansion: Expansion, overrides: Mapping[str, Axis]) -> Expansion:
+    study = replace(expansion.study, overrides={**expansion.study.overrides, **overrides})
     return Expansion(study, expansion.library, expansion.resources, expansion.specs)
 
 
 def plan_search(given: Sequence[str] | Mapping[str, object], library: Library) -> Search:
     """From the words of a command, or from a mapping."""
-    if isinstance(given, Mapping):
-        from .mapping import as_typed, study_of
-
-        study, words, call = study_of(given, library), (), f"solve({as_typed(given)})"
-    else:
-        study, words, call = read_study(given, library), tuple(given), ""  # type: ignore[assignment]
+    study, words, call = read_given(given, library, "solve")
     question = _question(study)
     overrides = {key: axis for key, axis in study.overrides.items() if not key.startswith("solve.")}
+    if not replace(study, overrides={}).intervals():  # a sweep's name would put this in place of its report
+        overrides.setdefault("name", Axis(["solve"]))
     defaults = {"name": Axis(["solve"]), "reps": Axis([_FIRST_REPS])}
     study = replace(study, base=[defaults, *study.base], overrides=overrides | {"curves": Axis([False])})
     between = Approximate(question.high - min(question.high - question.low, 1) / 4)  # a whole key rounds it
@@ -91,7 +92,11 @@ def plan_search(given: Sequence[str] | Mapping[str, object], library: Library) -
         plan, settings=(), swept=(*others, question.key), layout=layout, call=call, question=question, published=()
     )
     first_reps = min(max(setting.reps for setting in plan.settings), question.max_reps)
-    return Search(empty, expansion.resources, tuple(problems.values()), is_whole, first_reps)
+    if first_reps < _FEWEST_REPS:
+        raise InputError(
+            f"reps={first_reps} is too few to tell on which side a point lies. Give {_FEWEST_REPS} or more."
+        )
+    return Search(empty, question, expansion.resources, tuple(problems.values()), is_whole, first_reps)
 
 
 def _question(study: Study) -> Question:
@@ -116,20 +121,41 @@ def _question(study: Study) -> Question:
 
 def _problems(expansion: Expansion, question: Question, fields: Sequence[str]) -> Iterator[Problem]:
     for case in expansion.study.cases:
-        row = _with(expansion, {}, cases=[case])
+        row = Expansion(replace(expansion.study, cases=[case]), expansion.library, expansion.resources, expansion.specs)
         for setting in row.settings():
             cells = [{key: keys[key] for key in fields if key in keys} for keys in map(setting.keys, setting.cells)]
             where = {key: value for key, value in cells[0].items() if is_setting(key)}
             methods = [{key: value for key, value in keys.items() if not is_setting(key)} for keys in cells]
             narrowed = _with(row, {key: Axis([value]) for key, value in where.items() if key != "case"})
-            if question.value is None and len(methods) != 2:
-                raise InputError(
-                    f"Without solve.value it looks for where two methods cross, but there are {len(methods)}: "
-                    f"{'; '.join(map(_name, methods[:4]))}. Give two, or a value."
-                )
-            for chosen in [methods] if question.value is None else ([one] for one in methods):
-                own = where | (chosen[0] if len(chosen) == 1 else {})
-                yield Problem(own, tuple(chosen), tuple(map(_name, chosen)), question.key, narrowed)
+            names = {
+                f"{group}={part.name}": part.label for c in setting.cells for group, part in setting.parts(c).items()
+            }
+            groups = _pairs(methods) if question.value is None else [(one, (one,)) for one in methods]
+            for own, chosen in groups:
+                labels = tuple(_label(method, names, own) for method in chosen)
+                yield Problem(where | own, chosen, labels, question.key, narrowed)
+
+
+def _pairs(methods: Sequence[Keys]) -> list[tuple[Keys, tuple[Keys, ...]]]:
+    """The methods that are to cross, each pair with the keys that tell it from the other pairs.
+
+    Two estimators, or else two criteria, make a pair at each value of the methods' other swept keys.
+    """
+    if len(methods) == 2:
+        return [({}, tuple(methods))]
+    group = "estimator" if len({one["estimator"] for one in methods}) > 1 else "criterion"
+    rivals, pairs = list(dict.fromkeys(one[group] for one in methods)), []
+    if len(rivals) == 2 and not any("method" in one for one in methods):
+        for pair in product(*([one for one in methods if one[group] == rival] for rival in rivals)):
+            first, second = ({k: v for k, v in one.items() if k != group and v != NONE} for one in pair)
+            if all(first[key] == second[key] for key in first.keys() & second.keys()):
+                pairs.append((first | second, pair))
+    if not all(any(one in pair for _, pair in pairs) for one in methods):
+        raise InputError(
+            f"Without solve.value it looks for where two methods cross, but there are {len(methods)}: "
+            f"{'; '.join(map(_name, methods[:4]))}. Give two, or a value."
+        )
+    return pairs
 
 
 def _name(method: Keys) -> str:
@@ -137,3 +163,11 @@ def _name(method: Keys) -> str:
     name = "/".join(method[group] for group in ("estimator", "criterion") if method[group] != NONE)
     details = {key: value for key, value in method.items() if "." in key}
     return method.get("method") or f"{name} {describe(details, tuple(details))}".strip()
+
+
+def _label(method: Keys, names: Mapping[str, str], said: Keys) -> str:
+    """As the report names it, without the keys that the solution's row has already `said`."""
+    own = {key: value for key, value in method.items() if key not in said and value != NONE}
+    options = [names[f"{group}={own[group]}"] or own[group] for group in GROUPS if group in own]
+    details = [f"{key}={shown(value)}" for key, value in own.items() if "." in key]
+    return method.get("method") or ", ".join([*options, *details])

@@ -25,13 +25,20 @@ FIRST_CHECKPOINT = 200
 
 def plan_sweep(given: Sequence[str] | Mapping[str, object], library: Library) -> tuple[Plan, Resources]:
     """From the words of a command, or from a mapping."""
+    study, words, call = read_given(given, library, "run")
+    expansion = Expansion(study, library)
+    return replace(plan_study(expansion, words), call=call), expansion.resources
+
+
+def read_given(
+    given: Sequence[str] | Mapping[str, object], library: Library, function: str
+) -> tuple[Study, Sequence[str], str]:
+    """The study, and what runs it again: a command's words, or for a mapping a call of this function."""
     if isinstance(given, Mapping):
         from .mapping import as_typed, study_of
 
-        expansion = Expansion(study_of(given, library), library)
-        return replace(plan_study(expansion, ()), call=f"run({as_typed(given)})"), expansion.resources
-    expansion = Expansion(read_study(given, library), library)
-    return plan_study(expansion, given), expansion.resources
+        return study_of(given, library), (), f"{function}({as_typed(given)})"
+    return read_study(given, library), given, ""
 
 
 def plan_study(expansion: Expansion, arguments: Sequence[str], shared_overrides: bool = False) -> Plan:

@@ -59,6 +59,16 @@ def test_a_root_that_the_replications_cannot_pin_down_is_not_called_precise():
     assert not root.is_precise and root.reps == 400 and root.high - root.low > 0.1
 
 
+def test_a_change_of_sign_that_took_more_replications_to_see_is_narrowed_like_any_other():
+    roots = [root for seed in range(60) for root in search(lambda x: 0.9 - x, UNIT, seed)[0].roots]
+    assert len(roots) > 40 and all(root.is_precise or root.reps == 20_000 for root in roots)
+
+
+def test_a_stretch_on_which_the_function_is_zero_is_not_taken_for_a_precise_root():
+    [root] = search(lambda x: math.floor(5 * x) - 2, UNIT, noise=lambda x: 0.0, max_reps=400)[0].roots
+    assert not root.is_precise and root.low < 0.41 and root.high > 0.55
+
+
 def test_each_of_several_roots_is_found():
     roots = search(lambda x: math.sin(10 * x - 1), UNIT, noise=lambda x: 0.1)[0].roots
     assert [root.value for root in roots] == pytest.approx([(1 + k * math.pi) / 10 for k in range(3)], abs=0.02)
@@ -81,4 +91,4 @@ def test_a_function_without_noise_is_solved_to_the_tolerance():
 
 def test_points_where_the_function_is_undefined_are_passed_over():
     found, _ = search(lambda n: math.nan if n < 50 else 300 - n, SIZES)
-    assert found.roots[0].value == pytest.approx(300, abs=1) and found.doubtful == [20, 36]
+    assert found.roots[0].value == pytest.approx(300, abs=1) and found.doubtful == found.undefined == [20, 36]
