@@ -1,6 +1,7 @@
 """The files attached to runs. One that cannot be written costs nothing else."""
 
 import os
+import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -11,8 +12,19 @@ from shrinklab.bench.common.files import write_atomically
 
 from .destination import Destination
 from .entities import CellRun
+from .pages import report_page
 
 CONFIG_FILE = "config.yaml"
+REPORT_PAGE = "index.html"
+OVERVIEW_FIGURE = "overview.svg"
+PATHS_FIGURE = "paths.svg"
+REPORT_FILES = {
+    REPORT_PAGE: REPORT_PAGE,
+    "summary.csv": "summary.csv",
+    OVERVIEW_FIGURE: f"figures/{OVERVIEW_FIGURE}",
+    PATHS_FIGURE: f"figures/{PATHS_FIGURE}",
+}
+"""Where each artifact is in the report's folder."""
 
 
 class Artifacts:
@@ -44,27 +56,46 @@ class Artifacts:
             return True
         return False
 
-    def share(self, runs: Sequence[CellRun], file: Path) -> str | None:
-        """Copy the file to the first run that takes it, and return that run's id.
+    def attach_report(self, runs: Sequence[CellRun], report: Path) -> dict[str, str]:
+        """Returns the id of a run that has it, for each artifact written."""
+        holders = {}
+        for name, source in REPORT_FILES.items():
+            if not (report / source).exists():
+                self._remove(runs, name)
+                continue
+            content = (report / source).read_bytes()
+            if holder := self._share(runs, name, report_page(content) if name == REPORT_PAGE else content):
+                holders[name] = holder
+        return holders
+
+    def _remove(self, runs: Sequence[CellRun], name: str) -> None:
+        """A figure of an earlier report must not pass for one of this report."""
+        for folder in filter(None, map(self._folder, runs)):
+            with suppress(OSError):
+                (folder / name).unlink()
+
+    def _share(self, runs: Sequence[CellRun], name: str, content: bytes) -> str | None:
+        """Write the file to the first run that takes it, and return that run's id.
 
         The later runs get a hard link to that copy, where the disk allows one. An upload is tried only once.
         """
         if runs and self._folder(runs[0]) is None:
-            with self._writing(file.name):
+            with self._writing(name), tempfile.TemporaryDirectory() as scratch:
+                (file := Path(scratch, name)).write_bytes(content)
                 self._client.log_artifact(runs[0].id, str(file))
                 return runs[0].id
             return None
         holder, copy = None, None
         for run in runs:
             if folder := self._folder(run):
-                with self._writing(file.name):
+                with self._writing(name):
                     if copy is None:
-                        write_atomically(folder / file.name, file.read_bytes())
-                        holder, copy = run.id, folder / file.name
+                        write_atomically(folder / name, content)
+                        holder, copy = run.id, folder / name
                     else:
-                        (folder / file.name).unlink(missing_ok=True)
+                        (folder / name).unlink(missing_ok=True)
                         with suppress(OSError):
-                            os.link(copy, folder / file.name)
+                            os.link(copy, folder / name)
         return holder
 
     def _folder(self, run: CellRun) -> Path | None:

@@ -10,13 +10,14 @@ from mlflow.entities import Metric, Param, Run
 
 from shrinklab.bench.common.secrets import Mask
 
-from .limits import RUN_TAG
-from .records import IDENTITY_TAG, CellRecord
+from .limits import RUN_NAME, RUN_TAG
+from .records import EARLIER_TAG, IDENTITY_TAG, PLANS_TAG, CellRecord
 from .text import safe_key, shorten
 
 DIGEST_TAG = "shrinklab.digest"
 OURS_TAG = "shrinklab.tags"
 MISSING_TAG = "shrinklab.missing"
+NAME_TAG = "mlflow.runName"
 
 
 class CellRun(NamedTuple):
@@ -27,12 +28,24 @@ class CellRun(NamedTuple):
     location: str
     users_tags: dict[str, str]
     lacks_config: bool
+    name: str
+    params: Mapping[str, str]
+    plans: tuple[str, ...]
+    is_earlier: bool
 
     @classmethod
     def of(cls, run: Run) -> Self:
         tags = run.data.tags
         return cls(
-            run.info.run_id, tags.get(DIGEST_TAG, ""), run.info.artifact_uri, users_tags(tags), MISSING_TAG in tags
+            id=run.info.run_id,
+            digest=tags.get(DIGEST_TAG, ""),
+            location=run.info.artifact_uri,
+            users_tags=users_tags(tags),
+            lacks_config=MISSING_TAG in tags,
+            name=run.info.run_name,
+            params=run.data.params,
+            plans=tuple(tags.get(PLANS_TAG, "").split()),
+            is_earlier=EARLIER_TAG in tags,
         )
 
 
@@ -41,8 +54,13 @@ def run_tags(record: CellRecord, mask: Mask) -> dict[str, str]:
     tags[OURS_TAG] = json.dumps(sorted(tags))
     tags |= {IDENTITY_TAG: record.identity, DIGEST_TAG: record.digest, "mlflow.runColor": record.colour}
     return {key: shorten(value, RUN_TAG) for key, value in tags.items()} | {
-        "mlflow.runName": shorten(mask(record.name), 250)
+        NAME_TAG: shorten(mask(record.name), RUN_NAME)
     }
+
+
+def inherited_tags(run: CellRun) -> dict[str, str]:
+    """What a run hands on to the one that replaces it."""
+    return run.users_tags | ({PLANS_TAG: " ".join(run.plans)} if run.plans else {})
 
 
 def users_tags(tags: Mapping[str, str]) -> dict[str, str]:

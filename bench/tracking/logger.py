@@ -80,7 +80,8 @@ class RunLogger:
             def show(waiting: int) -> None:
                 progress.advance(computed=progress.total - waiting - progress.computed)
 
-            view = View((*params, *self._hidden), main_measures(map(measure_named, in_order(self._measures))))
+            measures = main_measures(map(measure_named, in_order(self._measures)))
+            view = View((*params, *self._hidden), measures, plan_id)
             self._tracker.finish(view, report, state, show)
 
 

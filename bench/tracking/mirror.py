@@ -13,14 +13,14 @@ from shrinklab.bench.common.secrets import Mask
 
 from .artifacts import CONFIG_FILE, Artifacts
 from .destination import Destination, every_page
-from .entities import DIGEST_TAG, MISSING_TAG, CellRun, run_metrics, run_params, run_tags
+from .entities import DIGEST_TAG, MISSING_TAG, CellRun, inherited_tags, run_metrics, run_params, run_tags
 from .limits import EXPERIMENT_TAG, PARAM
+from .note import NOTE_TAG, note
 from .records import IDENTITY_TAG, CellRecord, View
+from .sweeps import changed_params, mark_earlier, mark_latest
 from .text import shorten
-from .view import NOTE_TAG, VIEW_TAG, note, saved_view
+from .view import ALL_SWEEPS_TAG, VIEW_TAG, all_sweeps_view, saved_view
 
-REPORT_PAGE = "index.html"
-REPORT_FILES = (REPORT_PAGE, "summary.csv")
 _OURS = f"tags.`{IDENTITY_TAG}` LIKE '%'"
 _PAGE = 250
 
@@ -59,7 +59,7 @@ class Mirror:
         runs = [self._current[identity]] if identity in self._current else self._earlier.pop(identity, [])
         kept = next((run for run in runs if run.digest == tags[DIGEST_TAG]), None)
         if kept is None:
-            kept = self._create(record, (runs[0].users_tags if runs else {}) | tags)
+            kept = self._create(record, (inherited_tags(runs[0]) if runs else {}) | tags)
         elif self.artifacts.lacks_config(kept):
             kept = self._attach_config(kept, record)
         self._delete([run.id for run in runs if run.id != kept.id])
@@ -69,12 +69,23 @@ class Mirror:
     def complete(self, view: View, report: Path) -> None:
         self._delete([run.id for runs in self._earlier.values() for run in runs[1:]])
         runs = [run for _, run in sorted(self._current.items())]
-        files = [report / name for name in REPORT_FILES]
-        holders = {file.name: self.artifacts.share(runs, file) for file in files if file.exists()}
-        self._set_tag(VIEW_TAG, *(saved_view(view, self._logged_keys, limit) for limit in EXPERIMENT_TAG))
+        earlier = [runs[0] for runs in self._earlier.values()]
+        for run in runs:
+            self._pulse()
+            mark_latest(self._client, run, view.plan_id)
+        for run in earlier:
+            self._pulse()
+            mark_earlier(self._client, run)
+        holders = self.artifacts.attach_report(runs, report)
+        self._save_views(view, runs, earlier)
         written = self._client.get_experiment(self._experiment_id).tags.get(NOTE_TAG, "")
-        linked = note(self._experiment_id, holders.get(REPORT_PAGE), written)
+        linked = note(self._experiment_id, holders, len(runs), len(earlier), written)
         self._set_tag(NOTE_TAG, linked, linked if len(linked) <= EXPERIMENT_TAG.older else written)
+
+    def _save_views(self, view: View, latest: list[CellRun], earlier: list[CellRun]) -> None:
+        logged, changed = self._logged_keys, changed_params(latest, earlier)
+        self._set_tag(ALL_SWEEPS_TAG, *(all_sweeps_view(view, changed, logged, limit) for limit in EXPERIMENT_TAG))
+        self._set_tag(VIEW_TAG, *(saved_view(view, logged, limit, len(latest)) for limit in EXPERIMENT_TAG))
 
     def _set_tag(self, key: str, value: str, shorter: str) -> None:
         try:
@@ -117,12 +128,13 @@ class Mirror:
     def _create(self, record: CellRecord, tags: dict[str, str]) -> CellRun:
         """The run is marked as ours from its first moment, and finished only once it is whole."""
         run = CellRun.of(self._client.create_run(self._experiment_id, tags=tags))
-        self._log_values(run, record)
+        run = run._replace(params=self._log_values(run, record))
         run = self._attach_config(run, record)
         self._client.set_terminated(run.id)
         return run
 
-    def _log_values(self, run: CellRun, record: CellRecord) -> None:
+    def _log_values(self, run: CellRun, record: CellRecord) -> dict[str, str]:
+        """Returns the params as they were logged."""
         metrics, params = run_metrics(record), run_params(record, self._mask, self._param_limit)
         try:
             self._client.log_batch(run.id, metrics, params, synchronous=True)
@@ -130,7 +142,9 @@ class Mirror:
             if all(len(param.value) <= PARAM.older for param in params):
                 raise
             self._param_limit = PARAM.older
-            self._client.log_batch(run.id, metrics, run_params(record, self._mask, PARAM.older), synchronous=True)
+            params = run_params(record, self._mask, PARAM.older)
+            self._client.log_batch(run.id, metrics, params, synchronous=True)
+        return {param.key: param.value for param in params}
 
     def _delete(self, run_ids: list[str]) -> None:
         for run_id in run_ids:

@@ -4,6 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 IDENTITY_TAG = "shrinklab.identity"
+PLANS_TAG = "shrinklab.plans"
+"""The ids of the plans that had the run's cell, latest first."""
+EARLIER_TAG = "shrinklab.earlier"
+"""On a run whose cell is not in the latest plan."""
 
 
 @dataclass(frozen=True)
@@ -38,3 +42,5 @@ class View:
     """`design`, `estimator`, `criterion` and the swept keys."""
     measures: tuple[str, ...]
     """The main measures, most important first."""
+    plan_id: str
+    """The latest plan, whose cells it shows."""

@@ -60,8 +60,7 @@ def _remove(client: "MlflowClient", destination: Destination, name: str, cells: 
 
 
 def _remove_artifacts(folder: Path) -> None:
-    from .artifacts import CONFIG_FILE
-    from .mirror import REPORT_FILES
+    from .artifacts import CONFIG_FILE, REPORT_FILES
 
     for file in (CONFIG_FILE, *REPORT_FILES):
         (folder / file).unlink(missing_ok=True)

@@ -5,10 +5,12 @@ import os
 import socket
 import warnings
 from collections.abc import Callable
+from pathlib import Path
 
 import uvicorn
 
 from .destination import Destination
+from .pages import ui_page
 
 _LEAN = {
     "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false",
@@ -27,6 +29,7 @@ def configure() -> None:
 
 def run(destination: Destination, listener: socket.socket, on_ready: Callable[[], None]) -> None:
     """Serve on `listener` until Ctrl-C, which is raised as usual, or SIGTERM."""
+    from mlflow.server import app
     from mlflow.server.assistant.api import assistant_router
     from mlflow.server.constants import ARTIFACT_ROOT_ENV_VAR, BACKEND_STORE_URI_ENV_VAR
     from mlflow.server.handlers import initialize_backend_stores
@@ -38,6 +41,8 @@ def run(destination: Destination, listener: socket.socket, on_ready: Callable[[]
     os.environ.update({BACKEND_STORE_URI_ENV_VAR: uri, ARTIFACT_ROOT_ENV_VAR: artifacts})
     initialize_backend_stores(uri, uri, artifacts)
     assistant_router.routes.clear()  # It can run commands for any local caller, and has no off switch.
+    page = ui_page(Path(str(app.static_folder), "index.html").read_bytes())
+    app.view_functions["serve"] = lambda: (page, {"Cache-Control": "no-store"})
 
     class Server(uvicorn.Server):
         async def startup(self, sockets: list[socket.socket] | None = None) -> None:

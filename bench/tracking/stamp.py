@@ -8,6 +8,9 @@ from shrinklab.bench.common.files import distinct_name, write_atomically
 
 from .database import Database
 
+_FORMAT = 2
+"""Raised when a sync leaves something new in MLflow, so that earlier stamps no longer match."""
+
 
 class Stamp:
     def __init__(self, database: Database, experiment: str) -> None:
@@ -38,7 +41,7 @@ class Stamp:
             (run, (folder := self._database.folder(location)) is not None and folder.is_dir())
             for run, location in sorted(self._database.live_runs(self._experiment).items())
         ]
-        return hashlib.sha256(json.dumps([state, self._database.uri, runs]).encode()).hexdigest()
+        return hashlib.sha256(json.dumps([_FORMAT, state, self._database.uri, runs]).encode()).hexdigest()
 
     def _file_version(self) -> list[int]:
         status = self._database.path.stat()

@@ -11,8 +11,9 @@ from shrinklab.bench.common.console import say
 from shrinklab.bench.common.errors import InputError, RunError, unknown
 
 from .destination import Destination, every_page
+from .limits import RUNS_PER_REQUEST
 from .text import experiment_name
-from .view import links, saved_at
+from .view import VIEW_KEY, links, runs_in_view, saved_at
 
 if TYPE_CHECKING:
     from mlflow import MlflowClient
@@ -30,7 +31,8 @@ def serve(out: Path, name: str | None, port: int | None) -> int:
     destination = Destination(out)
     destination.configure()
     if destination.is_server:
-        _print_links(destination.address, _find(destination, name))
+        _print_links(destination.address, _find(destination, name), RUNS_PER_REQUEST.default)
+        say('To keep this view through a reload or Back, press "Override saved view" in it.')
         return 0
     if destination.is_local and not destination.database.exists():
         raise InputError(f"There is no MLflow database in {out}. Run `shrinklab run` first, or give its --out.")
@@ -42,16 +44,21 @@ def serve(out: Path, name: str | None, port: int | None) -> int:
         experiment = _find(destination, name)
 
         def announce() -> None:
-            _print_links(f"http://{HOST}:{listener.getsockname()[1]}", experiment)
+            _print_links(f"http://{HOST}:{listener.getsockname()[1]}", experiment, RUNS_PER_REQUEST.most)
             say("Press Ctrl-C to stop.")
 
         server.run(destination, listener, announce)
     return 130
 
 
-def _print_links(address: str, experiment: "Experiment") -> None:
-    table, charts = links(experiment.experiment_id, saved=saved_at(experiment.tags) > 0)
+def _print_links(address: str, experiment: "Experiment", loaded: int) -> None:
+    table, charts = links(experiment.experiment_id, VIEW_KEY if saved_at(experiment.tags) else None)
     print(f"Runs:   {address}/{table}\nCharts: {address}/{charts}", flush=True)
+    if (runs := runs_in_view(experiment.tags)) > loaded:
+        say(
+            f'The charts show the first {loaded} of {runs:,} runs, until you press "Load more" under the last run. '
+            "The report covers them all."
+        )
 
 
 def _listen(port: int | None) -> socket.socket:

@@ -1,24 +1,28 @@
-"""The saved comparison view, and the links that open it. Its format is internal to MLflow's UI."""
+"""The saved comparison views, and the links that open them. Their format is internal to MLflow's UI."""
 
 import json
 import time
-from collections.abc import Mapping, Set
+from collections.abc import Mapping, Sequence, Set
 
 from shrinklab.bench.measures import measure_named
 from shrinklab.reports.model.measure import HIGHER
 
-from .records import View
+from .records import EARLIER_TAG, PLANS_TAG, View
 from .text import safe_key
 
 VIEW_KEY = "shrinklab"
 VIEW_TAG = f"mlflow.sharedViewState.{VIEW_KEY}"
-NOTE_TAG = "mlflow.note.content"
+ALL_SWEEPS_KEY = f"{VIEW_KEY}-all"
+ALL_SWEEPS_TAG = f"mlflow.sharedViewState.{ALL_SWEEPS_KEY}"
 
-_NOTE_OPENING = "[Compare the runs]"
+_LATEST_ONLY = f"tags.`{EARLIER_TAG}` IS NULL"
+_NAME_COLUMN = "attributes.`Run Name`"
+_WIDTHS = {_NAME_COLUMN: 340, f"tags.`{PLANS_TAG}`": 140}
 _FEWEST_CHARTS = 2
 _FEWEST_PARAMS = 8
 _RATES = ("exact_recovery", "accuracy")
-_PATH_SERIES = ("path_risk", "path_bias2", "path_variance")
+_PATH_SERIES = {"path_risk": "log", "path_bias2": "linear", "path_variance": "linear"}
+"""With their scales. On a linear one the null model's risk flattens the minimum; the other two reach 0."""
 _PATH_AXES = {
     "path_lam": ("λ", "log"),
     "path_size": ("model size", "linear"),
@@ -29,22 +33,12 @@ _PATH_AXES = {
 Chart = Mapping[str, object]
 
 
-def links(experiment_id: str, saved: bool = True) -> tuple[str, str]:
-    """The fragments of the runs table's address and of the charts'."""
+def links(experiment_id: str, key: str | None = VIEW_KEY) -> tuple[str, str]:
+    """The fragments of the runs table's address and of the charts', in the saved view that has this `key`."""
     table = f"#/experiments/{experiment_id}/runs?workflowType=machine_learning"
-    if saved:
-        table += f"&viewStateShareKey={VIEW_KEY}"
+    if key:
+        table += f"&viewStateShareKey={key}"
     return table, f"{table}&compareRunsMode=CHART"
-
-
-def note(experiment_id: str, report_run: str | None, written: str) -> str:
-    """The experiment's description: our line of links, then whatever the user has `written` there."""
-    table, charts = links(experiment_id)
-    line = f"{_NOTE_OPENING}({table}) · [Charts]({charts})"
-    if report_run:
-        line += f" · [Report](#/experiments/{experiment_id}/runs/{report_run}/artifacts/index.html)"
-    theirs = "\n".join(other for other in written.splitlines() if not other.startswith(_NOTE_OPENING))
-    return f"{line}\n\n{theirs.strip()}".strip()
 
 
 def saved_at(experiment_tags: Mapping[str, str]) -> int:
@@ -52,13 +46,30 @@ def saved_at(experiment_tags: Mapping[str, str]) -> int:
     return json.loads(experiment_tags.get(VIEW_TAG, "{}")).get("createdAt", 0)
 
 
-def saved_view(view: View, logged: Set[str], limit: int) -> str:
+def runs_in_view(experiment_tags: Mapping[str, str]) -> int:
+    """How many cells the latest plan had when the view was saved."""
+    return json.loads(experiment_tags.get(VIEW_TAG, "{}")).get("runs", 0)
+
+
+def saved_view(view: View, logged: Set[str], limit: int, runs: int = 0) -> str:
     """The value of `VIEW_TAG`, within `limit` characters. `logged` holds the keys of metrics, curves and tags."""
-    measures = [measure for measure in view.measures if measure in logged]
     params = [_column("params", key) for key in view.params]
+    return _fitted({"name": "Comparison", "runs": runs}, _LATEST_ONLY, params, view, logged, limit)
+
+
+def all_sweeps_view(view: View, changed: Sequence[str], logged: Set[str], limit: int) -> str:
+    """The value of `ALL_SWEEPS_TAG`: the comparison with the earlier runs too, and the params that have `changed`."""
+    params = [_column("params", key) for key in dict.fromkeys([*changed, *view.params])]
+    return _fitted({"name": "All sweeps"}, "", [_column("tags", PLANS_TAG), *params], view, logged, limit)
+
+
+def _fitted(
+    heading: Mapping[str, object], search: str, params: list[str], view: View, logged: Set[str], limit: int
+) -> str:
+    measures = [measure for measure in view.measures if measure in logged]
     results = _result_columns(measures, logged)
     sections = _sections(view, measures, logged)
-    while len(value := _encode([*params, *results], sections, measures)) > limit:
+    while len(value := _encode(heading, search, [*params, *results], sections, measures)) > limit:
         if len(fullest := max(sections.values(), key=len, default=[])) > _FEWEST_CHARTS:
             fullest.pop()
         elif len(params) > _FEWEST_PARAMS:
@@ -92,7 +103,7 @@ def _sections(view: View, measures: list[str], logged: Set[str]) -> dict[str, li
     }
     for axis, (label, scale) in _PATH_AXES.items():
         sections[f"Along the path, by {label}"] = [
-            _line(axis, scale, series) for series in _PATH_SERIES if {axis, series} <= logged
+            _line(axis, scale, series, y_scale) for series, y_scale in _PATH_SERIES.items() if {axis, series} <= logged
         ]
     swept = [key for key in view.params if key in logged]
     sections["Across the sweep"] = [_scatter(key, measure) for key in swept for measure in measures[:1]]
@@ -107,7 +118,7 @@ def _scatter(x: str, y: str) -> Chart:
     }
 
 
-def _line(x: str, x_scale: str, y: str) -> Chart:
+def _line(x: str, x_scale: str, y: str, y_scale: str) -> Chart:
     return {
         "type": "LINE",
         "metricKey": y,
@@ -115,15 +126,23 @@ def _line(x: str, x_scale: str, y: str) -> Chart:
         "selectedXAxisMetricKey": x,
         "useGlobalXaxisKey": False,
         "xAxisScaleType": x_scale,
-        "scaleType": "linear",
+        "scaleType": y_scale,
         "lineSmoothness": 0,
     }
 
 
-def _encode(columns: list[str], sections: dict[str, list[Chart]], measures: list[str]) -> str:
+def _encode(
+    heading: Mapping[str, object],
+    search: str,
+    columns: list[str],
+    sections: dict[str, list[Chart]],
+    measures: list[str],
+) -> str:
     state: dict[str, object] = {
+        "searchFilter": search,
+        "columnWidths": _WIDTHS,
         "selectedColumns": columns,
-        "columnOrder": columns,
+        "columnOrder": [_NAME_COLUMN, *columns],
         "runsHiddenMode": "SHOW_ALL",
         "compareRunSections": [
             {"uuid": f"section-{i}", "name": name, "display": True, "isReordered": True, "columns": 3}
@@ -149,7 +168,7 @@ def _encode(columns: list[str], sections: dict[str, list[Chart]], measures: list
             "orderByAsc": measure_named(measures[0]).better != HIGHER,
         }
     saved = {
-        "name": "Comparison",
+        **heading,
         "createdAt": int(time.time() * 1000),
         "state": json.dumps(state, separators=(",", ":")),
     }

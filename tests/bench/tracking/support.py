@@ -6,13 +6,16 @@ import re
 import socket
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 from shrinklab.bench.tracking.destination import Destination
 from shrinklab.bench.tracking.records import CellRecord, View
 from shrinklab.bench.tracking.tracker import Tracker
 
-VIEW = View(params=("design", "estimator", "criterion", "design.n"), measures=("risk", "bias2", "variance"))
+VIEW = View(
+    params=("design", "estimator", "criterion", "design.n"), measures=("risk", "bias2", "variance"), plan_id="a1"
+)
 COLOURS = {"ridge": "#0072b2", "lasso": "#d55e00", "forward": "#009e73"}
 PAGE = "<h1>Which method wins</h1>"
 
@@ -64,12 +67,12 @@ def write_report(out, page=PAGE):
     return report
 
 
-def sync(out, records, name="sweep", state="state", warn=print, page=PAGE):
+def sync(out, records, name="sweep", state="state", warn=print, page=PAGE, plan_id=VIEW.plan_id):
     tracker = Tracker(Path(out), name, warn=warn)
     tracker.start()
     for record in records:
         tracker.log(record)
-    return tracker.finish(VIEW, write_report(out, page), state)
+    return tracker.finish(replace(VIEW, plan_id=plan_id), write_report(out, page), state)
 
 
 def reading(out):
@@ -118,6 +121,10 @@ def free_port():
 
 def start_ui(out):
     return python("from shrinklab.bench.tracking.ui import serve\nsys.exit(serve(Path(sys.argv[1]), None, None))", out)
+
+
+def chart(page, title):
+    return page.get_by_test_id("experiment-view-compare-runs-card").filter(has=page.get_by_title(title, exact=True))
 
 
 def printed_links(ui):

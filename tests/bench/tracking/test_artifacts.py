@@ -4,8 +4,9 @@ import shutil
 
 from bench.tracking.support import PAGE, cells, finished, live_runs, outline, reading, sync
 
+from shrinklab.bench.tracking.note import NOTE_TAG
 from shrinklab.bench.tracking.tracker import Tracker
-from shrinklab.bench.tracking.view import NOTE_TAG, VIEW_TAG
+from shrinklab.bench.tracking.view import VIEW_TAG
 
 
 def files(folder):

@@ -7,9 +7,9 @@ import pytest
 from bench.tracking.support import VIEW, cell, cells, live_runs, reading, write_report
 from mlflow.utils import validation
 
-from shrinklab.bench.tracking.records import View
+from shrinklab.bench.tracking.note import NOTE_TAG
 from shrinklab.bench.tracking.tracker import Tracker
-from shrinklab.bench.tracking.view import NOTE_TAG, VIEW_TAG, saved_view
+from shrinklab.bench.tracking.view import VIEW_TAG, saved_view
 
 KEYS = tuple(f"design.a_rather_long_key_{number}" for number in range(100))
 PATHS = {f"path_{name}" for name in ("lam", "size", "steps", "shrinkage", "risk", "bias2", "variance")}
@@ -56,7 +56,7 @@ def test_a_description_with_no_room_for_links_is_kept(out, older):
 @pytest.mark.parametrize("limit", [5000, 20_000])
 @pytest.mark.parametrize("keys", [KEYS[:4], KEYS, tuple(key * 7 for key in KEYS)], ids=["few", "many", "long"])
 def test_a_view_cut_to_fit_keeps_the_main_columns_and_charts(keys, limit):
-    value = saved_view(View(keys, VIEW.measures), {*keys, *VIEW.measures, "risk_se", *PATHS}, limit)
+    value = saved_view(replace(VIEW, params=keys), {*keys, *VIEW.measures, "risk_se", *PATHS}, limit)
     state = json.loads(json.loads(value)["state"])
     assert len(value) <= limit
     assert {f"params.`{keys[0]}`", "metrics.`risk`", "metrics.`risk_se`"} <= set(state["selectedColumns"])

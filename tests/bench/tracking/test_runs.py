@@ -19,8 +19,8 @@ from bench.tracking.support import (
 )
 
 from shrinklab.bench.tracking import mirror, tracker
+from shrinklab.bench.tracking.note import NOTE_TAG
 from shrinklab.bench.tracking.tracker import Tracker
-from shrinklab.bench.tracking.view import NOTE_TAG
 
 
 def test_a_run_holds_its_cell(out, tmp_path):

@@ -31,9 +31,9 @@ from support import wait_until
 
 from shrinklab.bench.common.errors import RunError
 from shrinklab.bench.tracking import destination, server, tracker
+from shrinklab.bench.tracking.note import NOTE_TAG
 from shrinklab.bench.tracking.tracker import Tracker
 from shrinklab.bench.tracking.ui import serve
-from shrinklab.bench.tracking.view import NOTE_TAG
 
 PASSWORD = "open-sesame"
 TOKEN = "made-up-token"

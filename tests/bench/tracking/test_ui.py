@@ -1,49 +1,37 @@
 """`serve`, and what a browser finds behind its links."""
 
 import os
-import shutil
 import signal
 import socket
 from urllib.parse import urljoin, urlsplit
 
 import psutil
 import pytest
-from bench.tracking.support import COLOURS, cell, cells, finished, free_port, outline, printed_links, start_ui, sync
-from playwright.sync_api import expect, sync_playwright
+from bench.tracking.support import (
+    COLOURS,
+    cell,
+    cells,
+    chart,
+    finished,
+    free_port,
+    outline,
+    printed_links,
+    reading,
+    start_ui,
+    sync,
+)
+from playwright.sync_api import expect
 from support import shrinklab, start
 
 from shrinklab.bench.common.errors import InputError
 from shrinklab.bench.tracking import ui
 from shrinklab.bench.tracking.ui import serve
 
-QUIET_BROWSER = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-]
-
 
 @pytest.fixture(autouse=True)
 def own_environment(monkeypatch):
     """`serve` configures the process that it runs in."""
     monkeypatch.setattr(os, "environ", os.environ.copy())
-
-
-@pytest.fixture
-def page():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("There is no chromium on PATH.")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET_BROWSER)
-        page = browser.new_page(viewport={"width": 1900, "height": 1800})
-        page.route(lambda url: urlsplit(url).hostname != "127.0.0.1", lambda route: route.abort())
-        expect.set_options(timeout=600_000)
-        yield page
-        browser.close()
 
 
 @pytest.fixture
@@ -58,10 +46,6 @@ def started():
     for process in processes:
         process.kill()
         process.communicate()
-
-
-def chart(page, title):
-    return page.get_by_test_id("experiment-view-compare-runs-card").filter(has=page.get_by_title(title, exact=True))
 
 
 def test_the_links_open_the_comparison(out, started, page, tmp_path):
@@ -162,3 +146,11 @@ def test_bad_input(out, tmp_path):
         serve(out, "emtpy", free_port())
     with pytest.raises(InputError, match="Port 70000 is not between"):
         serve(out, None, 70000)
+
+
+@pytest.mark.parametrize(("loaded", "said"), [(2, True), (3, False)])
+def test_it_says_when_the_charts_leave_runs_out(out, capsys, loaded, said):
+    sync(out, cells(3))
+    with reading(out) as client:
+        ui._print_links("http://127.0.0.1", client.get_experiment_by_name("sweep"), loaded)
+    assert (f"The charts show the first {loaded} of 3 runs" in capsys.readouterr().err) == said
