@@ -84,7 +84,7 @@ def test_a_deleted_database_whose_log_remains(synced):
     [
         lambda good: b"not a database" * 100,
         lambda good: good[: len(good) // 2],
-        lambda good: good[:-8192] + bytes(8192),
+        lambda good: good[:-32768] + bytes(32768),
     ],
     ids=["overwritten", "truncated", "zeroed"],
 )
