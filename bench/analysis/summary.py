@@ -12,6 +12,7 @@ from shrinklab.bench.measures import MEASURES, in_order, measure_named
 from shrinklab.bench.planning.plan import Cell, Keys, Plan, Setting
 from shrinklab.bench.store.records import SUCCEEDED
 from shrinklab.bench.store.store import Store
+from shrinklab.reports.model.measure import ROUNDING
 
 from .cell_results import CellResults, Incident, read_cell
 from .coefficients import CoefficientSummary, summarise_coefficients
@@ -87,7 +88,7 @@ def summarise(setting: Setting, store: Store, asked: Sequence[str] = ()) -> list
             curves[cell.curve] = summarise_curve(store, results)
         summaries.append(_summary(results, curves.get(cell.curve or ""), asked))
         for name in filter(results.has, ranked):
-            ranked[name][row] = results.terms(name)
+            ranked[name][row] = _for_ranking(results, name)
     unbeaten: list[set[str]] = [set() for _ in summaries]
     for name, terms in ranked.items():
         if len(terms) > 1:
@@ -95,6 +96,14 @@ def summarise(setting: Setting, store: Store, asked: Sequence[str] = ()) -> list
             for row in compress(terms, may_be_best(list(terms.values()), measure_named(name).better, harmless)):
                 unbeaten[row].add(name)
     return [replace(summary, unbeaten=frozenset(names)) for summary, names in zip(summaries, unbeaten, strict=True)]
+
+
+def _for_ranking(results: CellResults, name: str) -> Terms:
+    """An exact fit to noiseless data has no loss, whatever the arithmetic left."""
+    terms = results.terms(name)
+    if results.setting.design.keys.get("sigma") != 0:
+        return terms
+    return replace(terms, values=np.where(np.abs(terms.values) < ROUNDING, 0.0, terms.values))
 
 
 def _summary(results: CellResults, curve: CurveSummary | None, asked: Sequence[str]) -> CellSummary:

@@ -1,10 +1,8 @@
 """Exact fits, whose error is only that of the arithmetic."""
 
 from shrinklab.reports.model.cell_keys import cell_keys
+from shrinklab.reports.model.measure import ROUNDING
 from shrinklab.reports.model.summary import Summary
-
-_ROUNDING = 1e-20
-"""Of a squared error."""
 
 
 def rounded_zeros(summary: Summary, measure: str) -> set[int]:
@@ -12,4 +10,4 @@ def rounded_zeros(summary: Summary, measure: str) -> set[int]:
     if summary.measure(measure).better >= 0 or summary.measure(measure).is_share:
         return set()
     keys, mean = cell_keys(summary), summary.mean[measure]
-    return {row for row in summary.rows if keys[row].get("design.sigma") == 0 and abs(mean[row]) < _ROUNDING}
+    return {row for row in summary.rows if keys[row].get("design.sigma") == 0 and abs(mean[row]) < ROUNDING}

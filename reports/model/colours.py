@@ -11,6 +11,10 @@ _COLOURS = {
     "relaxed_lasso": "#882255",
     "adaptive_lasso": "#997700",
     "lars": "#EE8866",
+    "scad": "#44AA99",
+    "mcp": "#AA3377",
+    "stability": "#DDAA33",
+    "true_support": "#6699CC",
     "best_subset": "#332288",
     "swap_subset": "#225522",
     "forward": "#009E73",
@@ -19,11 +23,13 @@ _COLOURS = {
     "stagewise": "#999933",
     "logistic": "#004488",
     "logistic_mle": "#33BBEE",
+    "logistic_lasso": "#CC3311",
+    "firth": "#999933",
     "lda": "#EE7733",
     "qda": "#117733",
     "indicator_regression": "#AA4499",
 }
-_FALLBACK_COLOURS = ("#000000", "#AA3377", "#44AA99", "#663333", "#EE3377", "#6699CC", "#666633", "#994455")
+_FALLBACK_COLOURS = ("#228833", "#9955DD", "#008899", "#884400", "#EE3377", "#7788EE", "#77AA00", "#BB5566")
 
 
 def method_colour(estimator: str) -> str:

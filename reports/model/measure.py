@@ -7,6 +7,8 @@ from typing import Literal
 Task = Literal["regression", "classes"]
 Scoring = Literal["truth", "held_out"]
 LOWER, HIGHER = -1, 1
+ROUNDING = 1e-20
+"""On noiseless data, a squared error below this is zero."""
 
 
 @dataclass(frozen=True)

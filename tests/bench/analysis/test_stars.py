@@ -66,3 +66,12 @@ def test_a_rate_that_never_varied_has_width_and_no_star():
         rate = cell.estimates["exact_recovery"]
         assert rate.mean == 0 and 0.025 < rate.margin < 0.04 and "exact_recovery" not in cell.tied
         assert cell.estimates["size"].se == 0
+
+
+def test_rounding_error_wins_no_star():
+    cells = summaries(
+        "design=independent", "design.sigma=0", "estimator=ols,true_support,ridge", "criterion=gcv", "reps=20"
+    )
+    exact = [cell for cell in cells if cell.cell.estimator.name != "ridge"]
+    assert all(cell.estimates["risk"].mean < 1e-20 for cell in exact)
+    assert len({"risk" in cell.unbeaten for cell in exact}) == 1
