@@ -149,11 +149,12 @@ def _boundary(summary: Summary, solved: Solved, along: str, roots: Sequence[Solu
                     series.append(Points((place,), (one.value,), colour=colour, size=9.0, hollow=True))
     x_axis = _axis(along, [_place(one, along) for curve in curves.values() for one in curve])
     y_axis = _axis(solved.key, [end for one in roots for end in (one.low, one.high) if end is not None])
-    panel = Panel(tuple(series), x_axis, y_axis)
     sides = {one.reading.split(". ")[0].removesuffix(".") for one in roots if one.status == "found"}
+    panel = Panel(
+        tuple(series), x_axis, y_axis, sides.pop().replace("Above it", "Above the line") if len(sides) == 1 else ""
+    )
     caption = sentences(
         "Bars are 95% intervals.",
-        f"{sides.pop().replace('Above it', 'Above the line')}." if len(sides) == 1 else "",
         "A ring marks one of several roots, or one that cannot be trusted." if Points in map(type, series) else "",
     )
-    return Figure("boundary", _title(summary, solved), (panel,), caption)
+    return Figure("boundary", _title(summary, solved), (panel,), caption, has_pdf=True)

@@ -1,8 +1,11 @@
 """The one picture that a sweep's report opens with."""
 
-from shrinklab.reports.model.document import Figure
+from dataclasses import replace
+
+from shrinklab.reports.model.document import Figure, Line, Points, Reference, Series
 from shrinklab.reports.model.focus import Focus
 from shrinklab.reports.model.measure import theory_name
+from shrinklab.reports.model.results import Solved
 from shrinklab.reports.model.summary import Summary
 
 from . import theory
@@ -28,7 +31,9 @@ def overview_figure(summary: Summary, focus: Focus) -> Figure | None:
             return winner_figure(summary, rows, measure, [], other_fields(summary, rows, [])[0])
         return figure or curves_figure(summary)
     trend = trend_figure(summary, rows, measure, focus.keys[0])
-    if summary.results.solved or not _is_plane(summary, focus):
+    if trend and summary.results.solved:
+        return _as_search(trend, summary.results.solved)
+    if not _is_plane(summary, focus):
         return trend or methods_figure(summary, rows, measure)
     x, y = ([key] for key in summary.numeric_keys() if key in focus.design_keys[:2])
     if theory.is_step(summary, rows, measure):
@@ -40,6 +45,19 @@ def overview_figure(summary: Summary, focus: Focus) -> Figure | None:
     if trend and len(trend.panels) <= _MOST_AT_A_GLANCE:
         return trend
     return heat_figure(summary, rows, measure, x, y)
+
+
+def _as_search(trend: Figure, solved: Solved) -> Figure:
+    """With points in place of lines, since neighbours differ in their replications; and with the value sought."""
+    target = [] if solved.value is None else [Reference("y", solved.value, "Target")]
+
+    def unjoined(one: Series) -> Series:
+        if isinstance(one, Line) and one.se:
+            return Points(one.x, one.y, (), one.se, one.label, one.colour, one.marker, size=3.5)
+        return one
+
+    panels = tuple(replace(panel, series=(*map(unjoined, panel.series), *target)) for panel in trend.panels)
+    return replace(trend, panels=panels, caption=trend.caption.replace("Bands are", "Whiskers are"))
 
 
 def _has_winners(summary: Summary, focus: Focus) -> bool:
