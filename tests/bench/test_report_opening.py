@@ -3,6 +3,7 @@
 import math
 import shutil
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -14,8 +15,13 @@ from shrinklab.bench.analysis.summary import summarise_plan
 from shrinklab.bench.analysis.theory_lines import theory_between
 from shrinklab.bench.analysis.trends import trends
 from shrinklab.bench.evidence import with_tests, with_theory_lines
+from shrinklab.reports.figures.maps import winner_figure
+from shrinklab.reports.findings.changes import trend_sentences
 from shrinklab.reports.findings.regions import region
-from shrinklab.reports.model.document import Figure, Heat, Line, Paragraph, Points, Table, walk
+from shrinklab.reports.findings.winners import Contest
+from shrinklab.reports.model.document import Annotation, Figure, Heat, Line, Paragraph, Points, Table, walk
+from shrinklab.reports.model.focus import focuses
+from shrinklab.reports.model.results import PairedTests
 from shrinklab.reports.model.summary import Summary
 from shrinklab.reports.sweep import sweep_document
 from shrinklab.simulations.theory.lasso import donoho_tanner
@@ -78,6 +84,110 @@ def test_a_trend_is_found_where_none_exists_at_most_once_in_twenty():
     read, means = reader(shelf, summaries), [one.estimates["risk"].mean for one in summaries]
     found = [trends(read, [range(start, start + 5)], "risk", means)[0] for start in range(0, 600, 5)]
     assert sum(bool(one.change) for one in found) <= 11 and sum(one.turn is not None for one in found) <= 11
+
+
+def test_a_key_that_follows_the_axis_is_named():
+    page = Page("design=independent design.n=20,40 design.p=${mul:${design.n},2} estimator=ridge criterion=gcv reps=20")
+    assert page.findings.startswith("From n = 20 to n = 40, with p changing too, risk")
+    assert "Number of features p changes along the axis too." in page.picture.footnote
+
+
+def test_a_change_that_a_mark_hides_is_not_called_unclear():
+    page = Page("design=independent design.n=40,100 design.noise=t design.nu=2.5 estimator=ols reps=30")
+    assert page.findings.startswith("Nothing is concluded")
+    page = Page("design=independent design.n=24,26,100 estimator=ols reps=30")
+    unshown = replace(page.results.tests[""].trends[0], change=0)
+    summary = Summary(page.results)
+    assert list(trend_sentences(summary, focuses(summary, ())[""], [unshown])) == [
+        "From n = 24 to n = 100, risk cannot be judged‡."
+    ]
+
+
+def test_a_trend_names_its_methods_if_others_lack_the_key():
+    grid = "design=independent design.n=40 criterion=fixed reps=40"
+    page = Page(f"{grid} estimator=ols,ridge,lasso criterion.lam=0,3,1000")
+    assert "Inside the range of λ, risk dips for Ridge and Lasso." in page.findings
+    page = Page(f"{grid} estimator=ols,ridge,lasso criterion.lam=0,1000")
+    assert page.findings.endswith("From λ = 0 to λ = 1000, risk rises for Ridge and Lasso.")
+    page = Page(f"{grid} design.sigma=1 estimator=ols,ridge criterion.lam=1000,3000")
+    assert page.findings.endswith(" for Ridge.")
+
+
+def test_a_theory_of_one_half_is_no_step():
+    page = Page("design=gaussian_classes design.delta=0 design.n=40,80 estimator=lda measure=theory reps=20")
+    assert "step" not in page.findings and "within 2 SE of theory in 2 of 2 cells" in page.findings
+
+
+def test_rounding_error_has_no_winner_and_no_trend():
+    grid = "design=independent design.sigma=0 design.n=30,60 criterion=fixed measure=theory reps=20"
+    assert Page(f"{grid} estimator=ols,true_support").findings == "In every cell, risk is zero but for rounding error."
+    findings = Page(f"{grid} estimator=ols,true_support,ridge").findings
+    assert findings.startswith("In none of the 2 settings") and "step" not in findings
+    assert "stays at zero for" in findings and "times" not in findings
+
+
+def test_a_marked_leader_is_not_counted_as_a_tie():
+    page = Page(
+        "design=independent design.n=30,60,120 design.s=2 design.snr=4 estimator=ols,lasso criterion=bic reps=30"
+    )
+    assert page.findings.startswith(
+        "Lasso has the lowest risk in 1 of the 3 settings; in the other 2, the best estimate is not to be trusted‡."
+    )
+    assert "beaten" not in page.findings
+
+
+def test_settings_without_a_contest_are_not_claimed():
+    page = Page("design=independent design.n=40,60,80 design.s=1 estimator=ols,true_support reps=200")
+
+    def findings_without(rows):
+        frame = page.results.summary.copy()
+        frame.loc[rows, "risk"] = math.nan
+        summary = Summary(replace(page.results, summary=frame))
+        return " ".join(Contest(summary, focuses(summary, ())[""], PairedTests()).sentences())
+
+    assert "in both settings that have methods to compare. OLS is beaten in each of those" in findings_without([4, 5])
+    assert findings_without([2, 3, 4]).startswith("Only one setting has methods to compare (Independent, n = 40).")
+
+
+def test_extremes_that_are_not_told_apart_say_nothing_of_the_other_cells():
+    findings = Page("design=independent seed=1,2,3 estimator=ols reps=30").findings
+    assert findings.startswith("The estimated risk runs from") and findings.endswith("cannot tell those two apart.")
+
+
+def test_the_settings_do_not_show_tied_keys_as_crossed(tmp_path):
+    def rows(*lines):
+        (tmp_path / "rows.yaml").write_text("\n".join(["design: independent", "reps: 2", *lines]))
+        table = Page(f"study={tmp_path / 'rows.yaml'}").table("settings")
+        return {part: f"{varied}|{fixed}".replace("\xa0", " ") for part, varied, fixed in table.rows}
+
+    found = rows(
+        "together: [{label: A, design.n: 30, design.p: 5}, {label: B, design.n: 60, design.p: 8}]",
+        "methods: [{label: Mine, estimator: ridge, criterion: gcv}]",
+    )
+    assert found["Design: Independent"].startswith("(n, p) = (30, 5), (60, 8)|")
+    assert found["Setting: B"] == "None|n = 60; p = 8"
+    assert found["Method: Mine"] == "None|estimator = ridge; criterion = gcv"
+    found = rows("estimator: ols", "together: {design.n: [30, 60, 60], design.p: [5, 5, 8]}")
+    assert found["Design: Independent"].startswith("n = 30, 60; p = 5, 8; in 3 of their 4 combinations|")
+
+
+def test_the_findings_come_before_a_picture_of_many_panels():
+    page = Page("design=independent design.n=30,60 estimator=ols seed=range(5) reps=10")
+    assert len(page.picture.panels) == 5
+    assert any(isinstance(one, Paragraph) for one in page.blocks[: page.blocks.index(page.picture)])
+
+
+def test_a_sample_size_that_follows_from_other_keys_is_not_listed_as_varied():
+    table = Page("design=logistic_model design.epv=10,20 design.p=5,8 estimator=lda reps=2").table("settings")
+    assert table.rows[0][1].replace("\xa0", " ") == "p = 5, 8; epv = 10, 20"
+
+
+def test_a_winners_letter_is_white_on_a_dark_square():
+    page = Page("design=independent design.n=40,80 design.s=2 estimator=scad,true_support criterion=bic reps=40")
+    summary = Summary(page.results)
+    [panel] = winner_figure(summary, list(summary.rows), "risk", ["design.n"], []).panels
+    inks = {one.colour: after.colour for one, after in pairwise(panel.series) if isinstance(after, Annotation)}
+    assert inks["#4C4C4C"] == "#FFFFFF"
 
 
 def test_a_region_holds_only_settings_that_are_inside():
