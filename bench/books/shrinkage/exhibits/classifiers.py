@@ -1,6 +1,5 @@
 """Figures of what the classifiers do to a data set, from shrinklab's own designs and estimators."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -10,25 +9,13 @@ from shrinklab import estimators
 from shrinklab.bench.books.shrinkage.routes.fitted import logistic_fit
 from shrinklab.bench.books.shrinkage.routes.properties import unpenalised_logistic
 from shrinklab.bench.claims.recorder import standard_error
-from shrinklab.estimators.core.arrays import Array
 from shrinklab.reports.model.colours import method_colour, shade
-from shrinklab.reports.model.document import GREY, Axis, Dash, Figure, Line, Panel, Points, Series
+from shrinklab.reports.model.document import Axis, Dash, Figure, Line, Panel, Series
 from shrinklab.reports.model.labels import option_label
-from shrinklab.simulations.design import Data
 from shrinklab.simulations.designs.mixtures import GaussianClasses, Outliers, UnequalCovariance
 from shrinklab.simulations.designs.two_classes import Separable
 
-from .penalties import draw, floats
-
-_LOGISTIC = method_colour("logistic")
-
-
-def _classes(x: Array, y: Array, data: Data) -> Iterator[Points]:
-    for label, (colour, marker) in enumerate([(shade(GREY, -0.4), "o"), (shade(GREY, 0.3), "^")]):
-        rows, name = data.y == label, f"Class {label}"
-        yield Points(
-            floats(x[rows]), floats(y[rows]), (), (), name, colour, marker, 2.8, hollow=bool(label), opacity=0.75
-        )
+from .common import LOGISTIC, class_points, contours, draw, floats
 
 
 def separation(rng: Generator) -> Figure:
@@ -42,32 +29,22 @@ def separation(rng: Generator) -> Figure:
         samples = (draw(design, rng) for _ in range(count))
         norms = np.array([[np.linalg.norm(logistic_fit(d.X, d.y, lam).coef_) for lam in lams] for d in samples])
         mean, se = floats(norms.mean(axis=0)), floats(map(standard_error, norms.T))
-        lines.append(Line(floats(lams), mean, se, name, _LOGISTIC, dash, width=1.8))
+        lines.append(Line(floats(lams), mean, se, name, LOGISTIC, dash, width=1.8))
         ends.append(f"from {mean[0]:.1f} to {mean[-1]:.1f} for {name.lower()}")
     x = Axis("Penalty λ, falling (log scale)", log=True, reverse=True)
     growth = Panel(tuple(lines), x, Axis("Norm of the slopes", limits=(0, None)), "The norm as the penalty vanishes")
 
     data, grid = draw(Separable(n=n, p=1, margin=1.0), rng), np.linspace(-3, 3, 241)
-    series: list[Series] = [*_classes(data.X[:, 0], data.y, data)]
+    series: list[Series] = [*class_points(data.X[:, 0], data.y, data.y)]
     for lam, tint in zip((10.0, 0.1, 1e-8), (0.7, 0.4, -0.3), strict=True):
         chances = logistic_fit(data.X, data.y, lam).predict_proba(grid[:, None])[:, 1]
         label = f"λ = {lam:g}".replace("e-0", "e−")
-        series.append(Line(floats(grid), floats(chances), label=label, colour=shade(_LOGISTIC, tint)))
+        series.append(Line(floats(grid), floats(chances), label=label, colour=shade(LOGISTIC, tint)))
     step = Panel(
         tuple(series), Axis("x", limits=(-3, 3)), Axis("Probability of class 1"), "Fits to one separable sample"
     )
     caption = f"Over {count} samples of {n} rows the mean norm goes {' and '.join(ends)}. Bands are ±2 SE."
     return Figure("separation", "Logistic regression on separable data", (growth, step), caption)
-
-
-def _boundary(classifier: Any, x: Array, y: Array) -> Array:
-    """Where the log-odds are zero within this grid: rows of points, with NaN between branches."""
-    from contourpy import contour_generator
-
-    points = np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2)
-    odds = classifier.decision_function(points).reshape(len(y), len(x))
-    branches: Any = contour_generator(x, y, odds).lines(0.0)
-    return np.vstack([part for branch in [*branches, np.empty((0, 2))] for part in (branch, [[np.nan, np.nan]])])
 
 
 def decision_boundaries(rng: Generator) -> Figure:
@@ -85,9 +62,9 @@ def decision_boundaries(rng: Generator) -> Figure:
             "lda": (estimators.LDA().fit(data.X, data.y), "dashed"),
             "qda": (estimators.QDA().fit(data.X, data.y), "dashdot"),
         }
-        series: list[Series] = [*_classes(data.X[:, 0], data.X[:, 1], data)]
+        series: list[Series] = [*class_points(data.X[:, 0], data.X[:, 1], data.y)]
         for name, (fit, dash) in fits.items():
-            x, y = map(floats, _boundary(fit, grid, grid).T)
+            x, y = map(floats, contours(fit.decision_function, grid, grid, [0.0]).T)
             series.append(Line(x, y, (), option_label(name), method_colour(name), dash, width=2.0))
         limits = float(grid[0]), float(grid[-1])
         panels.append(Panel(tuple(series), Axis("x₁", limits=limits), Axis("x₂", limits=limits), title, True))

@@ -1,8 +1,6 @@
 """Figures of what the three penalties do to one data set, from shrinklab's own designs and estimators."""
 
 import math
-from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 import scipy
@@ -11,7 +9,7 @@ from numpy.random import Generator
 from shrinklab.bench.books.shrinkage.routes.fitted import slopes, slopes_along
 from shrinklab.bench.books.shrinkage.routes.regression_data import centre
 from shrinklab.estimators.core.arrays import Array
-from shrinklab.reports.model.colours import method_colour, shade
+from shrinklab.reports.model.colours import shade
 from shrinklab.reports.model.document import (
     GREY,
     INK,
@@ -25,28 +23,15 @@ from shrinklab.reports.model.document import (
     Reference,
     Series,
 )
-from shrinklab.simulations.design import Data, Design
 from shrinklab.simulations.designs.regression import Collinear, Orthogonal
 
-_NAMES = {2: "Ridge", 1: "Lasso", 0: "Best subset (L0)"}
-_COLOURS = {2: method_colour("ridge"), 1: method_colour("lasso"), 0: method_colour("best_subset")}
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-_TURN = np.linspace(0, math.tau, 121)
-_CIRCLE = np.array([np.cos(_TURN), np.sin(_TURN)])
-
-
-def floats(values: Iterable[Any]) -> tuple[float, ...]:
-    return tuple(map(float, values))
-
-
-def draw(design: Design, rng: Generator) -> Data:
-    return design.population(rng).draw(rng)
+from .common import CIRCLE, COLOURS, NAMES, draw, floats, subscripted
 
 
 def coefficient_paths(rng: Generator) -> Figure:
     design = Collinear(n=60, p=8, rho=0.5, beta=[3, 1.5, 0, 0, -2], sigma=2.0)
     data, beta, lams = draw(design, rng), design.coefficients(), np.geomspace(0.2, 1e4, 160)
-    paths = {q: slopes_along(data.X, data.y, lams, q) for q in _NAMES}
+    paths = {q: slopes_along(data.X, data.y, lams, q) for q in NAMES}
     limits = float(np.min(list(paths.values())) - 0.4), float(np.max(list(paths.values())) + 0.6)
     panels = []
     for q, path in paths.items():
@@ -55,13 +40,13 @@ def coefficient_paths(rng: Generator) -> Figure:
             Line((), (), label="Null feature", colour=shade(GREY, 0.4), width=0.9),
         ]
         for j in np.argsort(beta != 0, kind="stable"):
-            colour, width = (_COLOURS[q], 2.0) if beta[j] else (shade(_COLOURS[q], 0.4), 0.9)
+            colour, width = (COLOURS[q], 2.0) if beta[j] else (shade(COLOURS[q], 0.4), 0.9)
             series.append(Line(floats(lams), floats(path[:, j]), colour=colour, width=width))
             if beta[j]:
-                name = f"w{j + 1}".translate(_SUBSCRIPTS)
-                series.append(Annotation(float(lams[5]), float(path[5, j]), name, _COLOURS[q], "above"))
+                name = subscripted("w", len(beta))[j]
+                series.append(Annotation(float(lams[5]), float(path[5, j]), name, COLOURS[q], "above"))
         x, y = Axis("Penalty λ (log scale)", log=True), Axis("Coefficient", limits=limits)
-        panels.append(Panel(tuple(series), x, y, _NAMES[q]))
+        panels.append(Panel(tuple(series), x, y, NAMES[q]))
     middle = int(np.searchsorted(lams, 50))
     ridge, lasso, subset = (np.sum(path[middle] == 0) for path in paths.values())
     caption = (
@@ -82,12 +67,12 @@ def thresholding(rng: Generator) -> Figure:
         broken = (floats(np.insert(values, jumps, np.nan)) for values in (z, w))
         series: list[Series] = [
             Line((-4, 4), (-4, 4), label="Least squares", colour=GREY, dash="dashed", width=1.0),
-            Line(next(broken), next(broken), label=_NAMES[q], colour=_COLOURS[q], width=2.4),
+            Line(next(broken), next(broken), label=NAMES[q], colour=COLOURS[q], width=2.4),
         ]
         if name:
             series += [Reference("x", side * cut, dash="dotted") for side in (-1, 1)]
             series.append(Annotation(cut, -3.7, name))
-        panels.append(Panel(tuple(series), Axis("Least-squares coefficient z"), Axis("Solution w"), _NAMES[q]))
+        panels.append(Panel(tuple(series), Axis("Least-squares coefficient z"), Axis("Solution w"), NAMES[q]))
     caption = (
         f"Each curve joins {len(z)} coefficients returned by the general solver, with XᵀX = I and λ = {lam:g}. "
         "Dotted lines are the chapter's thresholds."
@@ -103,7 +88,7 @@ def singular_values(rng: Generator) -> Figure:
     by_value: list[Series] = []
     by_rank: list[Series] = []
     for lam, tint, marker in zip(lams, (0.45, 0.0, -0.5), "os^", strict=True):
-        colour, label = shade(_COLOURS[2], tint), f"Ridge, λ = {lam:g}"
+        colour, label = shade(COLOURS[2], tint), f"Ridge, λ = {lam:g}"
         factors = floats((X @ slopes(X, data.y, lam, 2) @ U) / (data.y @ U))
         by_value.append(Line(floats(grid), floats(grid**2 / (grid**2 + lam)), colour=colour, width=1.2))
         by_value.append(Points(floats(d), factors, label=label, colour=colour, marker=marker, size=4.5))
@@ -134,15 +119,15 @@ def constraint_geometry(rng: Generator) -> Figure:
     solutions = {q: _within(X, y, radius, q) for q in (1, 2)}
     panels = []
     for q, w in solutions.items():
-        edge = radius * _CIRCLE / np.linalg.norm(_CIRCLE, q, axis=0)
+        edge = radius * CIRCLE / np.linalg.norm(CIRCLE, q, axis=0)
         series: list[Series] = [Reference(axis, 0.0, colour=shade(GREY, 0.5), dash="solid") for axis in ("x", "y")]
-        series.append(Polygon(floats(edge[0]), floats(edge[1]), f"L{q} budget", _COLOURS[q]))
+        series.append(Polygon(floats(edge[0]), floats(edge[1]), f"L{q} budget", COLOURS[q]))
         for share in (1 / 3, 2 / 3, 1):
-            ring = ols[:, None] + share * np.linalg.norm(root @ (w - ols)) * np.linalg.solve(root, _CIRCLE)
+            ring = ols[:, None] + share * np.linalg.norm(root @ (w - ols)) * np.linalg.solve(root, CIRCLE)
             series.append(Line(floats(ring[0]), floats(ring[1]), label="Equal RSS", colour=GREY, width=0.9))
         series.append(Points(floats(ols[:1]), floats(ols[1:]), label="Least squares", colour=INK, size=4.0))
-        series.append(Points(floats(w[:1]), floats(w[1:]), label=_NAMES[q], colour=_COLOURS[q], size=6.5))
-        title = f"{_NAMES[q]}: w = ({w[0]:z.2f}, {w[1]:z.2f})"
+        series.append(Points(floats(w[:1]), floats(w[1:]), label=NAMES[q], colour=COLOURS[q], size=6.5))
+        title = f"{NAMES[q]}: w = ({w[0]:z.2f}, {w[1]:z.2f})"
         axes = Axis("w₁", limits=(-1.9, 2.9)), Axis("w₂", limits=(-1.2, 3.5))
         panels.append(Panel(tuple(series), *axes, title, equal_aspect=True))
     caption = (
