@@ -109,7 +109,7 @@ def test_a_swept_key_of_one_method_makes_a_boundary_on_axes_that_say_they_are_lo
     assert plan.solutions[0].high < plan.solutions[1].low
     figure, _ = solution_blocks(sweep_results(plan, "id", summarise_plan(plan, shelf)))
     assert figure.panels[0].x.label == "Penalty λ (log scale)"
-    assert "Above the line, “Ridge” is the better." in figure.caption
+    assert figure.panels[0].title == "Above the line, “Ridge” is the better"
 
 
 def test_methods_that_are_solved_in_turn_are_paired_at_the_points_of_the_scan():
