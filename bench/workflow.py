@@ -27,6 +27,7 @@ from shrinklab.bench.execution.pool import Pool, RunOptions
 from shrinklab.bench.planning.building import Resources
 from shrinklab.bench.planning.plan import Plan, Setting, digest
 from shrinklab.bench.planning.plugins import fingerprints
+from shrinklab.bench.search import run_search
 from shrinklab.bench.store.catalogue import note_size
 from shrinklab.bench.store.plans import Stored, load_plan, save_plan
 from shrinklab.bench.store.report_folder import folder_of, update_report
@@ -108,6 +109,8 @@ def run(plan: AnyPlan, resources: Resources, options: RunOptions) -> Report:
         plan, variants = with_variants(plan, resources, store)
         stored: Stored[AnyPlan] = save_plan(store, plan)  # so that an interrupted run can be reported
         settings, summaries = _execute(plan, resources, variants, space) if plan.settings else ((), {})
+        if isinstance(plan, BookPlan) and resources.searches:
+            stored = _solve_flips(Stored(plan, stored.id), resources, variants, space)
         failed = compute_documents(plan.documents, resources, store, space.pool) if isinstance(plan, BookPlan) else {}
         space.pool.close()
         if isinstance(plan, Plan) and plan.precision:
@@ -149,6 +152,20 @@ def _execute(
     for index, claim in enumerate(claims):
         summaries[claim] += found[index]
     return tuple(settings), summaries
+
+
+def _solve_flips(
+    stored: Stored[BookPlan], resources: Resources, variants: Variants, space: Workspace
+) -> Stored[AnyPlan]:
+    """The book's plan, stored again with each search's cells and solutions."""
+    plan = stored.plan
+    with space.engine(variants, resources, "Solving for the flips") as (engine, progress):
+        try:
+            for claim, search in resources.searches.items():
+                plan = plan.with_flip(claim, run_search(search, engine, progress, keep=lambda _: None))
+        finally:
+            saved: Stored[AnyPlan] = save_plan(space.store, plan, replacing=stored.id)
+    return saved
 
 
 def publish(

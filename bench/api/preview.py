@@ -52,6 +52,8 @@ def preview(plan: AnyPlan, resources: Resources, options: RunOptions) -> None:
     plan, _ = with_variants(plan, resources, store)
     if plan.sweeps:
         _preview_sweeps(plan.sweeps.values(), resources, options, store)
+    if resources.searches:
+        print(f"Flips to solve for, whose fits cannot be counted ahead: {len(resources.searches)}.")
     if not isinstance(plan, Plan) and plan.documents:
         lacking = sum(store.read_document(document.key) is None for document in plan.documents)
         print(f"Identities and exhibits: {lacking} of {len(plan.documents)} to compute.")

@@ -78,6 +78,8 @@ class PlannedClaim:
     id: str
     claim: Claim
     plan: Plan
+    flip: Plan | None = None
+    """It has no settings until it has been solved."""
 
 
 @dataclass(frozen=True)
@@ -115,6 +117,11 @@ class BookPlan:
 
     def with_sweeps(self, sweeps: Mapping[str, Plan]) -> BookPlan:
         return replace(self, claims=tuple(replace(planned, plan=sweeps[planned.id]) for planned in self.claims))
+
+    def with_flip(self, claim_id: str, flip: Plan) -> BookPlan:
+        return replace(
+            self, claims=tuple(replace(one, flip=flip) if one.id == claim_id else one for one in self.claims)
+        )
 
     @property
     def settings(self) -> tuple[Setting, ...]:

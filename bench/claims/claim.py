@@ -116,6 +116,17 @@ class Show:
     plots: tuple[Plot, ...] = ()
 
 
+@dataclass(frozen=True)
+class Flip:
+    """Where a trade-off changes sides."""
+
+    __pydantic_config__ = STRICT
+
+    title: str
+    solve: str
+    """The words of a `shrinklab solve`."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Wording:
     """What a claim says, whether it is judged by simulation or checked as an identity. It holds no results."""
@@ -152,6 +163,7 @@ class Claim(Wording):
     premises: tuple[Premise, ...] = ()
     limit: Checks = ()
     """The tests behind `stops`."""
+    flip: Flip | None = None
     show: Show = Show()
 
     def __post_init__(self) -> None:

@@ -4,7 +4,8 @@ import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
 
-from shrinklab.bench.analysis.summary import CellSummary
+from shrinklab.bench.analysis.results import sweep_results
+from shrinklab.bench.analysis.summary import CellSummary, summarise_plan
 from shrinklab.bench.store.store import Store
 from shrinklab.reports.claims import results as shown
 from shrinklab.reports.claims.results import Agreement, BookResults, ClaimResult
@@ -57,6 +58,12 @@ def _with_simulation(
 ) -> ClaimResult:
     judgement = judge(planned.claim, planned.plan, store)
     asked, stored = sum(cell.setting.reps for cell in summaries), sum(cell.reps for cell in summaries)
+    missing = [f"{asked - stored:,} of its {asked:,} fits"] if stored < asked else []
+    if planned.claim.flip and planned.flip and planned.flip.solutions:
+        results = sweep_results(planned.flip, plan_id, summarise_plan(planned.flip, store))
+        claim = replace(claim, flip=shown.Flip(planned.claim.flip.title, results))
+    elif planned.flip:
+        missing.append("where it flips")
     return replace(
         claim,
         evidence=simulation_of(planned, judgement, plan_id, summaries, store),
@@ -65,7 +72,7 @@ def _with_simulation(
         counter=judgement.counter_verdict,
         limit=judgement.limit_verdict,
         premises=tuple((premise.says, met) for premise, met in judgement.premises),
-        missing=(f"{asked - stored:,} of its {asked:,} fits",) if stored < asked else (),
+        missing=tuple(missing),
     )
 
 

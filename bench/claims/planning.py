@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import shlex
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -17,18 +18,19 @@ from shrinklab.bench.planning.expansion import Expansion
 from shrinklab.bench.planning.library import Library
 from shrinklab.bench.planning.overrides import Axis, parse_overrides
 from shrinklab.bench.planning.plan import Keys, digest
+from shrinklab.bench.planning.questions import plan_search
 from shrinklab.bench.planning.reading import plain
 from shrinklab.bench.planning.study import Study, study_from, with_overrides
 from shrinklab.bench.planning.sweep import expected_measures, plan_study
 
 from .book import Book, BookPlan, DocumentKind, PlannedClaim, Section
-from .claim import Check, Claim, Plot, Premise, Show, Wording
+from .claim import Check, Claim, Flip, Plot, Premise, Show, Wording
 from .documents import KINDS, plan_documents
 from .selection import all_sides, comparisons
 
 Content = TypeVar("Content", Wording, Claim, Book)
 _LONGEST_NAME = 60  # that a folder is given in full
-_NESTED = {"plots": Plot, "show": Show, "sections": Section, "premises": Premise}
+_NESTED = {"plots": Plot, "show": Show, "sections": Section, "premises": Premise, "flip": Flip}
 _NESTED |= dict.fromkeys(("rule", "control", "counter", "limit"), Check)
 
 
@@ -135,6 +137,8 @@ def _plan_claims(
         expansions.append(Expansion(study, library, resources, specs))
         try:
             claims[name] = _checked(name, claim, expansions[-1], typed)
+            if claim.flip and overrides.keys() <= {"name", "seed"}:  # any other would part it from the claim's settings
+                claims[name] = _with_flip(claims[name], claim.flip, typed, library, resources)
         except InputError as error:
             raise InputError(f"Claim {name}: {error}") from None
     for key in (key for key in overrides if "." in key):
@@ -145,12 +149,23 @@ def _plan_claims(
     return claims
 
 
+def _with_flip(
+    planned: PlannedClaim, flip: Flip, typed: Sequence[str], library: Library, resources: Resources
+) -> PlannedClaim:
+    seed = [word for word in typed if "seed" in parse_overrides([word])]
+    try:
+        words = [f"name={planned.id}-flip", *shlex.split(flip.solve), *seed]
+    except ValueError as error:
+        raise InputError(f"flip.solve cannot be split into words: {error}.") from None
+    resources.searches[planned.id] = search = plan_search(words, library, resources)
+    return dataclasses.replace(planned, flip=search.plan)
+
+
 def _read_claim(name: str, content: Keys, library: Library, overrides: Mapping[str, Axis]) -> tuple[Claim, Study]:
     path, study = library.path("claim", name), content.pop("study", None)
     if not isinstance(study, dict | str):
         raise InputError(f"{path} needs a `study`: the keys of a sweep, or the name of a study file.")
     layers = [study] if isinstance(study, dict) else library.layers("study", study)
-    content.pop("flip", None)
     claim = _validated(Claim, content, path)
     about = {"curves": False, "title": claim.title or name}
     return claim, with_overrides(study_from([about, *layers], path), overrides)

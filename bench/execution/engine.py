@@ -122,8 +122,8 @@ class Engine:
         advance: Callable[..., None],
         busy: Callable[[], None],
     ) -> None:
-        self._store, self._resources, self._pool, self._advance, self._busy = store, resources, pool, advance, busy
-        self._variants = variants
+        self.store, self._resources, self._pool, self._advance, self._busy = store, resources, pool, advance, busy
+        self.variants = variants
         self.repeated_fits = 0
         """Fits that were in the store, and were made again for an added measure."""
         self._open: list[Work] = []
@@ -150,7 +150,7 @@ class Engine:
             for work in finished:
                 self._open.remove(work)
                 for key in work.lacking:
-                    self._store.tidy(key)
+                    self.store.tidy(key)
                 if reps := more(work.setting):
                     self._begin(work.index, replace(work.setting, reps=reps), counted=work.setting.reps)
                 else:
@@ -164,7 +164,7 @@ class Engine:
         return all(work.running and keys.isdisjoint(work.lacking) for work in self._open)
 
     def _begin(self, index: int, setting: Setting, counted: int = 0) -> None:
-        work = Work(index, setting, self._store)
+        work = Work(index, setting, self.store)
         self._open.append(work)
         self._advance(total=0 if counted else -setting.reps * len(setting.cells))
         for key in work.cell_keys:  # a fit that several cells share is counted once
@@ -199,7 +199,7 @@ class Engine:
             self._restarts, work.seconds_each = 0, block.seconds_each
             if block.done < len(reps):
                 work.waiting.appendleft(reps[block.done :])
-            self._variants.record(_unnamed(block.inputs, work.setting))
+            self.variants.record(_unnamed(block.inputs, work.setting))
             self.repeated_fits += _repeated_fits(block, work.setting)
             for key, records in block.results.items():
                 self._keep(work, key, records)
@@ -212,7 +212,7 @@ class Engine:
             raise RunError(DYING)
 
     def _keep(self, work: Work, key: str, records: Records) -> None:
-        self._store.add(key, records)
+        self.store.add(key, records)
         new = int(work.lacking[key][records["rep"]].sum())
         work.lacking[key][records["rep"]] = False
         self._advance(computed=new * (key in work.cell_keys))

@@ -6,7 +6,7 @@ import inspect
 import uuid
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from shrinklab.estimators.core.fit_function import FitFunction, is_fit_function
 from shrinklab.estimators.core.method import Method
@@ -16,6 +16,9 @@ from shrinklab.simulations.designs.function.design import FunctionDesign
 from .plan import Keys
 from .plugins import Packages, Sources, locate
 from .r_scripts import build_r_method, is_r
+
+if TYPE_CHECKING:
+    from .questions import Search
 
 
 @dataclass
@@ -31,6 +34,8 @@ class Resources:
     token: str = field(default_factory=lambda: uuid.uuid4().hex)
     documents: dict[str, Callable[[], object]] = field(default_factory=dict)
     """What computes each of a book's documents, by its key."""
+    searches: dict[str, Search] = field(default_factory=dict)
+    """For where each of a book's claims flips, by the claim's id."""
 
 
 def build_design(target: str, values: Keys) -> Design:

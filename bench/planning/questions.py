@@ -65,8 +65,10 @@ def _with(expansion: Expansion, overrides: Mapping[str, Axis]) -> Expansion:
     return Expansion(study, expansion.library, expansion.resources, expansion.specs)
 
 
-def plan_search(given: Sequence[str] | Mapping[str, object], library: Library) -> Search:
-    """From the words of a command, or from a mapping."""
+def plan_search(
+    given: Sequence[str] | Mapping[str, object], library: Library, resources: Resources | None = None
+) -> Search:
+    """From the words of a command, or from a mapping. The resources may be those of a larger run."""
     study, words, call = read_given(given, library, "solve")
     question = _question(study)
     overrides = {key: axis for key, axis in study.overrides.items() if not key.startswith("solve.")}
@@ -75,7 +77,7 @@ def plan_search(given: Sequence[str] | Mapping[str, object], library: Library) -
     defaults = {"name": Axis(["solve"]), "reps": Axis([_FIRST_REPS])}
     study = replace(study, base=[defaults, *study.base], overrides=overrides | {"curves": Axis([False])})
     between = Approximate(question.high - min(question.high - question.low, 1) / 4)  # a whole key rounds it
-    expansion = _with(Expansion(study, library), {question.key: Axis([between])})
+    expansion = _with(Expansion(study, library, resources or Resources()), {question.key: Axis([between])})
     plan = plan_study(expansion, words)
     measures = expected_measures(plan.settings)
     if measures is not None and not is_offered(question.measure, measures):

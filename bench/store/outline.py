@@ -56,7 +56,8 @@ class Outline:
 
     @property
     def settings(self) -> list[Keys]:
-        sweeps = [self.plan] if self.kind == "sweep" else [claim["plan"] for claim in self.plan["claims"]]
+        claims = [{"plan": self.plan}] if self.kind == "sweep" else self.plan["claims"]
+        sweeps = [sweep for claim in claims for sweep in (claim["plan"], claim.get("flip")) if sweep]
         return [setting for sweep in sweeps for setting in sweep["settings"]]
 
     @cached_property

@@ -16,6 +16,7 @@ from .pages import report_page
 
 CONFIG_FILE = "config.yaml"
 REPORT_PAGE = "index.html"
+WHOLE_PAGE = "whole.html"
 OVERVIEW_FIGURE = "overview.svg"
 PATHS_FIGURE = "paths.svg"
 REPORT_FILES = {
@@ -60,6 +61,8 @@ class Artifacts:
         """Returns the id of a run that has it, for each artifact written."""
         holders = {}
         for name, source in REPORT_FILES.items():
+            if name == REPORT_PAGE and (report / WHOLE_PAGE).exists():  # the viewer cannot turn pages
+                source = WHOLE_PAGE
             if not (report / source).exists():
                 self._remove(runs, name)
                 continue

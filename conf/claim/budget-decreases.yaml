@@ -5,3 +5,4 @@ statement: >-
   As λ rises, the size of the solution, measured by its own penalty, never rises and the RSS never falls. The decline
   need not be strict.
 identity: shrinklab.bench.books.shrinkage.identities.shrinkage.budget_decreases
+figure: shrinklab.bench.books.shrinkage.exhibits.shrinkage.budget_decreases

@@ -7,3 +7,4 @@ statement: >-
   The ridge objective is strictly convex and the lasso objective convex, even with more columns than rows, so a local
   minimum is global. The L0 objective is not convex.
 identity: shrinklab.bench.books.shrinkage.identities.shrinkage.convexity_table
+figure: shrinklab.bench.books.shrinkage.exhibits.shrinkage.convexity_table

@@ -6,3 +6,4 @@ statement: >-
   With the intercept left out of the penalty, adding a constant to y adds it to every prediction and leaves the slopes
   alone, for ridge, the lasso and L0 alike.
 identity: shrinklab.bench.books.shrinkage.identities.shrinkage.intercept_unpenalised
+figure: shrinklab.bench.books.shrinkage.exhibits.shrinkage.intercept_unpenalised

@@ -5,3 +5,4 @@ statement: >-
   The L0 solution is plain least squares on the columns it keeps. Dropping any of them would raise the RSS by at least
   λ, and adding any other would lower it by at most λ.
 identity: shrinklab.bench.books.shrinkage.identities.subsets.l0_fixed_cost
+figure: shrinklab.bench.books.shrinkage.exhibits.subsets.l0_fixed_cost

@@ -9,3 +9,4 @@ stops: >-
   The match needs the one σ̂² that the chapter's formulas have. Most software scores a subset by n·ln(RSS/n) plus a
   cost, which estimates σ² afresh, and can then choose another subset.
 identity: shrinklab.bench.books.shrinkage.identities.subsets.l0_information_criteria
+figure: shrinklab.bench.books.shrinkage.exhibits.subsets.l0_information_criteria

@@ -10,3 +10,4 @@ stops: >-
   With more columns than rows, least squares has no single solution to be equal to. Each penalty tends to a different
   exact fit.
 identity: shrinklab.bench.books.shrinkage.identities.shrinkage.lambda_endpoints
+figure: shrinklab.bench.books.shrinkage.exhibits.shrinkage.lambda_endpoints

@@ -8,3 +8,4 @@ holds: Wherever the solution is unique, as it is for continuous features. An int
 fails: >-
   Where the solution is not unique, as with duplicate columns. Some solution then obeys the bound, but others do not.
 identity: shrinklab.bench.books.shrinkage.identities.lasso.lasso_at_most_n
+figure: shrinklab.bench.books.shrinkage.exhibits.lasso.lasso_at_most_n

@@ -6,3 +6,4 @@ statement: >-
 stops: >-
   The chapter's “may” is needed. With continuous features the solution is almost surely unique, however wide the data.
 identity: shrinklab.bench.books.shrinkage.identities.lasso.lasso_nonunique
+figure: shrinklab.bench.books.shrinkage.exhibits.lasso.lasso_nonunique

@@ -10,3 +10,4 @@ stops: >-
   If p > n − K, or a feature is constant within each class, the pooled covariance has no inverse and the chapter's LDA
   is not defined, as least squares is not for p > n. The slopes of a ridged version then diverge.
 identity: shrinklab.bench.books.shrinkage.identities.discriminant.lda_finite_when_separable
+figure: shrinklab.bench.books.shrinkage.exhibits.discriminant.lda_finite_when_separable

@@ -7,3 +7,4 @@ statement: >-
   For Gaussian classes with a shared covariance, the softmax of the linear discriminants is the Bayes posterior, so the
   log-odds between any two classes are affine in x.
 identity: shrinklab.bench.books.shrinkage.identities.discriminant.lda_linear_discriminant
+figure: shrinklab.bench.books.shrinkage.exhibits.discriminant.lda_linear_discriminant

@@ -7,3 +7,4 @@ statement: >-
   The logistic loss is convex. Newton's method and iteratively reweighted least squares take the same steps, and
   gradient descent ends at the same optimum.
 identity: shrinklab.bench.books.shrinkage.identities.logistic.logistic_convex_irls
+figure: shrinklab.bench.books.shrinkage.exhibits.logistic.logistic_convex_irls

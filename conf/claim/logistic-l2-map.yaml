@@ -5,3 +5,4 @@ statement: >-
   With a N(0, τ²I) prior on all of w, intercept included, the posterior has one finite mode even on separable data. It
   is the L2-penalised fit at λ = 1/(2τ²).
 identity: shrinklab.bench.books.shrinkage.identities.logistic.logistic_l2_map
+figure: shrinklab.bench.books.shrinkage.exhibits.logistic.logistic_l2_map

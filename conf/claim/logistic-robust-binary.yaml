@@ -9,11 +9,10 @@ stops: >-
   The chapter's “usually” is needed. With features that are rare in both classes, logistic
   regression is the one that loses more.
 study:
-  reps: 400
+  reps: 250
   design.p: 8
-  methods:
-    - {estimator: [lda, logistic_mle], design.n: 200}
-    - {estimator: [lda, logistic_mle, qda], design.n: 2000, reps: 100}
+  estimator: [lda, logistic_mle]
+  design.n: [200, 2000]
   # A normal counterpart has the same Mahalanobis distance: Δ² = Σ(q₁ − q₀)²/v, with v the mean of q(1 − q) over the classes.
   together:
     - {label: One dominant feature, design: binary_features, design.rates0: [[0.05, 0.3]], design.rates1: [[0.95, 0.7]]}
@@ -24,11 +23,15 @@ study:
     - {label: Rates 0.2 against 0.5, design: gaussian_classes, design.delta: 1.874}
     - {label: Rates 0.05 against 0.3, design: binary_features, design.rates0: 0.05, design.rates1: 0.3}
     - {label: Rates 0.05 against 0.3, design: gaussian_classes, design.delta: 1.971}
+    - {label: Twelve faint features, design: binary_features, design.rates0: 0.45, design.rates1: 0.55, design.p: 12,
+       design.n: 200}
+    - {label: Twelve faint features, design: gaussian_classes, design.delta: 0.696, design.p: 12, design.n: 200}
 rule:
   - &robust
     says: In most of these settings, logistic regression loses less to the binary features than LDA does.
     test: difference
     measure: excess_error
+    at: {design.p: 8}
     of: {estimator: logistic_mle}
     against: {estimator: lda}
     baseline: {design: gaussian_classes}
@@ -36,8 +39,8 @@ rule:
     most: true
 control:
   - <<: *robust
-    says: In most of the settings with n = 2000, QDA, which assumes normal classes too, loses less than LDA does.
-    of: {estimator: qda}
+    says: With twelve faint binary features, whose sum is nearly normal, logistic regression loses less than LDA.
+    at: {design.p: 12}
 limit:
   - <<: *robust
     says: With rates of 0.05 against 0.3 and n = 2000, logistic regression loses more than LDA.

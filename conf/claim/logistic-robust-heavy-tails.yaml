@@ -40,15 +40,9 @@ limit:
     below: 0
 flip:
   title: The degrees of freedom above which LDA errs less than logistic regression
-  design: heavy_tailed_classes
-  design.n: 200
-  design.p: 5
-  design.delta: [2, 3, 4]
-  design.nu: interval(1.5,30)
-  estimator: [lda, logistic_mle]
-  reps: 100
-  solve.measure: excess_error
-  solve.tolerance: 0.25
+  solve: >-
+    design=heavy_tailed_classes design.n=200 design.p=5 design.delta=2,3,4 'design.nu=interval(1.5,30)'
+    estimator=lda,logistic_mle reps=100 solve.measure=excess_error solve.tolerance=0.25
 show:
   measures: [excess_error]
   rows: [design, design.delta, design.nu]

@@ -4,7 +4,7 @@ original: When the data are clearly not normal, as with outliers, logistic regre
 statement: Most kinds of outlier in the training data cost LDA more than they cost logistic regression.
 stops: >-
   The chapter's “usually” is needed. Logistic regression loses more to points just on the wrong side of well-separated
-  classes, and to points moved along the boundary of overlapping ones.
+  classes.
 study:
   reps: 400
   design: outliers
@@ -46,16 +46,9 @@ limit:
     most: false
 flip:
   title: How far on the wrong side 5% of the points must lie for logistic regression to err less than LDA
-  design: outliers
-  design.n: 200
-  design.p: 5
-  design.delta: [3, 4, 5]
-  design.kind: wrong_side
-  design.distance: interval(1,12)
-  estimator: [lda, logistic_mle]
-  reps: 50
-  solve.measure: excess_error
-  solve.tolerance: 0.1
+  solve: >-
+    design=outliers design.n=200 design.p=5 design.delta=3,4,5 design.kind=wrong_side 'design.distance=interval(1,12)'
+    estimator=lda,logistic_mle reps=50 solve.measure=excess_error solve.tolerance=0.1
 show:
   measures: [excess_error]
   rows: [case]

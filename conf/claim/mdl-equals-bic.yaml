@@ -10,3 +10,4 @@ stops: >-
   The model and the data must be measured in one unit. Taking the model's cost in bits and the data's in nats overstates
   λ by the factor 1/ln 2.
 identity: shrinklab.bench.books.shrinkage.identities.subsets.mdl_equals_bic
+figure: shrinklab.bench.books.shrinkage.exhibits.subsets.mdl_equals_bic

@@ -14,3 +14,4 @@ fails: >-
   For L0 the way back is missing. A subset size is reached by some λ only if it lies on the lower convex hull of the
   least RSS against size.
 identity: shrinklab.bench.books.shrinkage.identities.shrinkage.penalty_constraint_equivalence
+figure: shrinklab.bench.books.shrinkage.exhibits.shrinkage.penalty_constraint_equivalence

@@ -70,17 +70,10 @@ counter:
     above: 0
 flip:
   title: With X drawn anew, the effect size above which ridge has more variance than least squares
-  design: collinear
-  design.n: [30, 50, 100, 200]
-  design.p: 12
-  design.rho: 0.5
-  design.beta: alternating
-  design.strength: interval(0.4,4)
-  estimator: [ols, ridge]
-  criterion: fixed
-  criterion.lam: 10
-  solve.measure: variance
-  solve.tolerance: 0.1
+  solve: >-
+    design=collinear design.n=30,50,100,200 design.p=12 design.rho=0.5 design.beta=alternating
+    'design.strength=interval(0.4,4)' estimator=ols,ridge criterion=fixed criterion.lam=10 solve.measure=variance
+    solve.tolerance=0.1
 show:
   measures: [variance, bias2]
   rows: [measure, case, estimator]

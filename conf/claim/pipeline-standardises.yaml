@@ -7,3 +7,4 @@ statement: >-
   A pipeline of standardisation and ridge or the lasso scales new rows by the training means and SDs, so its predictions
   do not depend on the columns' units. A feature with a zero coefficient has no effect on them.
 identity: shrinklab.bench.books.shrinkage.identities.lasso.pipeline_standardises
+figure: shrinklab.bench.books.shrinkage.exhibits.lasso.pipeline_standardises

@@ -12,3 +12,4 @@ fails: >-
   Not every coefficient shrinks. With correlated features ridge moves weight from one to another, so a coefficient can
   end up larger than under least squares.
 identity: shrinklab.bench.books.shrinkage.identities.ridge.ridge_no_zeros
+figure: shrinklab.bench.books.shrinkage.exhibits.ridge.ridge_no_zeros

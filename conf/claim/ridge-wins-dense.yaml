@@ -46,18 +46,9 @@ limit:
     below: 0
 flip:
   title: The number of equal effects, of 50, above which ridge beats the lasso
-  design: independent
-  design.n: 100
-  design.p: 50
-  design.s: interval(1,50)
-  design.snr: [0.5, 2, 8]
-  estimator: [ridge, lasso]
-  estimator.n_lams: 50
-  criterion: cv
-  criterion.folds: 5
-  reps: 30
-  solve.measure: risk
-  solve.tolerance: 0.15
+  solve: >-
+    design=independent design.n=100 design.p=50 'design.s=interval(1,50)' design.snr=0.5,2,8 estimator=ridge,lasso
+    estimator.n_lams=50 criterion=cv criterion.folds=5 reps=30 solve.measure=risk solve.tolerance=0.15
 show:
   measures: [risk]
   rows: [case, design.s]

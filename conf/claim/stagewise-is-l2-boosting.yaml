@@ -5,3 +5,4 @@ statement: >-
   Stepping along the column most correlated with the residual gives the same iterates as squared-loss boosting with
   one-variable linear learners, whatever the columns' units.
 identity: shrinklab.bench.books.shrinkage.identities.subsets.stagewise_is_l2_boosting
+figure: shrinklab.bench.books.shrinkage.exhibits.subsets.stagewise_is_l2_boosting

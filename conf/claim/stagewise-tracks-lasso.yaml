@@ -54,21 +54,10 @@ counter:
     of: {estimator.max_steps: 100000}
 flip:
   title: The number of features above which the gap passes a tenth of the largest coefficient
-  design: collinear
-  design.n: 60
-  design.p: interval(8,56)
-  design.rho: [0.5, 0.7, 0.9]
-  estimator: stagewise
-  estimator.n_points: 100
-  estimator.epsilon: 0.001
-  estimator.max_steps: 3500
-  criterion: fixed
-  criterion.lam: 0
-  measure: [lasso_gap]
-  reps: 30
-  solve.measure: lasso_gap
-  solve.value: 0.1
-  solve.tolerance: 0.15
+  solve: >-
+    design=collinear design.n=60 'design.p=interval(8,56)' design.rho=0.5,0.7,0.9 estimator=stagewise
+    estimator.n_points=100 estimator.epsilon=0.001 estimator.max_steps=3500 criterion=fixed criterion.lam=0
+    measure=lasso_gap reps=30 solve.measure=lasso_gap solve.value=0.1 solve.tolerance=0.15
 show:
   measures: [lasso_gap, gap_if_monotone, gap_otherwise, monotone]
   rows: [case, method]

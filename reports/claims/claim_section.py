@@ -34,7 +34,7 @@ def claim_section(claim: ClaimResult, book: BookResults) -> Section:
     blocks += [*figures[:1], *(block for block in flip if isinstance(block, Figure))]
     if claim.stops and claim.limit == "supported":
         blocks.append(Card((Side("Where it stops", claim.stops, highlights(evidence, "limit")),)))
-    folded = {
+    folded: dict[str, list[Block]] = {
         "Settings": list(_settings(claim)),
         "Tests": list(_tests(claim, summary, book.z)),
         "More results": [*figures[1:], *claim.comparisons, *_results(claim, summary)],
@@ -58,14 +58,12 @@ def _words(claim: ClaimResult, source: str) -> tuple[Side, ...]:
 def _flip(claim: ClaimResult) -> Iterator[Block]:
     if claim.flip:
         for block in solution_blocks(claim.flip.results):
-            yield (
-                replace(block, name=f"{claim.id}-flip", title=claim.flip.title)
-                if isinstance(block, Figure | Table)
-                else block
-            )
+            named = replace(block, has_pdf=False) if isinstance(block, Figure) else block
+            if isinstance(named, Figure | Table):
+                yield replace(named, name=f"{claim.id}-flip", title=claim.flip.title)
         if claim.flip.results.protocol:
             yield settings_table(claim.flip.results.protocol, f"{claim.id}-flip-settings")
-        yield Command(claim.flip.command, "Solve it alone")
+        yield Command(claim.flip.results.command, "Solve it alone")
 
 
 def _settings(claim: ClaimResult) -> Iterator[Block]:

@@ -114,7 +114,7 @@ def losses_table(name: str, summary: Summary, simulation: Simulation) -> Table |
         return None
     settings, some = [field for field in summary.identifying_fields() if is_setting(field)], simulation.losses[0]
     first, second = (summary.name(effect.row, summary.name_fields) for effect in (some.first, some.second))
-    rows = tuple(
+    rows: tuple[tuple[Cell, ...], ...] = tuple(
         (
             summary.name(loss.gap.row, settings),
             *(
@@ -163,5 +163,5 @@ def _gap_highlights(agreement: Agreement) -> list[tuple[str, str]]:
     if missed := [gap for gap in gaps if gap.verdict != "supported"]:
         return [(gap.what, _quoted(gap.value, None)) for gap in missed]
     largest = max((gap.value for gap in gaps), default=math.nan)
-    what = f"Largest relative gap between two routes, in {counted(len(gaps), 'test')} on {counted(agreement.data_sets, 'data set')}"
+    what = f"Largest relative gap in {counted(len(gaps), 'test')} on {counted(agreement.data_sets, 'data set')}"
     return [(what, _quoted(largest, None))]

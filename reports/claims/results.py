@@ -118,7 +118,6 @@ class Flip:
 
     title: str
     results: SweepResults
-    command: str
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from shrinklab.bench.analysis.summary import summarise_plan
 from shrinklab.bench.common.errors import InputError
 from shrinklab.bench.planning.library import Library
 from shrinklab.bench.planning.questions import plan_search
-from shrinklab.bench.solving import solved_plan
+from shrinklab.bench.search import solved_plan
 from shrinklab.reports.solution import solution_blocks
 
 OLS = ("design=independent", "design.p=5", "design.s=5", "estimator=ols", "solve.measure=risk")

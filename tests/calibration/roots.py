@@ -17,7 +17,7 @@ from shrinklab.bench.analysis.roots import Range, crossing
 from shrinklab.bench.analysis.solutions import gap_at
 from shrinklab.bench.planning.library import Library
 from shrinklab.bench.planning.questions import plan_search
-from shrinklab.bench.solving import solved_plan
+from shrinklab.bench.search import solved_plan
 
 SEEDS, GRID_SEEDS = 200, 3
 OLS = {"design": "independent", "design.p": 5, "estimator": "ols", "solve.measure": "risk"}
