@@ -12,7 +12,8 @@ from shrinklab.bench.claims.book import BookPlan
 from shrinklab.bench.common.errors import InputError
 from shrinklab.bench.store.store import Store
 from shrinklab.reports.claims import verdicts
-from shrinklab.reports.claims.report import book_document, headline
+from shrinklab.reports.claims.claim_section import claim_section
+from shrinklab.reports.claims.report import headline
 from shrinklab.reports.claims.results import BookResults
 from shrinklab.reports.model.document import Document, Figure, Link, Paragraph, Section, Table, walk
 from shrinklab.reports.render.folder import write_text
@@ -22,7 +23,7 @@ from shrinklab.reports.render.svg import draw_figure
 FIGURES = {
     "logistic-robust-heavy-tails-paired": "heavy-tails",
     "penalty-lowers-variance-tradeoff": "bias-variance",
-    "lda-qda-crossover-paired": "lda-qda",
+    "ridge-wins-dense-flip": "ridge-or-lasso",
     "constraint-geometry": "constraint-geometry",
 }
 """Their names in the report, and their files' stems in the manual."""
@@ -54,10 +55,9 @@ def _table(results: BookResults) -> Table:
 
 def write_docs(results: BookResults, docs: Path) -> None:
     found = {
-        block.name: replace(block, title=f"{section.title}. {block.title}")
-        for section in walk(book_document(results).blocks)
-        if isinstance(section, Section)
-        for block in section.blocks
+        block.name: replace(block, title=f"{claim.heading}. {block.title}")
+        for claim in results.claims
+        for block in walk(claim_section(claim, results).blocks)
         if isinstance(block, Figure)
     }
     figures = tuple(found[name] for name in FIGURES if name in found)

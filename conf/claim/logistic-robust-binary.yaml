@@ -23,15 +23,12 @@ study:
     - {label: Rates 0.2 against 0.5, design: gaussian_classes, design.delta: 1.874}
     - {label: Rates 0.05 against 0.3, design: binary_features, design.rates0: 0.05, design.rates1: 0.3}
     - {label: Rates 0.05 against 0.3, design: gaussian_classes, design.delta: 1.971}
-    - {label: Twelve faint features, design: binary_features, design.rates0: 0.45, design.rates1: 0.55, design.p: 12,
-       design.n: 200}
-    - {label: Twelve faint features, design: gaussian_classes, design.delta: 0.696, design.p: 12, design.n: 200}
+    - {label: Unequal priors, design: gaussian_classes, design.delta: 2.469, design.prior: 0.15, design.n: 200}
 rule:
   - &robust
     says: In most of these settings, logistic regression loses less to the binary features than LDA does.
     test: difference
     measure: excess_error
-    at: {design.p: 8}
     of: {estimator: logistic_mle}
     against: {estimator: lda}
     baseline: {design: gaussian_classes}
@@ -39,8 +36,9 @@ rule:
     most: true
 control:
   - <<: *robust
-    says: With twelve faint binary features, whose sum is nearly normal, logistic regression loses less than LDA.
-    at: {design.p: 12}
+    says: Making one normal class rare, which keeps LDA's assumptions, costs logistic regression less than LDA.
+    at: {case: Unequal priors}
+    baseline: {case: Rates 0.3 against 0.7, design: gaussian_classes}
 limit:
   - <<: *robust
     says: With rates of 0.05 against 0.3 and n = 2000, logistic regression loses more than LDA.

@@ -2,8 +2,8 @@ number: 6
 title: A penalty trades variance for bias
 original: Pulling the coefficients towards zero with a penalty buys a more stable estimate.
 statement: >-
-  With X held fixed, each rise in λ lowers the variance of the predictions of ridge and of the lasso, and the price is
-  bias.
+  With X held fixed, a ridge or lasso penalty lowers the variance of the predictions, here at each rise in λ, and the
+  price is bias.
 status: conditional
 holds: When X is fixed, so that only the noise varies.
 fails: >-

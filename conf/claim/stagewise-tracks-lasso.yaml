@@ -53,14 +53,15 @@ counter:
     says: With steps ten times smaller still, the gap is over 0.1 of the largest coefficient.
     of: {estimator.max_steps: 100000}
 flip:
-  title: The number of features above which the gap passes a tenth of the largest coefficient
+  title: The correlation above which the gap passes a tenth of the largest coefficient
   solve: >-
-    design=collinear design.n=60 'design.p=interval(8,56)' design.rho=0.5,0.7,0.9 estimator=stagewise
-    estimator.n_points=100 estimator.epsilon=0.001 estimator.max_steps=3500 criterion=fixed criterion.lam=0
-    measure=lasso_gap reps=30 solve.measure=lasso_gap solve.value=0.1 solve.tolerance=0.15
+    design=collinear design.n=60 design.p=20,30,40 'design.rho=interval(0.2,0.9)' estimator=stagewise
+    estimator.n_points=100 estimator.epsilon=0.001 estimator.max_steps=4000 criterion=fixed criterion.lam=0
+    measure=lasso_gap reps=30 solve.measure=lasso_gap solve.value=0.1 solve.tolerance=0.1
 show:
   measures: [lasso_gap, gap_if_monotone, gap_otherwise, monotone]
   rows: [case, method]
   columns: [measure]
   plots:
+    - {measure: gap_if_monotone, along: estimator.epsilon}
     - {measure: lasso_gap, along: estimator.epsilon}

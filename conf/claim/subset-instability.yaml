@@ -7,8 +7,8 @@ statement: >-
   When many correlated features each carry a small effect, the predictions of best subset selection vary more from
   sample to sample than those of ridge.
 stops: >-
-  Few features, which are independent and of which two have large effects, are outside its premises. Subset selection is
-  then the steadier method.
+  The chapter speaks of many features. With only a dozen, and one subset that clearly stands out, subset selection is
+  the steadier method.
 study:
   reps: 500
   design.n: 50

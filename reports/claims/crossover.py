@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from shrinklab.reports.figures import common
 from shrinklab.reports.figures.trends import key_scale
 from shrinklab.reports.model.colours import shade
-from shrinklab.reports.model.document import GREY, INK, Annotation, Axis, Figure, Line, Panel, Points, Reference, Series
+from shrinklab.reports.model.document import GREY, INK, Axis, Figure, Line, Panel, Points, Reference, Series
 from shrinklab.reports.model.results import is_setting
 from shrinklab.reports.model.summary import Rows, Summary
 from shrinklab.reports.model.text import MARKED, marked_note, sentences
@@ -55,15 +55,18 @@ class _Markers:
         colours = [summary.colour(row) for row in pair]
         colours[1] = shade(colours[1], -0.55) if colours[0] == colours[1] else colours[1]
         word = "Loses less" if first.of_losses else "Better" if summary.measure(first.measure).better else "Lower"
-        self._styles = {
+        self._styles: dict[int | None, Points] = {
             1: Points((), (), label=f"{word}: {names[0]}", colour=colours[0], size=5.5),
             -1: Points((), (), label=f"{word}: {names[1]}", colour=colours[1], size=5.5, marker="s"),
             0: Points((), (), label="Cannot be told", colour=GREY, size=5.5, hollow=True),
+            None: Points((), (), label=f"Marked {MARKED}", colour=GREY, size=5.5, marker="D", hollow=True),
         }
 
-    def _winner(self, row: int) -> int:
+    def _winner(self, row: int) -> int | None:
         lead = self._sign * (self.effects[row].value - self.even)
-        return 0 if self.effects[row].mark or abs(lead) <= 2 * self.effects[row].se else 1 if lead > 0 else -1
+        if self.effects[row].mark:
+            return None
+        return 0 if abs(lead) <= 2 * self.effects[row].se else 1 if lead > 0 else -1
 
     def points(self, places: dict[int, float], horizontal: bool) -> list[Series]:
         series: list[Series] = [Reference("x" if horizontal else "y", self.even, colour=INK, dash="solid")]
@@ -72,10 +75,6 @@ class _Markers:
                 place = tuple(places[row] for row in rows)
                 value, se = (tuple(getattr(self.effects[row], part) for row in rows) for part in ("value", "se"))
                 series.append(common.place_estimates(style, place, value, se, horizontal))
-        for row, at in places.items():
-            if (effect := self.effects[row]).mark:
-                x, y = (effect.value, at) if horizontal else (at, effect.value)
-                series.append(Annotation(x, y, MARKED, side="above"))
         return series
 
 

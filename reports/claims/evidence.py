@@ -74,6 +74,7 @@ def findings_table(name: str, summary: Summary, findings: Sequence[Finding]) -> 
     for_most = any(finding.most for finding in findings)
     caption = sentences(
         "A control is met only if all its tests are." if partly and controls.total() > 1 and not for_most else "",
+        "Where some fits have no MLE, a result stands only if its sign is the same without them." if given else "",
         "A test for most settings is met if more than half of its rows are." if for_most else "",
         *(f"A result is withheld because {reason}." for reason in reasons),
     )
@@ -145,6 +146,9 @@ def highlights(evidence: Simulation | Agreement | None, role: Role) -> tuple[tup
     for says in dict.fromkeys(finding.says for finding in findings if finding.most):
         results = Counter(RESULTS[finding.verdict] for finding in findings if finding.says == says)
         quotes.append(("Settings in which the test is met", f"{results['met']} of {results.total()}"))
+        met = (finding for finding in findings if finding.says == says and finding.verdict == "supported")
+        if standing_in := sum(bool(finding.effect.mark) for finding in met):
+            quotes.append((f"Of those, marked {MARKED}, and judged as Tests explains", str(standing_in)))
         quotes += [("Settings in which it is refuted", str(results["refuted"]))] if results["refuted"] else []
     findings = [finding for finding in findings if not finding.most]
     firsts = {finding.says: finding for finding in reversed(findings)}.values()

@@ -8,7 +8,7 @@ from shrinklab.reports.figures.by_method import methods_figure
 from shrinklab.reports.figures.common import thinned
 from shrinklab.reports.figures.curves import curves_figure, tradeoff_figure
 from shrinklab.reports.figures.trends import trend_figure
-from shrinklab.reports.model.document import Figure, Table
+from shrinklab.reports.model.document import Figure, Line, Table
 from shrinklab.reports.model.results import Layout
 from shrinklab.reports.model.summary import Summary
 from shrinklab.reports.model.text import listed, lowered
@@ -72,12 +72,19 @@ def _figures(summary: Summary, simulation: Simulation) -> Iterator[Figure | None
         if {"bias2", "variance"} <= set(measures):
             yield tradeoff_figure(summary, key)
             measures = [measure for measure in measures if measure not in ("bias2", "variance", "risk")]
-        yield from (trend_figure(summary, summary.rows, measure, key) for measure in measures)
+        yield from (_lines_only(trend_figure(summary, summary.rows, measure, key)) for measure in measures)
     yield curves_figure(summary)
     if simulation.plots and not simulation.losses:
         yield contrast
     if not plots and not contrast:
         yield from (methods_figure(summary, summary.rows, measure) for measure in _tested_measures(simulation))
+
+
+def _lines_only(figure: Figure | None) -> Figure | None:
+    """Without the panels that hold single points. The claim's table has those."""
+    panels = figure.panels if figure else ()
+    kept = tuple(panel for panel in panels if any(isinstance(one, Line) and one.x[1:] for one in panel.series))
+    return replace(figure, panels=kept) if figure and kept else figure
 
 
 def missing_note(summary: Summary, simulation: Simulation) -> str:

@@ -37,7 +37,7 @@ def curves_figure(summary: Summary) -> Figure | None:
 
 
 def tradeoff_figure(summary: Summary, key: str) -> Figure | None:
-    """The same three against a swept key, in a panel for each method and setting."""
+    """The same three against a swept key, in a panel for each method and setting. A setting's share one scale."""
     values = summary.raw[key]
     rows = sorted(summary.along(key, summary.rows_with("bias2", summary.rows)))
     moving = [key, *summary.linked_fields(rows, key)]
@@ -45,12 +45,14 @@ def tradeoff_figure(summary: Summary, key: str) -> Figure | None:
     groups = [summary.along(key, group) for group in summary.group_by(rows, fields) if len(group) > 1]
     if not groups or "risk" not in summary.mean:
         return None
-    top = 1.08 * max(summary.mean["risk"][row] for group in groups for row in group)
     x_axis, places = key_scale(key, (values[row] for row in rows))
-    y_axis = Axis("Squared error", limits=(-0.03 * top, top))
+    setting = [field for field in summary.settings if field not in moving]
     named = [field for field in fields if field == "estimator" or len(summary.group_by(rows, [field])) > 1]
     panels = []
     for group in groups:
+        alike = (row for row in rows if summary.key(row, setting) == summary.key(group[0], setting))
+        top = 1.08 * max(summary.mean["risk"][row] for row in alike)
+        y_axis = Axis("Squared error", limits=(-0.03 * top, top))
         column = {"value": tuple(places[values[row]] for row in group)}
         for measure in _DASHES:
             column[measure] = tuple(summary.mean[measure][row] for row in group)

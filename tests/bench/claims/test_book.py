@@ -36,7 +36,7 @@ def test_a_book_is_reported_in_its_own_order_under_its_own_name(tmp_path):
     report = (tmp_path / "results/reports/notes/report.md").read_text()
     assert report.startswith("# My notes\n")
     assert re.findall(r"^## (3.*)", report, re.MULTILINE) == ["3.9 First things", "3.10 Last things"]
-    assert "implied by the lecture" in report and "shrinklab reproduce ridge-map book=notes\n" in report
+    assert "the lecture does not state it" in report and "shrinklab reproduce ridge-map book=notes\n" in report
     table = pd.read_csv(tmp_path / "results/reports/notes/claims.csv", dtype=str)
     assert table[["id", "section"]].values.tolist() == [["b", "3.9"], ["ridge-map", "3.9"], ["a", "3.10"]]
     assert "My notes" in shrinklab(tmp_path, "list", "book").out

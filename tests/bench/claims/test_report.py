@@ -71,13 +71,13 @@ def test_the_page_leads_with_findings_and_needs_no_other_file(reproduced):
     ]
     assert set(re.findall(r'href="#([^"]+)', page)) <= set(re.findall(r' id="([^"]+)', page))
     assert set(re.findall(r'src="(\w+):', page)) == {"data"}
-    assert "<script" not in page
+    assert page.count("<script") == 1
     assert "&lt;script&gt;*x*" in page
 
 
 def test_a_claim_that_chooses_nothing_gets_figures_and_an_absent_measure_is_named(reproduced):
     text = claim_text(reproduced.folder, "mine")
-    assert re.findall(r"figures/([\w-]+)", text) == ["mine-risk-by-design-n", "mine-paired"]
+    assert re.findall(r"figures/([\w-]+)", text) == ["mine-paired", "mine-risk-by-design-n"]
     assert "Results: risk" in text
     assert "asks to show test\\_mse" in text
 
@@ -91,9 +91,11 @@ def test_a_claim_that_chooses_nothing_gets_figures_and_an_absent_measure_is_name
     ],
 )
 def test_each_command_carries_the_overrides_that_its_claim_accepts(reproduced, claim, overrides):
-    [command] = re.findall(r"```sh\nshrinklab reproduce (.*)\n", claim_text(reproduced.folder, claim))
+    command, varied = re.findall(r"```sh\nshrinklab reproduce (.*)\n", claim_text(reproduced.folder, claim))
     assert command == f"{claim} {overrides}"
-    plan_book(shlex.split(command), Library(reproduced.folder / "conf"), DEFAULT_BOOK)
+    assert varied.startswith(command.replace("seed=3", "seed=4"))
+    for words in (command, varied):
+        plan_book(shlex.split(words), Library(reproduced.folder / "conf"), DEFAULT_BOOK)
 
 
 def test_a_deleted_report_comes_back_byte_for_byte_from_the_store_alone(copied):

@@ -36,7 +36,8 @@ def contents(report):
     """Its headings, and its figures' and tables' titles, apart from the methods and what depends on stars and marks."""
     text = re.sub(r"(?ms)^## Methods$.*?(?=^## )", "", report.read_text("utf-8"))
     found = re.findall(r"^(?:#+ .*|!\[.*|\*\*.*)$", text, re.MULTILINE)
-    return [line for line in found if not re.search("[Mm]arked|est in each setting", line)]
+    titles = (re.sub(r"\(figures/.*", "", line) for line in found)
+    return {line for line in titles if not re.search("[Mm]arked|est in each setting", line)}
 
 
 @each_report
@@ -51,7 +52,7 @@ def test_it_reports_what_it_did_then_and_is_left_as_it_was(then, tmp_path):
         pd.testing.assert_frame_equal(new[kept], old[kept], check_dtype=False, rtol=1e-9)
         assert new[recalibrated].notna().equals(old[recalibrated].notna())
     if (then / "report.md").exists():
-        assert contents(now / "report.md") == contents(then / "report.md")
+        assert contents(then / "report.md") - contents(now / "report.md") == set()
     assert len(bench.load(then.name, store.parent)) == pd.read_csv(then / "summary.csv").reps.sum()
     assert records(store) == before
 

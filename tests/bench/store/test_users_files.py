@@ -18,7 +18,7 @@ SMALL = ("run", "design=independent", "estimator=ols,ridge", "criterion=gcv", "c
 
 def files(folder):
     found = (path for path in folder.rglob("*") if path.is_file() and path.name != MANIFEST)
-    return {path.relative_to(folder).as_posix(): path.read_text() for path in found}
+    return {path.relative_to(folder).as_posix(): path.read_text(errors="surrogateescape") for path in found}
 
 
 def publish(out, content, texts):

@@ -59,7 +59,7 @@ SECTIONS = {
     },
     "3.6": {52: "lda-linear-discriminant", 54: "qda-quadratic", 57: "lda-finite-when-separable"},
 }
-STATUSES = {3: "misstated", 41: "misstated"} | dict.fromkeys([15, 23, 24, 32, 57], "conditional")
+STATUSES = dict.fromkeys([3, 15, 24], "conditional")
 
 
 def test_the_catalogue_has_35_identities_in_chapter_order():
@@ -73,7 +73,7 @@ def test_the_catalogue_has_35_identities_in_chapter_order():
 def test_a_qualified_claim_says_where_it_holds_and_where_it_fails(identity):
     assert identity.status == STATUSES.get(identity.number, "as stated")
     assert bool(identity.holds) == bool(identity.fails) == (identity.number in STATUSES)
-    assert identity.title and identity.statement.endswith(".") and not identity.implied
+    assert identity.title and identity.statement.endswith(".") and identity.original and not identity.implied
 
 
 @pytest.mark.filterwarnings("error")
@@ -86,8 +86,10 @@ def test_the_rule_holds_and_the_control_misses(id, seed):
     assert outcome.data_sets >= 10
     assert {gap.tolerance for gap in outcome.rule + outcome.control} <= {1e-8, 1e-6}
 
-    assert bool(outcome.counter) == (IDENTITIES[id].status != "as stated")
-    assert all(figure.value > 0 for figure in outcome.counter)
+    assert bool(outcome.counter) == bool(outcome.premises) == (IDENTITIES[id].status != "as stated")
+    assert bool(outcome.limit) == bool(IDENTITIES[id].stops) and outcome.settings
+    assert all(figure.clears(4) for figure in outcome.counter + outcome.limit)
+    assert all(premise.within for premise in outcome.premises)
     for entry in outcome.rule + outcome.control + outcome.counter + outcome.facts:
         assert type(entry.value) is float and math.isfinite(entry.value)
     json.dumps(dataclasses.asdict(outcome), allow_nan=False)

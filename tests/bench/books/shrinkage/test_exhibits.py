@@ -49,7 +49,7 @@ def test_the_stored_thresholding_functions_are_the_chapters_and_keep_their_gaps(
 
 def test_a_gap_that_is_not_a_number_survives_the_store(tmp_path):
     outcome = Outcome(1, (Gap("rule", math.nan, 1e-8),), (Gap("control", math.inf, 1e-8),))
-    assert repr(stored_and_fetched(*documents("ridge-map"), lambda: outcome, tmp_path)) == repr(outcome)
+    assert repr(stored_and_fetched(documents("ridge-map")[0], lambda: outcome, tmp_path)) == repr(outcome)
 
 
 def test_the_outer_contour_touches_the_budget_at_the_solution():
@@ -80,7 +80,7 @@ def test_only_qdas_boundary_bends():
 
 
 def test_an_exhibit_goes_with_its_claim_and_its_key_covers_its_code(tmp_path, monkeypatch):
-    assert [one.kind for one in documents("ridge-map", "lda-multiclass")] == ["identity"]
+    assert [one.kind for one in documents("ridge-map", "lda-multiclass")] == ["identity", "figure"]
     monkeypatch.setattr("shrinklab.bench.claims.documents.BENCH", tmp_path)
     (tmp_path / "books").mkdir()
     first = documents("ridge-svd-shrinkage")
@@ -101,7 +101,7 @@ def test_planning_a_book_loads_nothing_heavy():
 
 def test_every_exhibit_is_planned_and_everything_a_claim_shows_has_a_label():
     plan, _ = plan_book([], Library(), DEFAULT_BOOK)
-    assert [[one.kind for one in plan.documents].count(kind) for kind in ("figure", "table")] == [6, 4]
+    assert [[one.kind for one in plan.documents].count(kind) for kind in ("figure", "table")] == [36, 4]
     with mock.patch.object(labels, "tidy", side_effect=KeyError):
         for planned in plan.claims:
             claim = planned.claim
