@@ -1,6 +1,8 @@
 number: 26
 title: The elastic net keeps a group together
-original: To keep such a group together one can use the elastic net, which has both an L1 and an L2 penalty.
+original: >-
+  To keep a group of highly correlated features together, one can use the elastic net, which has both an L1 and an L2
+  penalty.
 statement: Adding an L2 term to the lasso keeps the members of a tightly correlated group that the lasso alone drops.
 study:
   reps: 400

@@ -1,6 +1,8 @@
 number: 36
 title: More candidates, more overfitting
-original: Products and powers among the candidates make a model more flexible, and raise the risk of overfitting.
+original: >-
+  Products and powers among the candidates make a model more flexible, but the candidates multiply, and with them the
+  cost of the search and the danger of overfitting.
 statement: >-
   Offering products and squares to a forward search lets in more false terms, and so raises the risk when the truth
   is linear.

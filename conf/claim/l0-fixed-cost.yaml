@@ -1,5 +1,5 @@
 number: 31
-title: L0 charges a fixed cost a variable
+title: L0 charges a fixed cost for each variable
 original: Under L0 each feature costs a fixed λ, and those that are chosen get their least-squares estimates, unshrunk.
 statement: >-
   The L0 solution is plain least squares on the columns it keeps. Dropping any of them would raise the RSS by at least

@@ -6,6 +6,6 @@ statement: >-
 status: conditional
 holds: Wherever the solution is unique, as it is for continuous features. An intercept lowers the bound by one.
 fails: >-
-  Where the solution is not unique, as with duplicate columns. Some solution then obeys the bound, but others do not.
+  Where the solution is not unique, as with duplicate columns. Some solution then obeys the bound, but others need not.
 identity: shrinklab.bench.books.shrinkage.identities.lasso.lasso_at_most_n
 figure: shrinklab.bench.books.shrinkage.exhibits.lasso.lasso_at_most_n

@@ -4,7 +4,7 @@ original: >-
   QDA is more flexible than LDA, but needs more data to be estimated stably. It is another trade of bias against
   variance.
 statement: >-
-  When the classes have different covariances, LDA still beats QDA in small samples, and QDA overtakes it in large
+  With one class's covariance twice the other's, LDA still beats QDA in small samples, and QDA overtakes it in large
   ones.
 study:
   reps: 200

@@ -1,8 +1,8 @@
 number: 44
 title: Convex, and Newton is IRLS
 original: >-
-  The problem is convex, with no closed form. It is usually solved by Newton's method, which is IRLS, or by gradient
-  descent.
+  Fitting a logistic regression is a convex problem with no closed form. It is usually solved by Newton's method, which
+  is IRLS, or by gradient descent.
 statement: >-
   The logistic loss is convex. Newton's method and iteratively reweighted least squares take the same steps, and
   gradient descent ends at the same optimum.

@@ -4,10 +4,11 @@ original: >-
   When the data are clearly not normal, as with binary features, logistic regression is usually more robust than LDA.
 statement: >-
   Going from normal features to binary ones, with the same distance between the classes, costs LDA more than it costs
-  logistic regression in most of these designs.
+  logistic regression in most of these settings. Where it helps both methods, the smaller gain counts as the greater
+  cost.
 stops: >-
-  The chapter's “usually” is needed. With features that are rare in both classes, logistic
-  regression is the one that loses more.
+  The chapter's “usually” is needed. With features that are mostly zero in both classes, logistic regression is the one
+  that loses more.
 study:
   reps: 250
   design.p: 8

@@ -2,7 +2,9 @@ number: 59
 title: Logistic regression and heavy tails
 original: >-
   When the data are clearly not normal, as with heavy tails, logistic regression is usually more robust than LDA.
-statement: Going from normal classes to heavy-tailed ones costs LDA more than it costs logistic regression.
+statement: >-
+  Going from normal classes to t classes of the same scale costs LDA more than it costs logistic regression in most of
+  these settings.
 stops: >-
   To lose less is not to err less. LDA starts ahead on normal classes, and stays ahead if they lie well apart and the
   tails are moderate.

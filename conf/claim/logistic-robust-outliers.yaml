@@ -1,7 +1,9 @@
 number: 60
 title: Logistic regression and outliers
 original: When the data are clearly not normal, as with outliers, logistic regression is usually more robust than LDA.
-statement: Most kinds of outlier in the training data cost LDA more than they cost logistic regression.
+statement: >-
+  In most of these settings, outliers in the training data cost LDA more than they cost logistic regression. Where they
+  help both methods, the smaller gain counts as the greater cost.
 stops: >-
   The chapter's “usually” is needed. Logistic regression loses more to points just on the wrong side of well-separated
   classes.

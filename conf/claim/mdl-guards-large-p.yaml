@@ -2,8 +2,8 @@ number: 42
 title: MDL keeps noise out as p grows
 original: Since naming a feature costs about log p bits, the more features there are, the higher the bar for adding one.
 statement: >-
-  The bar rises fast enough that, with the noise variance known, few false features get in however large p is. That it
-  keeps noise out is more than the chapter claims.
+  The bar rises fast enough that, with the noise variance known, few false features get in as p goes from 10 to 1000.
+  That it keeps noise out is more than the chapter claims.
 stops: >-
   The chapter does not say how to estimate σ. If p exceeds n and each model estimates it from its own residuals, with no
   cap on the size, the n·ln RSS term outweighs any fixed cost for a feature.

@@ -2,10 +2,10 @@ number: 6
 title: A penalty trades variance for bias
 original: Pulling the coefficients towards zero with a penalty buys a more stable estimate.
 statement: >-
-  With X held fixed, a ridge or lasso penalty lowers the variance of the predictions, here at each rise in λ, and the
-  price is bias.
+  With X held fixed, a ridge or lasso penalty lowers the variance of the predictions at its rows, here at each rise in
+  λ, and the price is bias.
 status: conditional
-holds: When X is fixed, so that only the noise varies.
+holds: When X is fixed, so that only the noise varies. With X drawn anew, for effects below the size at which it flips.
 fails: >-
   When X is drawn anew and the effects are large. How much a penalty shrinks then depends on the sample, and that can
   add more variance than it removes.
@@ -69,7 +69,7 @@ counter:
     against: {criterion.lam: 0}
     above: 0
 flip:
-  title: With X drawn anew, the effect size above which ridge has more variance than least squares
+  title: With X drawn anew, the effect size above which ridge at λ = 10 has more variance than least squares
   solve: >-
     design=collinear design.n=30,50,100,200 design.p=12 design.rho=0.5 design.beta=alternating
     'design.strength=interval(0.4,4)' estimator=ols,ridge criterion=fixed criterion.lam=10 solve.measure=variance

@@ -1,7 +1,7 @@
 number: 16
 title: Ridge wins when many effects are small
 original: When many features each contribute a little to the truth, ridge usually does better than the lasso.
-statement: Ridge predicts better than the lasso when most features have an effect and those effects are of similar size.
+statement: Ridge predicts better than the lasso when all 50 features have the same small effect.
 stops: >-
   It is not enough that every feature has some effect. If a few dominate, as with β_j ∝ 1/j, they do not each contribute
   a little, and the lasso wins.

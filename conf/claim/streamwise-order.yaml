@@ -3,7 +3,7 @@ title: Streamwise selection depends on the order
 original: In streamwise selection, the order of the features affects the result.
 statement: >-
   What streamwise selection keeps depends on the order in which the features arrive. If the true ones come last, others
-  are admitted in their place and never removed.
+  that are correlated with them get in first and are never removed.
 study:
   reps: 300
   design.n: 100

@@ -4,11 +4,11 @@ original: >-
   When features are numerous, correlated, or even outnumber the rows, deciding which to keep either costs too much to
   compute or gives very unstable results.
 statement: >-
-  When many correlated features each carry a small effect, the predictions of best subset selection vary more from
+  When a dozen correlated features each carry a small effect, the predictions of best subset selection vary more from
   sample to sample than those of ridge.
 stops: >-
-  The chapter speaks of many features. With only a dozen, and one subset that clearly stands out, subset selection is
-  the steadier method.
+  The warning is about features that are hard to choose among. Where one small subset clearly stands out, subset
+  selection can be the steadier method.
 study:
   reps: 500
   design.n: 50
