@@ -33,3 +33,5 @@ show:
   measures: [group_kept]
   rows: [estimator]
   columns: [design.rho]
+  plots:
+    - {measure: group_kept, along: design.rho}

@@ -32,6 +32,9 @@ rule:
     of: {estimator.degree: 2}
     against: {estimator.degree: 1}
     above: 0
+  - <<: *worse
+    says: When the truth is linear, the search over 65 terms has more false positives than that over 10.
+    measure: false_positives
 control:
   - <<: *worse
     says: When the truth includes x₁x₂, the search over 65 terms has a higher risk than that over 10.

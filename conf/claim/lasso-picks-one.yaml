@@ -37,6 +37,9 @@ rule:
     of: {design.rho: 0.9999}
     to: 0.2
     within: 0.12
+  - <<: *one
+    says: At ρ = 0.99 and effects of 0.1, exactly one member is kept in most samples.
+    of: {design.strength: 0.1}
 control:
   - <<: *one
     says: At ρ = 0.5, exactly one of the five members is kept in most samples.

@@ -35,3 +35,5 @@ show:
   measures: [steps]
   rows: [case]
   columns: [estimator]
+  plots:
+    - {measure: steps, along: design.rho}

@@ -148,7 +148,7 @@ def highlights(evidence: Simulation | Agreement | None, role: Role) -> tuple[tup
         quotes.append(("Settings in which the test is met", f"{results['met']} of {results.total()}"))
         met = (finding for finding in findings if finding.says == says and finding.verdict == "supported")
         if standing_in := sum(bool(finding.effect.mark) for finding in met):
-            quotes.append((f"Of those, marked {MARKED}, and judged as Tests explains", str(standing_in)))
+            quotes.append((f"Of those, with a caution ({MARKED}) under Tests", str(standing_in)))
         quotes += [("Settings in which it is refuted", str(results["refuted"]))] if results["refuted"] else []
     findings = [finding for finding in findings if not finding.most]
     firsts = {finding.says: finding for finding in reversed(findings)}.values()
