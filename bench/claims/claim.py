@@ -164,6 +164,8 @@ class Claim(Wording):
     limit: Checks = ()
     """The tests behind `stops`."""
     flip: Flip | None = None
+    vary: dict[str, bool | int | float | str] = field(default_factory=dict)
+    """The overrides that the report suggests trying."""
     show: Show = Show()
 
     def __post_init__(self) -> None:

@@ -14,7 +14,7 @@ def commands(claim_id: str, overrides: Sequence[str], planned: PlannedClaim | No
     """Each has those of the typed overrides that this claim, run alone, would accept. An identity has no plan."""
     words = {key: word for word in overrides for key in parse_overrides([word]) if _applies(key, planned)}
     seed = parse_overrides([words["seed"]])["seed"].values[0] if "seed" in words else 0
-    changes = {"seed": f"seed={seed + 1 if isinstance(seed, int) else 0}"} | (_doubled(planned) if planned else {})
+    changes = {"seed": f"seed={seed + 1 if isinstance(seed, int) else 0}"} | (_varied(planned) if planned else {})
     start = ["shrinklab", "reproduce", claim_id]
     return shlex.join([*start, *words.values()]), shlex.join([*start, *(words | changes).values()])
 
@@ -25,6 +25,11 @@ def _applies(key: str, planned: PlannedClaim | None) -> bool:
     known = {name for setting, cell in planned.plan.cells() for name in setting.keys(cell)}
     known |= {f"measure.{name}" for one in planned.plan.settings for part in one.measures for name in part.keys}
     return "." not in key or any(f"{name}.".startswith(f"{key}.") for name in known)
+
+
+def _varied(planned: PlannedClaim) -> dict[str, str]:
+    chosen = {key: f"{key}={value}" for key, value in planned.claim.vary.items() if _applies(key, planned)}
+    return chosen or _doubled(planned)
 
 
 def _doubled(planned: PlannedClaim) -> dict[str, str]:

@@ -192,6 +192,10 @@ def _checked(name: str, claim: Claim, expansion: Expansion, typed: tuple[str, ..
     keys = {key for setting, cell in plan.cells() for key in setting.keys(cell)}
     for premise in (premise for premise in claim.premises if premise.key not in keys):
         raise unknown("premise's key", premise.key, keys)
+    if not typed and (stray := [key for key in claim.vary if "." in key and key not in keys]):
+        raise unknown("key to vary", stray[0], keys)
+    if any(check.most and len(comparisons(check, plan)) == 1 for check in claim.counter):
+        raise InputError("A test of its `counter` is for most cells, but selects only one. Select several.")
     for check in claim.checks:
         for side in (side for pair in comparisons(check, plan) for side in all_sides(check, *pair, plan)):
             if measures is not None and side.measure not in measures:

@@ -36,6 +36,7 @@ control:
   - <<: *aic
     says: With ten faint effects and n = 100, AIC finds exactly the true subset in under half of the samples.
     at: {case: 10 faint effects}
+vary: {design.p: 8}
 show:
   measures: [exact_recovery, risk]
   rows: [case, design.n]

@@ -60,6 +60,7 @@ flip:
     design=grouped design.n=100 design.p=20 design.rho=0.9,0.95,0.99,0.999 'design.strength=interval(0.04,4)'
     estimator=lasso criterion=fixed criterion.lam=40 measure=group reps=50 solve.measure=group_kept solve.value=2
     solve.tolerance=0.15
+vary: {criterion.lam: 50}
 show:
   measures: [group_kept, group_one_kept, group_first_leads]
   rows: [design.strength, design.rho]

@@ -46,6 +46,7 @@ flip:
   solve: >-
     design=unequal_covariance 'design.n=interval(30,1000)' design.p=10 design.delta=2 design.balanced=true
     design.ratio=1.5,2,3 estimator=lda,qda reps=100 solve.measure=excess_error solve.tolerance=0.15
+vary: {design.delta: 1}
 show:
   measures: [excess_error]
   rows: [case, estimator]

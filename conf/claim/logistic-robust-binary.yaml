@@ -47,6 +47,7 @@ limit:
     below: null
     above: 0
     most: false
+vary: {estimator.shrinkage: 0.1}
 show:
   measures: [excess_error]
   rows: [case, design, design.n]

@@ -37,6 +37,7 @@ limit:
     measure: false_positives
     of: {method: "MDL, σ estimated", design.p: 1000}
     above: 50
+vary: {design.strength: 0.4}
 show:
   measures: [false_positives, exact_recovery]
   rows: [measure, method]

@@ -17,7 +17,7 @@ study:
   measure: [inflation]
 rule:
   - &twice
-    says: At n = 400 and p = 80, the MLE's squared error is over twice that of the penalised fit, in geometric mean.
+    says: At p = 80, the MLE's squared error is over twice that of the penalised fit, in geometric mean.
     test: difference
     measure: coef_mse
     log: true
@@ -27,8 +27,9 @@ rule:
     above: 0.6931471805599453  # ln 2
 control:
   - <<: *twice
-    says: At n = 400 and p = 4, the MLE's squared error is over twice that of the penalised fit, in geometric mean.
+    says: At p = 4, the MLE's squared error is over twice that of the penalised fit, in geometric mean.
     at: {design.p: 4}
+vary: {design.n: 500}
 show:
   measures: [coef_mse, inflation]
   rows: [design.p]

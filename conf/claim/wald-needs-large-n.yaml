@@ -19,7 +19,7 @@ study:
   measure: [inflation]
 rule:
   - &covers
-    says: At n = 400 and p = 4, the 95% intervals cover within 0.02 of 95%.
+    says: At p = 4, the 95% intervals cover within 0.02 of 95%.
     test: close
     measure: coverage
     of: {design.p: 4}
@@ -27,7 +27,7 @@ rule:
     within: 0.02
 control:
   - <<: *covers
-    says: At n = 400 and p = 80, the 95% intervals cover within 0.02 of 95%.
+    says: At p = 80, the 95% intervals cover within 0.02 of 95%.
     of: {design.p: 80}
 show:
   measures: [coverage, inflation, no_mle]

@@ -2,9 +2,10 @@
 
 import numpy as np
 import pytest
-from bench.claims.judging import around, made_up, own_claim
+from bench.claims.judging import around, made_up, own_claim, planned
 from scipy import stats
 
+from shrinklab.bench.claims.commands import commands
 from shrinklab.bench.claims.evidence import _with_outcome
 from shrinklab.bench.claims.outcome import Gap, Measurement, Outcome
 from shrinklab.bench.common.errors import InputError
@@ -55,6 +56,8 @@ def test_a_loss_is_the_paired_difference_of_differences(tmp_path):
     ("content", "message"),
     [
         ({"rule": LOW | {"most": True}, "status": "conditional", "counter": LOW}, "not refuted by one"),
+        ({"counter": LOW | {"most": True, "at": {"design.rho": 0.9}}}, "selects only one"),
+        ({"vary": {"design.nn": 9}}, "Did you mean 'design.n'"),
         ({"premises": [{"says": "Large", "key": "design.nn", "at_least": 9}]}, "Did you mean 'design.n'"),
         ({"premises": [{"says": "Large", "key": "design.n"}]}, "needs either 'one_of'"),
         ({"rule": LOW | {"baseline": {"design.rho": 0}}}, "takes no 'baseline'"),
@@ -84,3 +87,14 @@ def test_an_identitys_counterexample_must_clear_its_bound_within_the_premises(va
     claim = ClaimResult("id", 1, **words, status="conditional", implied=False, command="", variation="", evidence=None)
     outcome = Outcome(1, (), (), (Measurement("Kept", value, se, above=20),), premises=(Gap("Wide", premise, 1e-8),))
     assert _with_outcome(claim, outcome).counter == verdict
+
+
+def test_a_claim_may_say_what_to_vary(tmp_path):
+    claim, _ = own_claim(tmp_path, study=STUDY, rule=LOW, vary={"design.sigma": 2})
+    assert commands("mine", (), claim)[1] == "shrinklab reproduce mine seed=1 design.sigma=2"
+
+
+@pytest.mark.parametrize("name", ["lda-qda-crossover", "logistic-robust-binary"])
+def test_a_variation_keeps_the_p_that_a_study_depends_on(name):
+    """QDA needs more rows in a class than columns, and the binary features' baselines are matched for one p."""
+    assert "design.p" not in commands(name, (), planned(name)[0])[1]
