@@ -33,10 +33,11 @@ def simulation_of(
         "limit": judgement.limit,
         "control": judgement.control,
     }
+    places = {id(check): place for place, check in enumerate(planned.claim.checks)}
     results = sweep_results(_with_shown_keys(plan, show), plan_id, summaries, "reproduce")
     return Simulation(
         replace(results, tied=results.tied[[]]),  # a claim's tests say who wins, by a stricter standard than a tie's
-        tuple(_finding(role, finding, rows) for role, findings in parts.items() for finding in findings),
+        tuple(_finding(role, one, rows, places[id(one.check)]) for role, findings in parts.items() for one in findings),
         tuple(_contrast(judgement.rule, plan, rows, store)),
         Layout(show.rows, show.columns, show.measures),
         tuple((plot.measure, plot.along) for plot in show.plots),
@@ -68,12 +69,12 @@ def _effect(finding: judge.Finding, estimate: Estimate, rows: _Rows) -> Effect:
     )
 
 
-def _finding(role: Role, finding: judge.Finding, rows: _Rows) -> Finding:
+def _finding(role: Role, finding: judge.Finding, rows: _Rows, test: int) -> Finding:
     effect = _effect(finding, finding.effect, rows)
     given = _effect(finding, finding.given_mle, rows) if finding.given_mle else None
     check = finding.check
     result = finding.verdict, given, finding.withheld
-    return Finding(role, check.says, effect, judge.allowed(check), *result, check.group, check.most)
+    return Finding(role, check.says, effect, judge.allowed(check), *result, check.group, check.most, test)
 
 
 def _counterpart(cell: Cell, setting: Setting) -> Cell | None:

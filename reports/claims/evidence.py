@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
+from itertools import groupby
 
 from shrinklab.reports.model.document import Cell, Estimate, Table
 from shrinklab.reports.model.results import is_setting
@@ -142,14 +143,7 @@ def highlights(evidence: Simulation | Agreement | None, role: Role) -> tuple[tup
         return tuple((one.what, _quoted(one.value, one.se)) for one in measurements[:_QUOTED])
     summary = Summary(evidence.results)
     findings = [finding for finding in evidence.findings if finding.role == role and finding.effect.count]
-    quotes = []
-    for says in dict.fromkeys(finding.says for finding in findings if finding.most):
-        results = Counter(RESULTS[finding.verdict] for finding in findings if finding.says == says)
-        quotes.append(("Settings in which the test is met", f"{results['met']} of {results.total()}"))
-        met = (finding for finding in findings if finding.says == says and finding.verdict == "supported")
-        if standing_in := sum(bool(finding.effect.mark) for finding in met):
-            quotes.append((f"Of those, with a caution ({MARKED}) under Tests", str(standing_in)))
-        quotes += [("Settings in which it is refuted", str(results["refuted"]))] if results["refuted"] else []
+    quotes = _counts([finding for finding in findings if finding.most])
     findings = [finding for finding in findings if not finding.most]
     firsts = {finding.says: finding for finding in reversed(findings)}.values()
     findings.sort(key=lambda finding: (finding.verdict == "supported", finding not in firsts))
@@ -160,6 +154,20 @@ def highlights(evidence: Simulation | Agreement | None, role: Role) -> tuple[tup
         value = _quoted(effect.value, effect.se) + (MARKED if effect.mark else "")
         quotes.append((effect_name(summary, effect) + needed + doubt, value))
     return tuple(quotes)
+
+
+def _counts(findings: Sequence[Finding]) -> list[tuple[str, str]]:
+    """In how many of its settings each test is met."""
+    tests, quotes = [list(own) for _, own in groupby(findings, lambda finding: finding.test)], []
+    for number, own in enumerate(tests, 1):
+        met = [finding for finding in own if finding.verdict == "supported"]
+        name = f"test {number}" if len(tests) > 1 else "the test"
+        quotes.append((f"Settings in which {name} is met", f"{len(met)} of {len(own)}"))
+        if marked := sum(bool(finding.effect.mark) for finding in met):
+            quotes.append((f"Of those, with a caution ({MARKED}) under Tests", str(marked)))
+        if refuted := sum(finding.verdict == "contradicted" for finding in own):
+            quotes.append(("Settings in which it is refuted", str(refuted)))
+    return quotes
 
 
 def _gap_highlights(agreement: Agreement) -> list[tuple[str, str]]:

@@ -61,6 +61,8 @@ class Finding:
     """Tests of different groups are separate controls."""
     most: bool = False
     """Whether its test need be met in only most of its cells."""
+    test: int = 0
+    """Its test's place in the claim."""
 
 
 @dataclass(frozen=True)

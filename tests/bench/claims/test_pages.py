@@ -21,7 +21,9 @@ sections:
 original: Least squares is usually good enough.
 statement: With 200 rows its risk is low.
 study: {design: independent, design.p: 5, design.n: 200, estimator: ols, reps: 40}
-rule: {test: bound, measure: risk, below: 0.1}
+rule:
+  - {test: bound, measure: risk, below: 0.1, most: true}
+  - {test: bound, measure: risk, below: 0.2, most: true}
 flip:
   title: Where the risk reaches 0.1
   solve: >-
@@ -53,6 +55,11 @@ def test_every_link_leads_to_an_anchor_and_every_claim_has_its_parts(course):
         assert all(part in claim for part in ("What we found", "<img", "<summary>Settings", "Run it again", "Vary it"))
         assert ("What its source says" in claim) != claim.startswith("lda-pooled")
     assert "Of 8 claims that its source makes" in pages["index.html"] and "Of 1 companion claim" in pages["index.html"]
+
+
+def test_tests_for_most_settings_are_counted_apart(course):
+    counts = re.findall(r"Settings in which (.*) is met: (.*)", (report(course) / "report.md").read_text("utf-8"))
+    assert counts == [("test 1", "1 of 1"), ("test 2", "1 of 1")]
 
 
 def test_a_flip_holds_the_closed_form_and_its_command_finds_it_in_the_store(course, tmp_path):
