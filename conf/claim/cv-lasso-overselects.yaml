@@ -36,4 +36,5 @@ show:
   rows: [measure, method]
   columns: [design.n]
   plots:
+    - {measure: false_positives, along: design.n}
     - {measure: exact_recovery, along: design.n}

@@ -103,7 +103,11 @@ def qda_quadratic(rng: Generator, log: Recorder) -> None:
 
 
 def lda_finite_when_separable(rng: Generator, log: Recorder) -> None:
-    log.settings(SEPARABLE)
+    log.settings(
+        SEPARABLE,
+        "The slopes are taken with ridge terms of 1e-4, 1e-7, 1e-10 and 0.",
+        "Where it stops: 20 samples with p = 50, and 20 with p = 2, Δ = 1 and the label as a third feature.",
+    )
     from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
     for X, y, _ in log.each(separable(rng)):

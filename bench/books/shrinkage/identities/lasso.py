@@ -108,7 +108,11 @@ def lasso_nonunique(rng: Generator, log: Recorder) -> None:
 
 
 def lasso_at_most_n(rng: Generator, log: Recorder) -> None:
-    log.settings("n = 20, p = 100, independent normal features, every β_j = 0.3 and σ = 1. The path is exact.")
+    log.settings(
+        "n = 20, p = 100, independent normal features, every β_j = 0.3 and σ = 1. The path is exact.",
+        "The counterexample has every column twice, and shares each coefficient at λmax/1000 between the copies.",
+        "The elastic net has λ = λmax/100 and an L2 penalty of 5.",
+    )
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.linear_model import Lasso
 
