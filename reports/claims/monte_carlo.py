@@ -9,7 +9,7 @@ from shrinklab.reports.figures.common import thinned
 from shrinklab.reports.figures.curves import curves_figure, tradeoff_figure
 from shrinklab.reports.figures.trends import trend_figure
 from shrinklab.reports.model.document import Figure, Line, Table
-from shrinklab.reports.model.results import Layout
+from shrinklab.reports.model.results import Layout, is_setting
 from shrinklab.reports.model.summary import Summary
 from shrinklab.reports.model.text import listed, lowered
 from shrinklab.reports.tables.summary import measure_table
@@ -72,7 +72,8 @@ def _figures(summary: Summary, simulation: Simulation) -> Iterator[Figure | None
         if {"bias2", "variance"} <= set(measures):
             yield tradeoff_figure(summary, key)
             measures = [measure for measure in measures if measure not in ("bias2", "variance", "risk")]
-        yield from (_lines_only(trend_figure(summary, summary.rows, measure, key)) for measure in measures)
+        rows = [row for row in summary.rows if not is_setting(key) or summary.raw[key][row] is not None]
+        yield from (_lines_only(trend_figure(summary, rows, measure, key)) for measure in measures)
     yield curves_figure(summary)
     if simulation.plots and not simulation.losses:
         yield contrast
