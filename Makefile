@@ -44,6 +44,7 @@ calibration: setup
 docs: setup
 	$(BIN)/shrinklab reproduce --out build/results
 	$(BIN)/python docs/refresh_verdicts.py build/results
+	$(BIN)/python docs/refresh_gallery.py build/gallery
 
 setup: .venv/installed
 
