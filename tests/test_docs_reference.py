@@ -47,8 +47,11 @@ def test_the_page_on_estimators_fits_each_class(tmp_path):
 
 
 def test_the_page_on_claims_judges_some_and_plans_the_chapter(tmp_path):
-    done = follow("claims.md", tmp_path, {r"^shrinklab reproduce(?= *(#|$))": r"\g<0> --dry-run"})
-    assert "supported" in done.stdout
+    only_plan = 'shrinklab() { if [ "$*" = reproduce ]; then set -- reproduce --dry-run; fi; command shrinklab "$@"; }'
+    done = follow("claims.md", tmp_path, {r"\A": f"{only_plan}\nshrinklab reproduce\n"})
+    reports = tmp_path / "results/reports"
+    assert "supported" in done.stdout and (reports / "lecture/index.html").exists()
+    assert not (reports / "chapter").exists()
 
 
 def test_the_page_on_plots_saves_each_kind_in_its_format(tmp_path):
