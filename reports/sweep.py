@@ -97,7 +97,7 @@ def sweep_document(results: SweepResults, layout: Layout = DEFAULT_LAYOUT) -> Do
         parts["Overview"] += _for_task(task, "overview", blocks)
         if tests.differences is not None:
             table = comparison_table(tests.differences, results, focus.measure, layout.digits)
-            parts["Paired differences"] += _for_task(task, "paired", [table])
+            parts["Paired differences"] += _for_task(task, "paired", [replace(table, name="paired-differences")])
     for title, figure in (
         ("Bias and variance", bias_variance_figure(summary)),
         ("Bias and variance", curves_figure(summary)),

@@ -19,6 +19,7 @@ from shrinklab.reports.figures.maps import winner_figure
 from shrinklab.reports.findings.changes import trend_sentences
 from shrinklab.reports.findings.regions import region
 from shrinklab.reports.findings.winners import Contest
+from shrinklab.reports.model.colours import method_colour, shade
 from shrinklab.reports.model.document import Annotation, Figure, Heat, Line, Paragraph, Points, Table, walk
 from shrinklab.reports.model.focus import focuses
 from shrinklab.reports.model.results import PairedTests
@@ -64,7 +65,7 @@ def test_the_gap_in_one_setting_is_the_paired_t_interval():
         f"OLS, is {np.mean(ols - lasso):.3f} above Lasso on the same draws (95% interval {low:.3f} to {high:.3f})"
         in (page.findings)
     )
-    assert page.table("compare-risk").rows[0][4].value == pytest.approx(np.mean(ols - lasso))
+    assert page.table("paired-differences").rows[0][4].value == pytest.approx(np.mean(ols - lasso))
 
 
 def test_no_winner_is_named_among_equal_or_untrusted_methods():
@@ -183,11 +184,11 @@ def test_a_sample_size_that_follows_from_other_keys_is_not_listed_as_varied():
 
 
 def test_a_winners_letter_is_white_on_a_dark_square():
-    page = Page("design=independent design.n=40,80 design.s=2 estimator=scad,true_support criterion=bic reps=40")
+    page = Page("design=independent design.n=40,80 design.s=20 estimator=lasso,ols criterion=bic reps=40")
     summary = Summary(page.results)
     [panel] = winner_figure(summary, list(summary.rows), "risk", ["design.n"], []).panels
     inks = {one.colour: after.colour for one, after in pairwise(panel.series) if isinstance(after, Annotation)}
-    assert inks["#4C4C4C"] == "#FFFFFF"
+    assert inks[shade(method_colour("ols"), 0.3)] == "#FFFFFF"
 
 
 def test_a_region_holds_only_settings_that_are_inside():
