@@ -25,6 +25,7 @@ from shrinklab.estimators.core.tuning import Choice, Criterion, Problem, Splits,
 from shrinklab.estimators.core.weights import among_weighted, checked_weights
 
 from . import criteria
+from .plain_input import plain_response, plain_rows
 from .sparse import dense
 
 parameters = dataclass(kw_only=True, repr=False, eq=False)
@@ -51,7 +52,8 @@ class FittedPath:
     chosen : int
         The index of the model chosen.
     knots : ndarray or None
-        For the lasso and its relatives, unless solved by descent: the penalties at which a column enters or leaves.
+        For the lasso and its relatives, unless solved by descent or at one `lam` on large data: the penalties at which
+        a column enters or leaves.
     events : ndarray or None
         At each knot, j + 1 if column j enters and −(j + 1) if it leaves.
     capped : bool or None
@@ -144,16 +146,13 @@ class PathEstimator(BaseEstimator):
 
     def _prepare(self, X: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
         """Plain arrays go straight to the kernels, which check every value. scikit-learn converts the rest."""
-        if (
-            type(X) is np.ndarray
-            and type(y) is np.ndarray
-            and X.dtype == np.float64
-            and (X.ndim, y.ndim) == (2, 1)
-            and X.size
-            and y.dtype.kind in ("iub" if self._classifies else "fiu")
-        ):
-            self.n_features_in_ = X.shape[1]
-            return X, y
+        plain, response = plain_rows(X), plain_response(y, "iub" if self._classifies else "fiu")
+        if plain and response is not None:
+            values, names = plain
+            self.n_features_in_ = values.shape[1]
+            if names:
+                self.feature_names_in_ = np.array(names, dtype=object)
+            return values, response
         labels = {"dtype": None} if self._classifies else {}
         checks = FLOATS | {"accept_sparse": "csr"}, FLOATS | labels | {"ensure_2d": False}
         rows, y = validate_data(self, X, y, validate_separately=checks)
@@ -171,6 +170,11 @@ class PathEstimator(BaseEstimator):
 
     def _new_rows(self, X: ArrayLike) -> Array:
         """Sparse rows stay sparse for a model that is linear in them."""
+        if hasattr(self, "_fit") and (plain := plain_rows(X)):
+            (values, names), known = plain, getattr(self, "feature_names_in_", None)
+            fits = values.shape[1] == self.n_features_in_ and names == (None if known is None else known.tolist())
+            if fits and np.isfinite(values).all():
+                return np.ascontiguousarray(values)
         check_is_fitted(self)
         rows = validate_data(self, X, **_NEW_ROWS)
         return dense(rows) if self._fit.slopes is None else rows

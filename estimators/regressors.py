@@ -18,10 +18,21 @@ from shrinklab.estimators.core.options import options_of
 from shrinklab.estimators.core.paths import Path
 from shrinklab.estimators.core.standard_errors import LeastSquaresErrors
 from shrinklab.estimators.core.tuning import Choice, Tuning
-from shrinklab.estimators.methods import best_subset, concave, lasso, least_squares, stability, stepwise, streamwise
+from shrinklab.estimators.methods import (
+    best_subset,
+    concave,
+    lasso,
+    least_squares,
+    screening,
+    stability,
+    stepwise,
+    streamwise,
+)
 
 from . import criteria
 from .base import FLOATS, PathEstimator, TunedEstimator, UntunedEstimator, parameters
+
+_SCREENED = {function: screening.screened(function) for function in (lasso.lasso, lasso.elastic_net)}
 
 
 class _Regressor(RegressorMixin, PathEstimator):
@@ -194,6 +205,9 @@ class Lasso(_Penalised):
     _method = lasso.lasso
     solver: str = "homotopy"
 
+    def _function(self) -> Callable[..., Path]:
+        return _SCREENED[lasso.lasso] if np.isscalar(self.lam) else lasso.lasso
+
 
 @parameters
 class ElasticNet(_Penalised):
@@ -226,6 +240,9 @@ class ElasticNet(_Penalised):
     _method = lasso.elastic_net
     l1_ratio: float | None = None
     l2: float | None = None
+
+    def _function(self) -> Callable[..., Path]:
+        return _SCREENED[lasso.elastic_net] if np.isscalar(self.lam) else lasso.elastic_net
 
     def _keep(self, tuning: Tuning, choice: Choice) -> None:
         super()._keep(tuning, choice)

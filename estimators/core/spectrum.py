@@ -8,9 +8,8 @@ import scipy
 from shrinklab.estimators import kernels
 
 from .arrays import Array
+from .cholesky import WORST_RATIO
 from .sample import Sample
-
-_WORST_RATIO = 1e6
 
 
 @dataclass(frozen=True)
@@ -60,7 +59,7 @@ def _by_products(sample: Sample, varying: np.ndarray) -> Spectrum | None:
         products = kernels.gram_block(sample.gram, varying)
     values, vectors, failed = scipy.linalg.lapack.dsyevd(products.T, overwrite_a=True)
     values, vectors = values[-sample.rank :], vectors[:, -sample.rank :].T
-    if failed or values[0] * _WORST_RATIO < values[-1]:
+    if failed or values[0] * WORST_RATIO < values[-1]:
         return None
     if wide:
         lengths = np.sqrt(values)

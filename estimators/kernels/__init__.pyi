@@ -8,6 +8,7 @@ from .factor import gram_block as gram_block
 from .factor import new_factor as new_factor
 from .firth import firth_fit as firth_fit
 from .homotopy import homotopy as homotopy
+from .lbfgs import lbfgs_path as lbfgs_path
 from .newton import CONVERGED as CONVERGED
 from .newton import SEPARATED as SEPARATED
 from .newton import effective_parameters as effective_parameters

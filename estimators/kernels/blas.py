@@ -22,6 +22,7 @@ _dgemv = _bind("cython_blas", "dgemv", 11)
 _dgemm = _bind("cython_blas", "dgemm", 13)
 _dtrmm = _bind("cython_blas", "dtrmm", 11)
 _dpotrf = _bind("cython_lapack", "dpotrf", 5)
+_dpotrs = _bind("cython_lapack", "dpotrs", 8)
 _dtrtri = _bind("cython_lapack", "dtrtri", 6)
 
 # Fortran takes every argument by address. It also sees our row-major arrays transposed.
@@ -31,7 +32,7 @@ _N, _T, _U, _L, _ONE, _ZERO, _UNIT, _INFO, _SIZE = range(9)
 @routine
 def arguments() -> Array:
     """The buffer in which the calls below pass their scalars."""
-    args = np.zeros(_SIZE + 3)
+    args = np.zeros(_SIZE + 5)
     args.view(np.uint8)[8 * _N] = ord("N")
     args.view(np.uint8)[8 * _T] = ord("T")
     args.view(np.uint8)[8 * _U] = ord("U")
@@ -91,6 +92,40 @@ def multiply_rows(args: Array, A: Array, rows: int, B: Array, out: Array) -> Non
     m, n, p = _sizes(args, B.shape[0], rows, A.shape[1])
     one, zero = _at(args, _ONE), _at(args, _ZERO)
     _dgemm(_at(args, _T), _at(args, _N), m, n, p, one, B.ctypes.data, p, A.ctypes.data, p, zero, out.ctypes.data, m)
+
+
+@step
+def _more_sizes(args: Array, first: int, second: int) -> tuple[np.uintp, np.uintp]:
+    numbers = args.view(np.int32)
+    numbers[2 * _SIZE + 6], numbers[2 * _SIZE + 8] = first, second
+    return _at(args, _SIZE + 3), _at(args, _SIZE + 4)
+
+
+@step
+def multiply_blocks(args: Array, A: Array, x: Array, out: Array) -> None:
+    """out[c] = A·(block c of x), for each row of `out`. A block is one longer than a row of A."""
+    p, n, blocks = _sizes(args, A.shape[1], A.shape[0], len(out))
+    block, width = _more_sizes(args, A.shape[1] + 1, out.shape[1])
+    one, zero, plain = _at(args, _ONE), _at(args, _ZERO), _at(args, _N)
+    _dgemm(
+        _at(args, _T), plain, n, blocks, p, one, A.ctypes.data, p, x.ctypes.data, block, zero, out.ctypes.data, width
+    )
+
+
+@step
+def add_transposed_blocks(args: Array, A: Array, rows: Array, out: Array) -> None:
+    """Block c of out += Aᵀ·rows[c], with blocks as above."""
+    p, n, blocks = _sizes(args, A.shape[1], A.shape[0], len(rows))
+    block, width = _more_sizes(args, A.shape[1] + 1, rows.shape[1])
+    one, plain = _at(args, _ONE), _at(args, _N)
+    _dgemm(plain, plain, p, blocks, n, one, A.ctypes.data, p, rows.ctypes.data, width, one, out.ctypes.data, block)
+
+
+@step
+def cholesky_solve_blocks(args: Array, L: Array, x: Array) -> None:
+    """Overwrite each block of x, as long as L is wide, with (LLᵀ)⁻¹ times it."""
+    p, blocks, _ = _sizes(args, len(L), len(x) // len(L), len(L))
+    _dpotrs(_at(args, _U), p, blocks, L.ctypes.data, p, x.ctypes.data, p, _at(args, _INFO))
 
 
 @step

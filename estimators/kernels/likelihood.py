@@ -11,7 +11,8 @@ import numpy as np
 from shrinklab.estimators.core.arrays import Array, Indices
 
 from . import blas
-from .jit import integer, routine, step
+from .exponential import exp_nonpositive
+from .jit import integer, long_step, routine, span, step
 
 CHUNK = 256
 
@@ -29,6 +30,8 @@ class Likelihood(NamedTuple):
     probability: Array
     """n × K, at the parameters last evaluated."""
     scores: Array
+    by_class: Array
+    """A row for each class, and three more, as long as those of `scores`."""
     rows: Array
     args: Array
 
@@ -38,18 +41,22 @@ def new_likelihood(Z: Array, y: Indices, weights: Array, basis: Array, constant:
     """Allocate the work space for these data."""
     K, C = basis.shape
     scores, rows = np.empty((C, CHUNK)), np.empty((CHUNK + K, C * (Z.shape[1] + 1)))
-    return Likelihood(Z, y, weights, basis, constant, np.empty((len(Z), K)), scores, rows, blas.arguments())
+    probability, by_class = np.empty((len(Z), K)), np.empty((K + 3, CHUNK))
+    return Likelihood(Z, y, weights, basis, constant, probability, scores, by_class, rows, blas.arguments())
 
 
 @step
 def fill_scores(model: Likelihood, w: Array, first: int, count: int) -> None:
     """Put the C linear scores of `count` rows, from `first` on, in `model.scores`."""
-    p = model.Z.shape[1]
+    p, rows = model.Z.shape[1], model.Z[first : first + count]
+    if len(model.scores) == 1:
+        blas.multiply(model.args, rows, w, model.scores[0])
+    else:
+        blas.multiply_blocks(model.args, rows, w, model.scores)
     for c in range(len(model.scores)):
-        scores, block = model.scores[c], w[c * (p + 1) :]
-        blas.multiply(model.args, model.Z[first : first + count], block, scores)
-        for i in range(count):
-            scores[i] += model.constant * block[p]
+        scores, intercept = model.scores[c], model.constant * w[c * (p + 1) + p]
+        for i in span(0, count):
+            scores[i] += intercept
 
 
 @step
@@ -70,12 +77,14 @@ def row_weight(model: Likelihood, i: int) -> float:
 def _two_classes(model: Likelihood, first: int, count: int) -> tuple[float, float]:
     """Unweighted rows share one logarithm."""
     loss, product, least = 0.0, 1.0, np.inf
-    scores = model.scores[0]
+    scores, all_odds = model.scores[0], model.by_class[0]
+    for i in span(0, count):
+        all_odds[i] = exp_nonpositive(-abs(scores[i]))
     for i in range(count):
         label = model.y[first + i]
         sign = 2.0 * label - 1.0
         margin = sign * scores[i]
-        odds = np.exp(-abs(margin))
+        odds = all_odds[i]
         weight = row_weight(model, first + i)
         if weight == 1.0:
             product *= 1.0 + odds
@@ -92,30 +101,56 @@ def _two_classes(model: Likelihood, first: int, count: int) -> tuple[float, floa
 
 
 @step
+def _combine(out: Array, shares: Array, rows: Array, count: int) -> None:
+    """out = Σ shares[k]·rows[k], over the first `count` entries."""
+    for i in span(0, count):
+        out[i] = 0.0
+    for k in range(len(shares)):
+        share, row = shares[k], rows[k]
+        if share != 0.0:
+            for i in span(0, count):
+                out[i] += share * row[i]
+
+
+@long_step
 def _many_classes(model: Likelihood, first: int, count: int) -> tuple[float, float]:
-    K, C = model.basis.shape
+    """Class by class, so that each loop runs along the rows."""
+    (K, C), labels, by_class = model.basis.shape, model.y[first:], model.by_class
+    own, top, total = by_class[K], by_class[K + 1], by_class[K + 2]
+    for k in range(K):
+        _combine(by_class[k], model.basis[k], model.scores, count)
+    for i in range(count):
+        own[i], by_class[labels[i], i], top[i], total[i] = by_class[labels[i], i], -np.inf, -np.inf, 0.0
+    for k in range(K):
+        row = by_class[k]
+        for i in span(0, count):
+            top[i] = row[i] if row[i] > top[i] else top[i]
     loss, least = 0.0, np.inf
     for i in range(count):
-        label, probability = model.y[first + i], model.probability[first + i]
-        best_other = -np.inf
+        least, top[i] = min(least, own[i] - top[i]), max(top[i], own[i])
+        loss += row_weight(model, first + i) * (top[i] - own[i])
+    for k in range(K):  # the row's own class adds nothing here, so that the others' sum keeps its precision
+        row = by_class[k]
+        for i in span(0, count):
+            row[i] = exp_nonpositive(row[i] - top[i])
+            total[i] += row[i]
+    for i in span(0, count):
+        own[i] = exp_nonpositive(own[i] - top[i])
+    for i in range(count):
+        weight, inverse, probability = (
+            row_weight(model, first + i),
+            1.0 / (total[i] + own[i]),
+            model.probability[first + i],
+        )
+        loss -= weight * np.log(inverse)
         for k in range(K):
-            probability[k] = class_score(model, k, i)
-            best_other = best_other if k == label else max(best_other, probability[k])
-        label_score = probability[label]
-        top, total = max(label_score, best_other), 0.0
-        for k in range(K):
-            probability[k] = np.exp(probability[k] - top)
-            total += probability[k]
-        weight = row_weight(model, first + i)
-        loss += weight * (np.log(total) + top - label_score)
-        least = min(least, label_score - best_other)
-        for k in range(K):
-            probability[k] /= total
-        for c in range(C):
-            derivative = 0.0
-            for k in range(K):
-                derivative += probability[k] * (model.basis[k, c] - model.basis[label, c])
-            model.scores[c, i] = weight * derivative
+            probability[k] = by_class[k, i] * inverse
+        probability[labels[i]], by_class[labels[i], i], top[i] = own[i] * inverse, -total[i], weight * inverse
+    for c in range(C):
+        derivative = model.scores[c]
+        _combine(derivative, model.basis[:, c], by_class, count)
+        for i in span(0, count):
+            derivative[i] *= top[i]
     return loss, least
 
 
@@ -140,13 +175,15 @@ def evaluate(model: Likelihood, w: Array, gradient: Array) -> tuple[float, bool]
         fill_scores(model, w, first, count)
         part, margin = losses(model, first, count)
         loss, least = loss + part, min(least, margin)
+        if len(model.scores) == 1:
+            blas.add_transposed(model.args, model.Z[first : first + count], model.scores[0], gradient)
+        else:
+            blas.add_transposed_blocks(model.args, model.Z[first : first + count], model.scores, gradient)
         for c in range(len(model.scores)):
-            derivative, block = model.scores[c], gradient[c * (p + 1) :]
-            blas.add_transposed(model.args, model.Z[first : first + count], derivative, block)
-            total = 0.0
-            for i in range(count):
+            derivative, total = model.scores[c], 0.0
+            for i in span(0, count):
                 total += derivative[i]
-            block[p] += model.constant * total
+            gradient[c * (p + 1) + p] += model.constant * total
     return loss, least > 1e-6
 
 
@@ -195,3 +232,24 @@ def fill_hessian(model: Likelihood, stride: int, H: Array) -> None:
     if model.constant == 0.0:
         for c in range(C):
             H[c * (p + 1) + p, c * (p + 1) + p] = n
+
+
+@step
+def fill_shared_block(model: Likelihood, stride: int, rows: Array, H: Array) -> None:
+    """The same for the mean of the Hessian's diagonal blocks, if the basis is orthonormal. `rows` is work space."""
+    (n, p), C = model.Z.shape, model.basis.shape[1]
+    for a in range(len(H)):
+        for b in range(a + 1):
+            H[a, b] = 0.0
+    filled = integer(0)
+    for i in range(0, n, stride):
+        variance = 0.0
+        for probability in model.probability[i]:
+            variance += probability * (1.0 - probability)
+        _weighted_row(model, i, np.sqrt(stride * row_weight(model, i) * variance / C), rows[filled])
+        filled += 1
+        if filled == len(rows) or i + stride >= n:
+            blas.add_cross_products(model.args, rows, filled, H)
+            filled = 0
+    if model.constant == 0.0:
+        H[p, p] = n

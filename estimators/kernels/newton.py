@@ -11,7 +11,7 @@ import numpy as np
 from shrinklab.estimators.core.arrays import Array, Indices
 
 from . import blas
-from .jit import integer, kernel, routine, step
+from .jit import integer, kernel, long_step, routine, step
 from .likelihood import Likelihood, class_score, evaluate, fill_hessian, fill_scores, new_likelihood
 
 MEMORY = 16
@@ -60,21 +60,41 @@ def factorise(model: Likelihood, curve: Curvature, lam: float) -> bool:
 
 
 @step
-def direction(curve: Curvature, pairs: int, gradient: Array, out: Array) -> None:
-    """The two-loop recursion: out = −(corrected Hessian)⁻¹·gradient."""
+def first_loop(curve: Curvature, pairs: int, gradient: Array, out: Array) -> None:
+    """Of the two-loop recursion. `out` is then to be divided by the Hessian that the pairs correct."""
     for j in range(len(out)):
         out[j] = -gradient[j]
     for i in range(pairs - 1, -1, -1):
         curve.weights[i] = dot(curve.moves[i], out) / dot(curve.moves[i], curve.changes[i])
         add(out, -curve.weights[i], curve.changes[i])
-    blas.cholesky_solve(curve.L, out)
+
+
+@step
+def second_loop(curve: Curvature, pairs: int, out: Array) -> None:
     for i in range(pairs):
         back = dot(curve.changes[i], out) / dot(curve.moves[i], curve.changes[i])
         add(out, curve.weights[i] - back, curve.moves[i])
 
 
 @step
-def _objective(model: Likelihood, curve: Curvature, lam: float, w: Array, gradient: Array) -> tuple[float, bool]:
+def direction(curve: Curvature, pairs: int, gradient: Array, out: Array) -> None:
+    """out = −(corrected Hessian)⁻¹·gradient."""
+    first_loop(curve, pairs, gradient, out)
+    blas.cholesky_solve(curve.L, out)
+    second_loop(curve, pairs, out)
+
+
+@step
+def is_short(move: Array, w: Array, units: Array, tolerance: float) -> bool:
+    """Whether a move changes no score by more than `tolerance`, relatively."""
+    length = size = 0.0
+    for j in range(len(w)):
+        length, size = max(length, abs(move[j]) * units[j]), max(size, abs(w[j]) * units[j])
+    return length <= tolerance * (1.0 + size)
+
+
+@long_step
+def objective(model: Likelihood, curve: Curvature, lam: float, w: Array, gradient: Array) -> tuple[float, bool]:
     value, separated = evaluate(model, w, gradient)
     for j in range(len(w)):
         value += lam * curve.penalised[j] * w[j] ** 2
@@ -92,7 +112,7 @@ def _minimise(
     stride = max(n // (24 * d), 1)
     cost = d / 24 + (K > 2) * K * d / (48 * (K - 1)) + d * d / (24 * n)  # of a Hessian, in gradients
     max_age = min(1 + int(cost) + 8 * (stride > 2), MEMORY - 1)  # one from a sample gains little by being new
-    value, separated = _objective(model, curve, lam, w, gradient)
+    value, separated = objective(model, curve, lam, w, gradient)
     pairs, usable = integer(0), age <= max_age and value > 0.8 * curve.objective[0] and factorise(model, curve, lam)
     sampling = stride > 1
     for _ in range(100 * max_age):
@@ -109,27 +129,25 @@ def _minimise(
                 return STALLED, age
             age, pairs, curve.objective[0] = 0, 0, value
         direction(curve, pairs, gradient, move)
-        length = size = 0.0
-        for j in range(d):
-            length, size = max(length, abs(move[j]) * units[j]), max(size, abs(w[j]) * units[j])
+        converged = is_short(move, w, units, tolerance)
         add(w, 1.0, move)
-        if length <= tolerance * (1.0 + size):
+        if converged:
             return CONVERGED, age
 
         slope, share, change = dot(gradient, move), 1.0, curve.changes[pairs]
         for j in range(d):
             change[j] = -gradient[j]
         start, slack = value, 1e-14 * (n + abs(value))
-        value, separated = _objective(model, curve, lam, w, gradient)
+        value, separated = objective(model, curve, lam, w, gradient)
         if sampling and not value <= start + slack:  # the Hessian may have missed rows that matter: use them all
             add(w, -1.0, move)
-            value, separated = _objective(model, curve, lam, w, gradient)
+            value, separated = objective(model, curve, lam, w, gradient)
             stride, sampling, usable = 1, False, False
             continue
         while not value <= start + 1e-4 * share * slope + slack and share > 1e-12:
             share /= 2
             add(w, -share, move)
-            value, separated = _objective(model, curve, lam, w, gradient)
+            value, separated = objective(model, curve, lam, w, gradient)
         add(change, 1.0, gradient)
         for j in range(d):
             curve.moves[pairs, j] = share * move[j]
@@ -141,40 +159,62 @@ def _minimise(
 
 
 @routine
-def new_curvature(C: int, p: int) -> Curvature:
+def new_curvature(C: int, p: int, size: int) -> Curvature:
+    """With room for a Hessian of this size."""
     d = C * (p + 1)
     penalised = np.empty(d)
     for j in range(d):
         penalised[j] = j % (p + 1) < p
     moves, changes = np.empty((MEMORY, d)), np.empty((MEMORY, d))
-    H, L, gradient, move = np.empty((d, d)), np.zeros((d, d)), np.empty(d), np.empty(d)
+    H, L, gradient, move = np.empty((size, size)), np.zeros((size, size)), np.empty(d), np.empty(d)
     return Curvature(H, L, moves, changes, np.empty(MEMORY), penalised, np.zeros(1), gradient, move)
+
+
+@routine
+def score_units(sd: Array, C: int) -> Array:
+    """What turns a step in each parameter into a change of score: its column's SD, or 1 for an intercept."""
+    units = np.ones(C * (len(sd) + 1))
+    for c in range(C):
+        for j in range(len(sd)):
+            units[c * (len(sd) + 1) + j] = sd[j]
+    return units
+
+
+@step
+def carry_on(grid: Array, g: int, w: Array) -> None:
+    """Add to row g, which is zero, a start for its search: on a geometric grid, the parabola through the last three."""
+    add(w[g], 1.0, w[g - 1])
+    if g > 2 and abs(grid[g] * grid[g - 3] - grid[g - 1] * grid[g - 2]) < 1e-6 * grid[g] * grid[g - 3]:
+        add(w[g], 2.0, w[g - 1])
+        add(w[g], -3.0, w[g - 2])
+        add(w[g], 1.0, w[g - 3])
 
 
 @kernel
 def newton_path(
-    Z: Array, y: Indices, weights: Array, basis: Array, constant: float, sd: Array, grid: Array, tolerance: float
-) -> tuple[Array, Indices]:
-    """The minimisers at the falling penalties `grid`, and how each search ended.
+    Z: Array,
+    y: Indices,
+    weights: Array,
+    basis: Array,
+    constant: float,
+    sd: Array,
+    grid: Array,
+    tolerance: float,
+    first: int,
+    w: Array,
+) -> Indices:
+    """Fill the rows of `w` from `first` on with the minimisers at the falling penalties `grid`.
 
-    `sd` is each column's SD, which turns a step in its coefficient into a change of score.
+    Row `first` holds a start, and the later ones zeros. Returns how each search ended.
     """
     C, p = basis.shape[1], Z.shape[1]
-    model, curve = new_likelihood(Z, y, weights, basis, constant), new_curvature(C, p)
-    d = len(curve.H)
-    out, outcomes = np.zeros((len(grid), d)), np.empty(len(grid), np.int64)
-    units, age = np.empty(d), integer(MEMORY)
-    for j in range(d):
-        units[j] = sd[j % (p + 1)] if curve.penalised[j] else 1.0
-    for g in range(len(grid)):
-        if g > 0:
-            add(out[g], 1.0, out[g - 1])
-        if g > 2 and abs(grid[g] * grid[g - 3] - grid[g - 1] * grid[g - 2]) < 1e-6 * grid[g] * grid[g - 3]:
-            add(out[g], 2.0, out[g - 1])  # on a geometric grid, start from the parabola through the last three
-            add(out[g], -3.0, out[g - 2])
-            add(out[g], 1.0, out[g - 3])
-        outcomes[g], age = _minimise(model, curve, grid[g], out[g], units, tolerance, age)
-    return out, outcomes
+    model, curve = new_likelihood(Z, y, weights, basis, constant), new_curvature(C, p, C * (p + 1))
+    outcomes, units, age = np.zeros(len(grid), np.int64), score_units(sd, C), integer(MEMORY)
+    for g in range(first, len(grid)):
+        if g > first:
+            carry_on(grid, g, w)
+        outcomes[g], age = _minimise(model, curve, grid[g], w[g], units, tolerance, age)
+    return outcomes
 
 
 @kernel
@@ -187,7 +227,7 @@ def inspect_optimum(
     positive and solve the score equations exactly. By Stiemke's lemma no direction then separates the classes.
     """
     n = len(Z)
-    model, curve = new_likelihood(Z, y, weights, basis, constant), new_curvature(basis.shape[1], Z.shape[1])
+    model, curve = new_likelihood(Z, y, weights, basis, constant), new_curvature(basis.shape[1], Z.shape[1], len(w))
     move = curve.move
     evaluate(model, w, move)
     fill_hessian(model, integer(1), curve.H)
@@ -215,7 +255,7 @@ def effective_parameters(
     Z: Array, y: Indices, weights: Array, basis: Array, constant: float, grid: Array, w: Array
 ) -> Array:
     """The trace of the hat matrix, tr[H(H + 2λ)⁻¹], at each row of w."""
-    model, curve = new_likelihood(Z, y, weights, basis, constant), new_curvature(basis.shape[1], Z.shape[1])
+    model, curve = new_likelihood(Z, y, weights, basis, constant), new_curvature(basis.shape[1], Z.shape[1], w.shape[1])
     gradient, traces = curve.gradient, np.empty(len(grid))
     for g in range(len(grid)):
         evaluate(model, w[g], gradient)

@@ -1,8 +1,12 @@
 """Ordinary least squares, and ridge regression: RSS + λ‖w‖²."""
 
+from functools import partial
+
 import numpy as np
+import scipy
 
 from shrinklab.estimators.core.arrays import Array
+from shrinklab.estimators.core.cholesky import well_conditioned_factor
 from shrinklab.estimators.core.least_squares import NO_GRID as NO_GRID
 from shrinklab.estimators.core.least_squares import full_model as full_model
 from shrinklab.estimators.core.method import GridSize, method
@@ -23,18 +27,37 @@ def ols(sample: Sample, grid: None = None) -> LinearPath:
 
 @method(further=lower_penalties, selects=False)
 def ridge(sample: Sample, grid: Array | None = None, *, n_lams: GridSize = 100) -> LinearPath:
-    """The whole path from one eigendecomposition."""
+    """The whole path from one eigendecomposition; or one penalty from a Cholesky factor."""
+    if grid is not None and len(grid) == 1 and (coef := _ridge_at(sample, grid[0])) is not None:
+        return LinearPath(
+            sample, grid, coef[None], partial(_trace, sample, grid), partial(_left_out_errors, sample, grid)
+        )
     directions = sample.shared(spectrum)
-    values = directions.values
     lams = _ridge_grid(sample, directions, n_lams) if grid is None else grid
-    coef = directions.combine(directions.xy / (values + lams[:, None]))
-    return LinearPath(
-        sample,
-        lams,
-        coef,
-        trace=lambda: (values / (values + lams[:, None])).sum(axis=1),
-        leave_one_out=lambda: _left_out_errors(sample, directions, lams * (1 - 1 / sample.n)),
-    )
+    coef = directions.combine(directions.xy / (directions.values + lams[:, None]))
+    return LinearPath(sample, lams, coef, partial(_trace, sample, lams), partial(_left_out_errors, sample, lams))
+
+
+def _ridge_at(sample: Sample, lam: float) -> Array | None:
+    """From the smaller of ZᵀZ + λI and ZZᵀ + λI. None unless that is well conditioned."""
+    if not lam:
+        return None
+    Z, is_wide = sample.Z, sample.p > sample.n
+    products = sample.shared(_smaller_products).copy()
+    products.flat[:: len(products) + 1] += lam
+    if (factor := well_conditioned_factor(products)) is None:
+        return None
+    solution, _ = scipy.linalg.lapack.dpotrs(factor.T, sample.response if is_wide else sample.response @ Z)
+    return solution @ Z if is_wide else solution
+
+
+def _smaller_products(sample: Sample) -> Array:
+    return sample.Z @ sample.Z.T if sample.p > sample.n else sample.Z.T @ sample.Z
+
+
+def _trace(sample: Sample, lams: Array) -> Array:
+    values = sample.shared(spectrum).values
+    return (values / (values + lams[:, None])).sum(axis=1)
 
 
 def _ridge_grid(sample: Sample, directions: Spectrum, count: int) -> Array:
@@ -52,8 +75,9 @@ def _ridge_grid(sample: Sample, directions: Spectrum, count: int) -> Array:
     return geometric(1e3 * values.max(), bottom, count)
 
 
-def _left_out_errors(sample: Sample, directions: Spectrum, lams: Array) -> Array:
+def _left_out_errors(sample: Sample, lams: Array) -> Array:
     """(residual/(1 − leverage))², with the columns' scaling held at the whole sample's."""
+    directions, lams = sample.shared(spectrum), lams * (1 - 1 / sample.n)
     values, weights = directions.values, 1.0 if sample.weights is None else sample.weights
     left = directions.scores(sample) / np.sqrt(values)
     along, squares = directions.xy / np.sqrt(values), left**2

@@ -33,7 +33,7 @@ def logistic(sample: Sample, grid: Array | None = None, *, n_lams: GridSize = 40
         grid = geometric(12.5 * total * variances.sum(), 1e-3 * variances.min() * min(total / sample.n, 1), n_lams)
     if grid[-1] == 0:
         return ending_unpenalised(sample, grid, partial(logistic, sample))
-    model = LogitModel.of(sample)
+    model = LogitModel.of(sample) if len(grid) > 1 or not sample.varies.any() else LogitModel.for_one_penalty(sample)
     if len(model.present) == 1:
         return ClassPath(sample, grid, only_classes(sample, model.present, len(grid)), lambda: np.zeros(len(grid)))
     # A fold needs only its scores, whose error grows as the root of the number of columns.

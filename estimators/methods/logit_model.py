@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
@@ -13,10 +14,13 @@ from shrinklab.estimators.core.arrays import Array, Indices
 from shrinklab.estimators.core.fits import LogitFit
 from shrinklab.estimators.core.least_squares import NO_GRID
 from shrinklab.estimators.core.paths import ClassPath
+from shrinklab.estimators.core.row_basis import RowBasis, row_basis
 from shrinklab.estimators.core.sample import Sample
 from shrinklab.estimators.core.spectrum import Spectrum, spectrum
 
 _UNWEIGHTED = np.zeros(0)
+_FEWEST_STEPS = 30
+"""That L-BFGS needs from a cold start."""
 
 
 @cache
@@ -36,8 +40,8 @@ class LogitModel:
     y: Indices
     Z: Array
     sd: Array
-    rotation: Spectrum | None
-    """Set if Z holds the sample's principal directions, in which the penalty has the same form."""
+    rotation: Spectrum | RowBasis | None
+    """Set if Z is in an orthonormal basis such as the principal directions, in which the penalty has the same form."""
     basis: Array
     """Spreads the linear scores over the classes that are present."""
 
@@ -50,6 +54,17 @@ class LogitModel:
         directions = sample.shared(spectrum)
         sd = np.sqrt(directions.values / sample.n)
         return cls(sample, present, y, directions.scores(sample), sd, directions, _contrasts(len(present)))
+
+    @classmethod
+    def for_one_penalty(cls, sample: Sample) -> LogitModel:
+        """One fit does not repay the principal directions. Very wide data take any basis of their rows' span."""
+        present, y = _present(sample)
+        if sample.p <= 3 * sample.rank:
+            return cls(sample, present, y, sample.Z, sample.sd, None, _contrasts(len(present)))
+        if (basis := row_basis(sample)) is None:
+            return cls.of(sample)
+        sd = np.full(sample.rank, np.sqrt(np.vdot(basis.scores, basis.scores) / basis.scores.size))
+        return cls(sample, present, y, basis.scores, sd, basis, _contrasts(len(present)))
 
     @classmethod
     def by_class(cls, sample: Sample) -> LogitModel:
@@ -75,7 +90,16 @@ class LogitModel:
 
     def solve(self, grid: Array, tolerance: float) -> tuple[Array, Indices]:
         """The parameters at each penalty, and how each search ended."""
-        return kernels.newton_path(*self.data, self.sd, grid / self.mean_weight, tolerance)
+        (n, p), scores = self.Z.shape, self.basis.shape[1]
+        problem = *self.data, self.sd, grid / self.mean_weight
+        w, solved = np.zeros((len(grid), scores * (p + 1))), 0
+        for shares_block, most_steps in _cheap_solvers(n, p, scores, len(grid)):
+            solved = kernels.lbfgs_path(*problem, tolerance / 4, solved, w, shares_block, most_steps)
+            if solved == len(grid):
+                return w, np.full(len(grid), kernels.CONVERGED)
+            if not np.isfinite(w[solved]).all():
+                w[solved] = 0.0
+        return w, kernels.newton_path(*problem, tolerance, solved, w)
 
     def in_original_units(self, w: Array) -> tuple[Array, Array]:
         """Rows of parameters as slopes and intercepts for each class that is present."""
@@ -105,6 +129,23 @@ class LogitModel:
             se[:, :-1][:, np.sum(directions**2, axis=0) < 1 - 1e-8] = np.nan
         free = w.size if self.sample.fit_intercept else w.size - (len(self.present) - 1)
         return ClassPath(self.sample, NO_GRID, self.fits(w, se), lambda: np.array([float(free)]), no_mle)
+
+
+def _cheap_solvers(n: int, p: int, scores: int, penalties: int) -> Iterator[tuple[bool, int]]:
+    """What to try before Newton's method, in turn: whether L-BFGS has a shared block, and its most steps.
+
+    Each gets about the time that the next would take, so a problem that suits none costs little more. Times are in
+    multiplications at the speed of a matrix product, of which a pass over the rows gets a quarter.
+    """
+    d = scores * (p + 1)
+    gradient = n * ((2 * scores + 6) * p + 100 * (scores + 1)) + 300 * d
+    block = min(n, 24 * p) * p**2 / 2 + p**3 / 3
+    hessian = min(n, 24 * d) * (scores + 1 if scores > 1 else 1) * d**2 / 2 + d**3 / 3
+    hessians = 4 if penalties == 1 else 0.5  # at each penalty
+    if hessians * block > _FEWEST_STEPS * gradient:
+        yield False, int(hessians * block / gradient) + 3 * _FEWEST_STEPS
+    if scores > 1 and hessians * hessian > _FEWEST_STEPS / 2 * gradient:
+        yield True, int(hessians * hessian / gradient) + 3 * _FEWEST_STEPS
 
 
 def _present(sample: Sample) -> tuple[Indices, Indices]:

@@ -1,0 +1,58 @@
+"""One penalty of a convex L1 problem on many columns, of which only a few need be looked at.
+
+The problem is solved on a working set. A column joins it if it breaks the optimality condition |2xᵀr| ≤ λ, and a
+solution stands only once none does, so it is exact.
+"""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import numpy as np
+
+from shrinklab.estimators.core.arrays import Array
+from shrinklab.estimators.core.paths import LinearPath
+from shrinklab.estimators.core.sample import Sample
+
+_FEWEST_COLUMNS, _FEWEST_VALUES = 64, 40_000
+_FIRST = 24
+_MOST_NOISE = 1e-24
+"""Columns further from zero than this allows are correlated with the residual only after centring."""
+
+
+def screened(function: Callable[..., LinearPath]) -> Callable[..., LinearPath]:
+    """The same method, which at one penalty on large data follows no whole path, and so finds no knots."""
+
+    @wraps(function)
+    def method(sample: Sample, grid: Array | None = None, **options: Any) -> LinearPath:
+        if grid is not None and len(grid) == 1 and grid[0] > 0 and _suits(sample):
+            coef = _solved(sample, grid[0], lambda part: function(part, grid, **options).coef)
+            if coef is not None:
+                return LinearPath(sample, grid, coef[None])
+        return function(sample, grid, **options)
+
+    return method
+
+
+def _suits(sample: Sample) -> bool:
+    is_large = sample.p >= _FEWEST_COLUMNS and sample.n * sample.p >= _FEWEST_VALUES
+    return is_large and sample.weights is None and sample.noise <= _MOST_NOISE
+
+
+def _solved(sample: Sample, lam: float, solve: Callable[[Sample], Array]) -> Array | None:
+    """None once the working set costs as much as the whole problem, or if there is a second parameter to tune."""
+    coef, residual, columns = np.zeros(sample.p), sample.response, np.zeros(0, np.int64)
+    while True:
+        pull = 2 * np.abs(residual @ sample.X - residual.sum() * sample.mean) * sample.inverse_scale
+        pull[columns] = 0.0
+        if pull.max() <= lam * (1 + 1e-10):
+            return coef
+        count = min(max(_FIRST, 2 * len(np.flatnonzero(coef))), int(np.count_nonzero(pull > 0.8 * lam)))
+        columns = np.union1d(columns, np.argpartition(-pull, count - 1)[:count])
+        if len(columns) > 0.6 * sample.p:
+            return None
+        part = sample.like(sample.X.take(columns, axis=1), sample.y, sample.share)
+        slopes, *others = solve(part)
+        if others:
+            return None
+        coef[columns], residual = slopes, part.response - part.Z @ slopes
