@@ -22,7 +22,6 @@ _dgemv = _bind("cython_blas", "dgemv", 11)
 _dgemm = _bind("cython_blas", "dgemm", 13)
 _dtrmm = _bind("cython_blas", "dtrmm", 11)
 _dpotrf = _bind("cython_lapack", "dpotrf", 5)
-_dpotrs = _bind("cython_lapack", "dpotrs", 8)
 _dtrtri = _bind("cython_lapack", "dtrtri", 6)
 
 # Fortran takes every argument by address. It also sees our row-major arrays transposed.
@@ -119,13 +118,6 @@ def add_transposed_blocks(args: Array, A: Array, rows: Array, out: Array) -> Non
     block, width = _more_sizes(args, A.shape[1] + 1, rows.shape[1])
     one, plain = _at(args, _ONE), _at(args, _N)
     _dgemm(plain, plain, p, blocks, n, one, A.ctypes.data, p, rows.ctypes.data, width, one, out.ctypes.data, block)
-
-
-@step
-def cholesky_solve_blocks(args: Array, L: Array, x: Array) -> None:
-    """Overwrite each block of x, as long as L is wide, with (LLᵀ)⁻¹ times it."""
-    p, blocks, _ = _sizes(args, len(L), len(x) // len(L), len(L))
-    _dpotrs(_at(args, _U), p, blocks, L.ctypes.data, p, x.ctypes.data, p, _at(args, _INFO))
 
 
 @step

@@ -1,22 +1,24 @@
 """L-BFGS for −loglik + λ‖slopes‖², where a whole Hessian would cost more than the steps that it saves.
 
-The pairs correct either a diagonal, or one block of the Hessian that all the scores share.
+The pairs correct either a diagonal, or a block for each class, which leaves out how the classes bear on each other.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
 from shrinklab.estimators.core.arrays import Array, Indices
 
 from . import blas
-from .jit import integer, kernel, step
-from .likelihood import CHUNK, Likelihood, fill_shared_block, new_likelihood
+from .jit import integer, kernel, long_step, routine, step
+from .likelihood import CHUNK, Likelihood, combine, fill_class_block, new_likelihood
 from .newton import (
     MEMORY,
     Curvature,
     add,
     carry_on,
     dot,
-    factorise,
+    factorise_into,
     first_loop,
     is_short,
     new_curvature,
@@ -26,31 +28,70 @@ from .newton import (
 )
 
 
+class Preconditioner(NamedTuple):
+    """What stands in for the Hessian."""
+
+    blocks: Array
+    """One for each class, or none."""
+    factors: Array
+    """Of each block plus the penalty."""
+    diagonal: Array
+    inverse: Array
+    """Of the diagonal plus the penalty."""
+    rows: Array
+    """Work space, as is the next."""
+    by_class: Array
+
+
+@routine
+def _new_preconditioner(K: int, d: int, p: int, has_blocks: bool) -> Preconditioner:
+    shape = K * has_blocks, p + 1, p + 1
+    rows, by_class = np.empty((CHUNK * has_blocks, p + 1)), np.empty((K, p + 1))
+    return Preconditioner(np.empty(shape), np.empty(shape), np.empty(d), np.empty(d), rows, by_class)
+
+
 @step
-def _renew(model: Likelihood, curve: Curvature, lam: float, units: Array, rows: Array, inverse: Array) -> bool:
-    """Take the block or the diagonal at the parameters last evaluated. False if the block cannot be factorised."""
-    n, (K, C) = len(model.y), model.basis.shape
-    if len(curve.H):
-        fill_shared_block(model, max(n // (24 * len(curve.H)), 1), rows, curve.H)
-        return factorise(model, curve, lam)
+def _renew(model: Likelihood, guess: Preconditioner, units: Array) -> None:
+    """At the parameters last evaluated."""
+    for k in range(len(guess.blocks)):
+        fill_class_block(model, k, guess.rows, guess.blocks[k])
     variance = 0.0
-    for i in range(n):
-        for k in range(K):
+    for i in range(len(model.y)):
+        for k in range(len(model.basis)):
             variance += model.probability[i, k] * (1.0 - model.probability[i, k])
     for j in range(len(units)):
-        curvature = variance / max(C, 2) * units[j] ** 2 + 2 * lam * curve.penalised[j]
-        inverse[j] = 1.0 / curvature if curvature > 0.0 else 0.0
-    return True
+        guess.diagonal[j] = variance / max(model.basis.shape[1], 2) * units[j] ** 2
 
 
-@step
-def _divide(model: Likelihood, curve: Curvature, inverse: Array, x: Array) -> None:
-    """By the block or the diagonal."""
-    if len(curve.H):
-        blas.cholesky_solve_blocks(model.args, curve.L, x)
-    else:
+@long_step
+def _add_penalty(model: Likelihood, guess: Preconditioner, penalised: Array, lam: float) -> bool:
+    """False if a block cannot be factorised."""
+    for j in range(len(penalised)):
+        curvature = guess.diagonal[j] + 2 * lam * penalised[j]
+        guess.inverse[j] = 1.0 / curvature if curvature > 0.0 else 0.0
+    usable = True
+    for k in range(len(guess.blocks)):
+        usable &= factorise_into(model, guess.blocks[k], penalised, lam, guess.factors[k])
+    return usable
+
+
+@long_step
+def _divide(model: Likelihood, guess: Preconditioner, x: Array) -> None:
+    """By the diagonal; or spread x over the classes, divide each by its block, and gather it again."""
+    if not len(guess.blocks):
         for j in range(len(x)):
-            x[j] *= inverse[j]
+            x[j] *= guess.inverse[j]
+        return
+    (K, C), width = model.basis.shape, guess.by_class.shape[1]
+    for k in range(K):
+        own = guess.by_class[k]
+        for j in range(width):
+            own[j] = 0.0
+        for c in range(C):
+            add(own, model.basis[k, c], x[c * width : (c + 1) * width])
+        blas.cholesky_solve(guess.factors[k], own)
+    for c in range(C):
+        combine(x[c * width :], model.basis[:, c], guess.by_class, width)
 
 
 @step
@@ -78,7 +119,7 @@ def lbfgs_path(
     tolerance: float,
     first: int,
     w: Array,
-    shares_block: bool,
+    has_blocks: bool,
     most_steps: int,
 ) -> int:
     """As `newton_path`, but it gives up at a penalty that needs over `most_steps`. Returns how many rows are solved.
@@ -86,10 +127,10 @@ def lbfgs_path(
     The next row then holds the best point so far.
     """
     n, C, p = len(Z), basis.shape[1], Z.shape[1]
-    model, curve = new_likelihood(Z, y, weights, basis, constant), new_curvature(C, p, (p + 1) * shares_block)
+    model, curve = new_likelihood(Z, y, weights, basis, constant), new_curvature(C, p, integer(0))
     units, gradient, move = score_units(sd, C), curve.gradient, curve.move
-    rows, inverse, spare = np.empty((CHUNK * shares_block, p + 1)), np.empty(len(units)), np.empty(len(units))
-    pairs = integer(0)
+    guess, spare = _new_preconditioner(len(basis), len(units), p, has_blocks), np.empty(len(units))
+    pairs, renewed_at = integer(0), np.inf
     for g in range(first, len(grid)):
         lam, point = grid[g], w[g]
         if g > first:
@@ -99,22 +140,24 @@ def lbfgs_path(
                     curve.changes[i, j] += 2 * (lam - grid[g - 1]) * curve.penalised[j] * curve.moves[i, j]
                 pairs = pairs if dot(curve.moves[i], curve.changes[i]) > 0.0 else 0
         value, separated = objective(model, curve, lam, point, gradient)
-        renewed_at, converged = np.inf, False
-        for _ in range(most_steps):
+        converged = False
+        for taken in range(most_steps):
             if separated and lam == 0.0:
                 break
-            if value < 0.8 * renewed_at:
+            is_stale = value < 0.8 * renewed_at
+            if is_stale:
+                _renew(model, guess, units)
                 renewed_at = value
-                if not _renew(model, curve, lam, units, rows, inverse):
-                    break
+            if (is_stale or taken == 0) and not _add_penalty(model, guess, curve.penalised, lam):
+                break
             scale = 1.0
-            if pairs:  # the latest pair shows by how much the block or the diagonal is off
+            if pairs:  # the latest pair shows by how much the preconditioner is off
                 for j in range(len(spare)):
                     spare[j] = curve.changes[pairs - 1, j]
-                _divide(model, curve, inverse, spare)
+                _divide(model, guess, spare)
                 scale = dot(curve.moves[pairs - 1], curve.changes[pairs - 1]) / dot(curve.changes[pairs - 1], spare)
             first_loop(curve, pairs, gradient, move)
-            _divide(model, curve, inverse, move)
+            _divide(model, guess, move)
             for j in range(len(move)):
                 move[j] *= scale
             second_loop(curve, pairs, move)

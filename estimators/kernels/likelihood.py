@@ -15,6 +15,9 @@ from .exponential import exp_nonpositive
 from .jit import integer, long_step, routine, span, step
 
 CHUNK = 256
+ROWS_FOR_A_COLUMN = 12
+_CACHED = 50_000
+"""Values of Z that the processor still holds for a second pass."""
 
 
 class Likelihood(NamedTuple):
@@ -101,7 +104,7 @@ def _two_classes(model: Likelihood, first: int, count: int) -> tuple[float, floa
 
 
 @step
-def _combine(out: Array, shares: Array, rows: Array, count: int) -> None:
+def combine(out: Array, shares: Array, rows: Array, count: int) -> None:
     """out = Σ shares[k]·rows[k], over the first `count` entries."""
     for i in span(0, count):
         out[i] = 0.0
@@ -118,7 +121,7 @@ def _many_classes(model: Likelihood, first: int, count: int) -> tuple[float, flo
     (K, C), labels, by_class = model.basis.shape, model.y[first:], model.by_class
     own, top, total = by_class[K], by_class[K + 1], by_class[K + 2]
     for k in range(K):
-        _combine(by_class[k], model.basis[k], model.scores, count)
+        combine(by_class[k], model.basis[k], model.scores, count)
     for i in range(count):
         own[i], by_class[labels[i], i], top[i], total[i] = by_class[labels[i], i], -np.inf, -np.inf, 0.0
     for k in range(K):
@@ -148,7 +151,7 @@ def _many_classes(model: Likelihood, first: int, count: int) -> tuple[float, flo
         probability[labels[i]], by_class[labels[i], i], top[i] = own[i] * inverse, -total[i], weight * inverse
     for c in range(C):
         derivative = model.scores[c]
-        _combine(derivative, model.basis[:, c], by_class, count)
+        combine(derivative, model.basis[:, c], by_class, count)
         for i in span(0, count):
             derivative[i] *= top[i]
     return loss, least
@@ -170,8 +173,9 @@ def evaluate(model: Likelihood, w: Array, gradient: Array) -> tuple[float, bool]
     loss, least = 0.0, np.inf
     for j in range(len(w)):
         gradient[j] = 0.0
-    for first in range(0, n, CHUNK):
-        count = min(CHUNK, n - first)
+    chunk = max(min(CHUNK, _CACHED // p), 8 * min(len(model.scores), 8))
+    for first in range(0, n, chunk):
+        count = min(chunk, n - first)
         fill_scores(model, w, first, count)
         part, margin = losses(model, first, count)
         loss, least = loss + part, min(least, margin)
@@ -234,21 +238,26 @@ def fill_hessian(model: Likelihood, stride: int, H: Array) -> None:
             H[c * (p + 1) + p, c * (p + 1) + p] = n
 
 
-@step
-def fill_shared_block(model: Likelihood, stride: int, rows: Array, H: Array) -> None:
-    """The same for the mean of the Hessian's diagonal blocks, if the basis is orthonormal. `rows` is work space."""
-    (n, p), C = model.Z.shape, model.basis.shape[1]
+@long_step
+def fill_class_block(model: Likelihood, k: int, rows: Array, H: Array) -> None:
+    """The same for class k's own score alone, from rows sampled by their weight in it. `rows` is work space."""
+    (n, p), total = model.Z.shape, 0.0
+    for i in range(n):
+        total += row_weight(model, i) * model.probability[i, k] * (1.0 - model.probability[i, k])
     for a in range(len(H)):
         for b in range(a + 1):
             H[a, b] = 0.0
-    filled = integer(0)
-    for i in range(0, n, stride):
-        variance = 0.0
-        for probability in model.probability[i]:
-            variance += probability * (1.0 - probability)
-        _weighted_row(model, i, np.sqrt(stride * row_weight(model, i) * variance / C), rows[filled])
-        filled += 1
-        if filled == len(rows) or i + stride >= n:
+    quantum, owed, filled = total / (ROWS_FOR_A_COLUMN * len(H)), 0.0, integer(0)
+    for i in range(n):
+        weight = row_weight(model, i) * model.probability[i, k] * (1.0 - model.probability[i, k])
+        if weight < quantum:  # light rows take turns to stand for each other
+            owed += weight
+            weight = quantum if owed >= quantum else 0.0
+            owed -= weight
+        if weight > 0.0:
+            _weighted_row(model, i, np.sqrt(weight), rows[filled])
+            filled += 1
+        if filled == len(rows) or (filled and i == n - 1):
             blas.add_cross_products(model.args, rows, filled, H)
             filled = 0
     if model.constant == 0.0:

@@ -51,12 +51,18 @@ def add(out: Array, weight: float, a: Array) -> None:
 
 
 @step
-def factorise(model: Likelihood, curve: Curvature, lam: float) -> bool:
-    for a in range(len(curve.H)):
+def factorise_into(model: Likelihood, H: Array, penalised: Array, lam: float, L: Array) -> bool:
+    """The Cholesky factor of H plus the penalty. False if there is none."""
+    for a in range(len(H)):
         for b in range(a + 1):
-            curve.L[a, b] = curve.H[a, b]
-        curve.L[a, a] += 2 * lam * curve.penalised[a]
-    return blas.cholesky(model.args, curve.L)
+            L[a, b] = H[a, b]
+        L[a, a] += 2 * lam * penalised[a]
+    return blas.cholesky(model.args, L)
+
+
+@step
+def factorise(model: Likelihood, curve: Curvature, lam: float) -> bool:
+    return factorise_into(model, curve.H, curve.penalised, lam, curve.L)
 
 
 @step

@@ -93,8 +93,8 @@ class LogitModel:
         (n, p), scores = self.Z.shape, self.basis.shape[1]
         problem = *self.data, self.sd, grid / self.mean_weight
         w, solved = np.zeros((len(grid), scores * (p + 1))), 0
-        for shares_block, most_steps in _cheap_solvers(n, p, scores, len(grid)):
-            solved = kernels.lbfgs_path(*problem, tolerance / 4, solved, w, shares_block, most_steps)
+        for has_blocks, most_steps in _cheap_solvers(n, p, scores, len(grid)):
+            solved = kernels.lbfgs_path(*problem, tolerance / 4, solved, w, has_blocks, most_steps)
             if solved == len(grid):
                 return w, np.full(len(grid), kernels.CONVERGED)
             if not np.isfinite(w[solved]).all():
@@ -132,14 +132,14 @@ class LogitModel:
 
 
 def _cheap_solvers(n: int, p: int, scores: int, penalties: int) -> Iterator[tuple[bool, int]]:
-    """What to try before Newton's method, in turn: whether L-BFGS has a shared block, and its most steps.
+    """What to try before Newton's method, in turn: whether L-BFGS has a block for each class, and its most steps.
 
     Each gets about the time that the next would take, so a problem that suits none costs little more. Times are in
     multiplications at the speed of a matrix product, of which a pass over the rows gets a quarter.
     """
     d = scores * (p + 1)
     gradient = n * ((2 * scores + 6) * p + 100 * (scores + 1)) + 300 * d
-    block = min(n, 24 * p) * p**2 / 2 + p**3 / 3
+    block = (scores + 1 if scores > 1 else 1) * (min(n, 12 * p) * p**2 / 2 + p**3 / 3)
     hessian = min(n, 24 * d) * (scores + 1 if scores > 1 else 1) * d**2 / 2 + d**3 / 3
     hessians = 4 if penalties == 1 else 0.5  # at each penalty
     if hessians * block > _FEWEST_STEPS * gradient:
