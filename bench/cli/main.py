@@ -137,7 +137,7 @@ COMMANDS = {
     "benchmark": (
         "Time our fits and commands beside the peers that are installed.",
         [
-            _flag("words", nargs="*", metavar="WORK", help="such as lasso, lda or commands (default: all)"),
+            _flag("words", nargs="*", metavar="WORK", help="such as lasso, commands or random (default: all)"),
             _flag("--python", action="append", default=[], metavar="PATH", help="another interpreter that has peers"),
             _flag("--seed", type=int, default=0, metavar="N", help="of the data"),
         ],

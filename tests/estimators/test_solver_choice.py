@@ -1,0 +1,126 @@
+"""The solvers that a problem's shape selects give the answers of the plain ones."""
+
+import math
+
+import numba
+import numpy as np
+import pandas as pd
+import pytest
+import scipy
+
+from shrinklab.estimators import OLS, ElasticNet, Lasso, Logistic, Ridge, Sample, kernels
+from shrinklab.estimators.kernels.exponential import exp_nonpositive
+from shrinklab.estimators.methods import logit_model
+
+
+def drawn(n, p, classes=0, rho=0.6, seed=0):
+    rng = np.random.default_rng(seed)
+    X = math.sqrt(1 - rho) * rng.normal(size=(n, p)) + math.sqrt(rho) * rng.normal(size=(n, 1))
+    scores = X[:, :6] @ rng.normal(size=(6, max(classes, 1)))
+    y = (scores + rng.gumbel(size=scores.shape)).argmax(axis=1) if classes else scores[:, 0] + rng.normal(size=n)
+    return X * rng.uniform(0.5, 2, p) + rng.normal(size=p), y
+
+
+def test_the_exponential_is_right_to_two_roundings():
+    x = np.concatenate([-np.geomspace(1e-300, 707, 20_000), [0.0, -709.0, -np.inf, np.nan]])
+    ours = numba.njit(lambda values: np.array([exp_nonpositive(value) for value in values]))(x)
+    np.testing.assert_allclose(ours, np.exp(x), rtol=4.5e-16, atol=1e-307)
+
+
+@pytest.mark.parametrize(
+    ("n", "p", "classes", "lam", "options"),
+    [
+        (600, 40, 8, 0.5, {}),
+        (600, 40, 8, 1e-3, {"standardize": False}),
+        (400, 30, 6, 1.0, {"fit_intercept": False}),
+        (500, 400, 2, 2.0, {}),
+        (300, 400, 2, 1e-4, {}),
+        (60, 500, 2, 0.5, {}),
+        (60, 500, 4, 0.5, {"fit_intercept": False}),
+    ],
+)
+@pytest.mark.parametrize("weighted", [False, True])
+def test_a_logistic_fit_is_stationary_whichever_solver_made_it(n, p, classes, lam, options, weighted):
+    X, y = drawn(n, p, classes)
+    weights = np.random.default_rng(1).uniform(0.2, 3, n) if weighted else np.ones(n)
+    model = Logistic(lam=lam, **options).fit(X, y, weights if weighted else None)
+    residuals = weights[:, None] * ((y[:, None] == model.classes_) - model.predict_proba(X))[:, classes == 2 :]
+    centre = np.average(X, axis=0, weights=weights) * options.get("fit_intercept", True)
+    scale = np.average((X - centre) ** 2, axis=0, weights=weights) if options.get("standardize", True) else 1.0
+    pull = 2 * lam * model.coef_ * scale
+    np.testing.assert_allclose(residuals.T @ X, pull, atol=1e-6 * max(np.abs(pull).max(), 1))
+
+
+@pytest.mark.parametrize(("n", "p", "classes"), [(500, 30, 7), (400, 300, 2), (80, 300, 3)])
+@pytest.mark.parametrize("lam", [0.3, list(np.geomspace(100, 0.1, 8))], ids=["one", "path"])
+def test_lbfgs_newton_and_a_handover_between_them_agree(monkeypatch, n, p, classes, lam):
+    X, y = drawn(n, p, classes)
+    found = []
+    for solvers in ([], [(False, 5000)], [(True, 5000)], [(False, 3), (True, 3)]):
+        monkeypatch.setattr(logit_model, "_cheap_solvers", lambda *_, solvers=solvers: solvers)
+        found.append(Logistic(lam=lam, criterion="aic").fit(X, y).path_.coef)
+    for other in found[1:]:
+        np.testing.assert_allclose(other, found[0], atol=1e-7 * np.abs(found[0]).max())
+
+
+def test_many_classes_need_no_dense_hessian(monkeypatch):
+    monkeypatch.setattr(kernels, "newton_path", None)
+    X, y = drawn(1000, 40, 10)
+    assert Logistic(lam=0.5).fit(X, y).coef_.shape == (10, 40)
+
+
+def test_a_wide_sample_with_a_repeated_row_is_fitted_in_its_principal_directions():
+    X, y = drawn(40, 300, 2)
+    X[1], y[1] = X[0], y[0]
+    assert not isinstance(logit_model.LogitModel.for_one_penalty(Sample(X, y, 2)).rotation, logit_model.RowBasis)
+    path = Logistic(lam=[9.0, 1.0], criterion="aic").fit(X, y).path_
+    np.testing.assert_allclose(Logistic(lam=1.0).fit(X, y).coef_, path.coef[-1], atol=1e-8)
+
+
+@pytest.mark.parametrize(("n", "p"), [(600, 150), (100, 900)])
+@pytest.mark.parametrize("share", [1.1, 0.3, 0.03, 0.002])
+@pytest.mark.parametrize(
+    "model",
+    [Lasso(), Lasso(standardize=False), Lasso(fit_intercept=False), ElasticNet(l1_ratio=0.4), ElasticNet(l2=5.0)],
+    ids=repr,
+)
+def test_one_screened_penalty_is_that_point_of_the_whole_path(n, p, share, model):
+    X, y = drawn(n, p)
+    X[:, 7] = 3.0
+    lam = share * Lasso(criterion="aic", sigma=1.0).fit(X, y).path_.values[0]
+    screened = model.set_params(lam=lam).fit(X, y).coef_
+    whole = model.set_params(lam=[lam], criterion="aic", sigma=1.0).fit(X, y).coef_
+    np.testing.assert_allclose(screened, whole, atol=1e-8)
+    assert np.array_equal(screened != 0, whole != 0)
+
+
+def test_only_large_data_are_screened():
+    assert Lasso(lam=300.0).fit(*drawn(600, 150)).path_.knots is None
+    assert len(Lasso(lam=30.0).fit(*drawn(100, 20)).path_.knots)
+
+
+@pytest.mark.parametrize(("n", "p", "lam"), [(80, 20, 3.0), (20, 80, 3.0), (30, 30, 1e-3), (20, 80, 1e-9)])
+def test_one_ridge_penalty_matches_augmented_least_squares(n, p, lam):
+    X, y = drawn(n, p)
+    Z = X - X.mean(axis=0)
+    stacked = np.vstack([Z, math.sqrt(lam) * np.eye(p)]), np.concatenate([y - y.mean(), np.zeros(p)])
+    expected = scipy.linalg.lstsq(*stacked)[0]
+    np.testing.assert_allclose(Ridge(lam=lam, standardize=False).fit(X, y).coef_, expected, atol=1e-8)
+
+
+def test_a_plain_frame_keeps_scikit_learns_checks():
+    X, y = drawn(30, 6)
+    frame = pd.DataFrame(X, columns=list("abcdef"))
+    model = OLS().fit(frame, pd.Series(y))
+    assert model.feature_names_in_.tolist() == list("abcdef") and model.feature_names_in_.dtype == object
+    np.testing.assert_array_equal(model.predict(frame), OLS().fit(X, y).predict(X))
+    for rows, message in (
+        (frame[list("bacdef")], "same order"),
+        (frame.drop(columns="f"), "missing"),
+        (frame.mask(frame > 1), "NaN"),
+    ):
+        with pytest.raises(ValueError, match=message):
+            model.predict(rows)
+    with pytest.warns(UserWarning, match="does not have valid feature names"):
+        model.predict(X)
+    assert not hasattr(model.fit(X, y), "feature_names_in_")
