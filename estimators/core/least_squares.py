@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 
 from shrinklab.estimators import kernels
 
@@ -10,6 +11,7 @@ from .arrays import sealed
 from .gram import ROUNDOFF
 from .paths import LinearPath
 from .refinement import ILL_CONDITIONED
+from .row_basis import row_basis
 from .sample import Sample
 from .spectrum import spectrum
 
@@ -34,7 +36,11 @@ def full_model(sample: Sample) -> FullModel:
         coef, entered, condition = kernels.forward_path(sample.gram, np.array([sample.p]), np.arange(sample.p))
         if len(entered) == sample.n_varying and condition < ILL_CONDITIONED:
             return FullModel(LinearPath(sample, NO_GRID, coef), len(entered))
-    directions = sample.shared(spectrum)
-    coef = directions.combine(directions.xy / directions.values)
+    if sample.n_varying > sample.rank and (basis := row_basis(sample)):
+        along = scipy.linalg.solve_triangular(basis.factor, sample.response[: sample.rank], lower=True)
+        coef, rank = basis.combine(along), sample.rank
+    else:
+        directions = sample.shared(spectrum)
+        coef, rank = directions.combine(directions.xy / directions.values), len(directions.values)
     coef[np.abs(coef) <= np.sqrt(ROUNDOFF) * np.abs(coef).max()] = 0.0
-    return FullModel(LinearPath(sample, NO_GRID, coef[None]), len(directions.values))
+    return FullModel(LinearPath(sample, NO_GRID, coef[None]), rank)

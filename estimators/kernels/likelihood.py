@@ -220,6 +220,42 @@ def fill_root(model: Likelihood, i: int, stands_for: float, filled: int) -> int:
     return K
 
 
+@long_step
+def _add_pair(model: Likelihood, k: int, other: int, stride: int, rows: Array, out: Array) -> None:
+    """out += Σ p_k·p_other·zzᵀ over every `stride`-th row z, in the lower triangle. `rows` is work space."""
+    n, filled = len(model.Z), integer(0)
+    for i in range(0, n, stride):
+        weight = stride * row_weight(model, i) * model.probability[i, k] * model.probability[i, other]
+        _weighted_row(model, i, np.sqrt(weight), rows[filled])
+        filled += 1
+        if filled == CHUNK or i + stride >= n:
+            blas.add_cross_products(model.args, rows, filled, out)
+            filled = 0
+
+
+@routine
+def _add_pairs(model: Likelihood, stride: int, H: Array) -> None:
+    """The Hessian is a sum over the pairs of classes, in which nothing cancels."""
+    (K, C), width = model.basis.shape, model.Z.shape[1] + 1
+    rows, block = np.empty((CHUNK, width)), np.empty((width, width))
+    for k in range(K):
+        for other in range(k):
+            for a in range(width):
+                for b in span(0, a + 1):
+                    block[a, b] = 0.0
+            _add_pair(model, k, other, stride, rows, block)
+            for a in range(width):
+                for b in range(a):
+                    block[b, a] = block[a, b]
+            for c in range(C):
+                for d in range(c + 1):
+                    share = (model.basis[k, c] - model.basis[other, c]) * (model.basis[k, d] - model.basis[other, d])
+                    for a in range(width * (share != 0.0)):
+                        target, source = H[c * width + a][d * width :], block[a]
+                        for b in span(0, a + 1 if c == d else width):
+                            target[b] += share * source[b]
+
+
 @step
 def fill_hessian(model: Likelihood, stride: int, H: Array) -> None:
     """The lower triangle of the Hessian at the parameters last evaluated, estimated from every `stride`-th row."""
@@ -227,12 +263,10 @@ def fill_hessian(model: Likelihood, stride: int, H: Array) -> None:
     for a in range(len(H)):
         for b in range(a + 1):
             H[a, b] = 0.0
-    filled = integer(0)
-    for i in range(0, n, stride):
-        filled += fill_root(model, i, stride * row_weight(model, i), filled)
-        if filled >= CHUNK or i + stride >= n:
-            blas.add_cross_products(model.args, model.rows, filled, H)
-            filled = 0
+    if C == 1:
+        _add_pair(model, integer(0), integer(1), stride, model.rows, H)
+    else:
+        _add_pairs(model, stride, H)
     if model.constant == 0.0:
         for c in range(C):
             H[c * (p + 1) + p, c * (p + 1) + p] = n

@@ -116,7 +116,7 @@ def _minimise(
     n, d, K = len(model.y), len(w), len(model.basis)
     gradient, move = curve.gradient, curve.move
     stride = max(n // (24 * d), 1)
-    cost = d / 24 + (K > 2) * K * d / (48 * (K - 1)) + d * d / (24 * n)  # of a Hessian, in gradients
+    cost = d / 24 + (K > 2) * K / 2 + d * d / (24 * n)  # of a Hessian, in gradients
     max_age = min(1 + int(cost) + 8 * (stride > 2), MEMORY - 1)  # one from a sample gains little by being new
     value, separated = objective(model, curve, lam, w, gradient)
     pairs, usable = integer(0), age <= max_age and value > 0.8 * curve.objective[0] and factorise(model, curve, lam)

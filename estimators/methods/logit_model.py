@@ -140,7 +140,7 @@ def _cheap_solvers(n: int, p: int, scores: int, penalties: int) -> Iterator[tupl
     d = scores * (p + 1)
     gradient = n * ((2 * scores + 6) * p + 100 * (scores + 1)) + 300 * d
     block = (scores + 1 if scores > 1 else 1) * (min(n, 12 * p) * p**2 / 2 + p**3 / 3)
-    hessian = min(n, 24 * d) * (scores + 1 if scores > 1 else 1) * d**2 / 2 + d**3 / 3
+    hessian = scores * (scores + 1) / 2 * (min(n, 24 * d) * (p**2 / 2 + 20 * p + 100) + d**2) + d**3 / 3
     hessians = 4 if penalties == 1 else 0.5  # at each penalty
     if hessians * block > _FEWEST_STEPS * gradient:
         yield False, int(hessians * block / gradient) + 3 * _FEWEST_STEPS

@@ -49,7 +49,8 @@ def _solved(sample: Sample, lam: float, solve: Callable[[Sample], Array]) -> Arr
             return coef
         count = min(max(_FIRST, 2 * len(np.flatnonzero(coef))), int(np.count_nonzero(pull > 0.8 * lam)))
         columns = np.union1d(columns, np.argpartition(-pull, count - 1)[:count])
-        if len(columns) > 0.6 * sample.p:
+        is_dense = coef.any() and sample.p <= sample.n and np.count_nonzero(pull > lam) > 0.3 * sample.p
+        if is_dense or len(columns) > 0.6 * sample.p:
             return None
         part = sample.like(sample.X.take(columns, axis=1), sample.y, sample.share)
         slopes, *others = solve(part)
