@@ -27,6 +27,9 @@ from .newton import (
     second_loop,
 )
 
+_FLAT = 1e4
+"""The error that the penalty alone rules out, in tolerances."""
+
 
 class Preconditioner(NamedTuple):
     """What stands in for the Hessian."""
@@ -161,7 +164,9 @@ def lbfgs_path(
             for j in range(len(move)):
                 move[j] *= scale
             second_loop(curve, pairs, move)
-            converged = is_short(move, point, units, tolerance)
+            # A direction that no pair has seen may be as flat as the penalty, and hide a long way in a short move.
+            is_flat = lam > 0.0 and not is_short(gradient, point, units, 2 * lam * _FLAT * tolerance)
+            converged = is_short(move, point, units, tolerance) and not is_flat
             add(point, 1.0, move)
             if converged:
                 break

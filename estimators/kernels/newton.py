@@ -124,7 +124,7 @@ def _minimise(
     for _ in range(100 * max_age):
         if separated and lam == 0.0:
             return SEPARATED, age
-        if age > max_age or not usable:
+        if age > max_age or pairs == MEMORY or not usable:
             while True:
                 fill_hessian(model, stride, curve.H)
                 usable, whole = factorise(model, curve, lam), stride == 1

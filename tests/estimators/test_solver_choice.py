@@ -1,6 +1,9 @@
 """The solvers that a problem's shape selects give the answers of the plain ones."""
 
 import math
+import os
+import subprocess
+import sys
 
 import numba
 import numpy as np
@@ -124,3 +127,22 @@ def test_a_plain_frame_keeps_scikit_learns_checks():
     with pytest.warns(UserWarning, match="does not have valid feature names"):
         model.predict(X)
     assert not hasattr(model.fit(X, y), "feature_names_in_")
+
+
+SLOW_NEWTON = """
+import numpy as np
+from shrinklab.estimators import Logistic
+from shrinklab.estimators.methods import logit_model
+
+logit_model._cheap_solvers = lambda *_: []
+for seed in range(8):
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(700, 500))
+    Logistic(lam=1e-3).fit(X, X[:, 0] + rng.logistic(size=700) > 0)
+"""
+
+
+def test_a_hessian_that_is_kept_for_long_overruns_no_array(tmp_path):
+    checked = os.environ | {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(tmp_path)}
+    done = subprocess.run([sys.executable, "-c", SLOW_NEWTON], env=checked, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr[-500:]
