@@ -90,7 +90,7 @@ def winner_figure(summary: Summary, rows: Rows, measure: str, x: Sequence[str], 
             fill = fills[names[row]] if summary.tied[measure][row] else blank
             series.append(replace(blank, positions=(middle,), width=width, colour=fill.colour, hatch=fill.hatch))
             if text := (letters[names[row]] if has_room else "") + summary.symbols(row, [measure]):
-                series.append(Annotation(middle, line, text, _ink(fill), "centre", boxed=bool(fill.hatch)))
+                series.append(Annotation(middle, line, text, "#000000", "centre", boxed=bool(fill.hatch)))
         if not sharing:
             text = "=" if len(summary.rows_with(measure, members)) > 1 else MISSING
             symbols = sorted({symbol for row in members for symbol in summary.symbols(row, [measure])})
@@ -114,13 +114,6 @@ def winner_figure(summary: Summary, rows: Rows, measure: str, x: Sequence[str], 
     caption = sentences("Each square shows the methods that may be the best there, by paired tests at 95%.", footnote)
     title = f"The methods with the best {lowered(summary.label(measure))}"
     return Figure(f"{measure}-winner", title, tuple(panels), caption, footnote)
-
-
-def _ink(fill: Bars) -> str:
-    """The colour of a letter on it. On hatching the letter has a white box."""
-    red, green, blue = bytes.fromhex(fill.colour[1:])
-    is_dark = 0.299 * red + 0.587 * green + 0.114 * blue < 110
-    return "#FFFFFF" if is_dark and not fill.hatch else "#000000"
 
 
 def _grid(

@@ -3,7 +3,6 @@
 import math
 import shutil
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -15,12 +14,10 @@ from shrinklab.bench.analysis.summary import summarise_plan
 from shrinklab.bench.analysis.theory_lines import theory_between
 from shrinklab.bench.analysis.trends import trends
 from shrinklab.bench.evidence import with_tests, with_theory_lines
-from shrinklab.reports.figures.maps import winner_figure
 from shrinklab.reports.findings.changes import trend_sentences
 from shrinklab.reports.findings.regions import region
 from shrinklab.reports.findings.winners import Contest
-from shrinklab.reports.model.colours import method_colour, shade
-from shrinklab.reports.model.document import Annotation, Figure, Heat, Line, Paragraph, Points, Table, walk
+from shrinklab.reports.model.document import Figure, Heat, Line, Paragraph, Points, Table, walk
 from shrinklab.reports.model.focus import focuses
 from shrinklab.reports.model.results import PairedTests
 from shrinklab.reports.model.summary import Summary
@@ -181,14 +178,6 @@ def test_the_findings_come_before_a_picture_of_many_panels():
 def test_a_sample_size_that_follows_from_other_keys_is_not_listed_as_varied():
     table = Page("design=logistic_model design.epv=10,20 design.p=5,8 estimator=lda reps=2").table("settings")
     assert table.rows[0][1].replace("\xa0", " ") == "p = 5, 8; epv = 10, 20"
-
-
-def test_a_winners_letter_is_white_on_a_dark_square():
-    page = Page("design=independent design.n=40,80 design.s=20 estimator=lasso,ols criterion=bic reps=40")
-    summary = Summary(page.results)
-    [panel] = winner_figure(summary, list(summary.rows), "risk", ["design.n"], []).panels
-    inks = {one.colour: after.colour for one, after in pairwise(panel.series) if isinstance(after, Annotation)}
-    assert inks[shade(method_colour("ols"), 0.3)] == "#FFFFFF"
 
 
 def test_a_region_holds_only_settings_that_are_inside():
