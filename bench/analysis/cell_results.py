@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -13,6 +12,7 @@ from shrinklab.bench.measures import BOOKKEEPING, Summary, from_vector, measure_
 from shrinklab.bench.planning.plan import Cell, Setting
 from shrinklab.bench.store.records import SUCCEEDED, Records
 from shrinklab.bench.store.store import Store
+from shrinklab.bench.store.vectors import Column, lengths_of, placed
 
 from .decomposition import decomposition_terms
 from .distribution import summary_terms
@@ -64,8 +64,8 @@ class CellResults:
             if column.ndim == 1 and name not in ABOUT_A_FIT and not np.isnan(column).all():
                 found[name] = name
             elif column.ndim == 2 and name.endswith("_error"):
-                present = ~np.isnan(column[:, 0])
-                if present.sum() > 1 and not np.isnan(column[present, -1]).any():  # vectors of two lengths do not mix
+                lengths = lengths_of(column)
+                if np.count_nonzero(lengths) > 1 and (lengths[lengths > 0] == column.shape[1]).all():  # of one length
                     found |= {from_vector(name, part): name for part in ("bias2", "variance")}
         return found
 
@@ -78,27 +78,33 @@ class CellResults:
         return name in self.sources or self.summary(name) is not None
 
     def column(self, measure: str, reps: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
+        """`source`, in memory."""
+        reps, values = self.source(measure, reps)
+        return reps, np.asarray(values)
+
+    def source(self, measure: str, reps: np.ndarray | None = None) -> tuple[np.ndarray, Column]:
         """The replications that have a measure, or else those given; and its source's values in them."""
         if summary := self.summary(measure):
             measure = summary.measure
         if measure not in self.sources:
             return np.zeros(0, int), np.zeros(0)
-        every, values = self.succeeded["rep"], self.succeeded[self.sources[measure]]
+        every, values = self.succeeded["rep"], self.succeeded.columns[self.sources[measure]]
         if reps is not None:
             return reps, values if len(reps) == len(every) else values[every.searchsorted(reps)]
-        present = ~np.isnan(values if values.ndim == 1 else values[:, 0])
+        present = ~np.isnan(values) if values.ndim == 1 else lengths_of(values) > 0
         return (every, values) if present.all() else (every[present], values[present])
 
     def terms(self, name: str, reps: np.ndarray | None = None) -> Terms:
         """Over the fits that have the measure, or over some of them."""
         if summary := self.summary(name):
             return summary_terms(self.terms(summary.measure, reps), summary.level)
-        reps, values = self.column(name, reps)
         measure, source = measure_named(name), self.sources.get(name, name)
         group_size = self.group_sizes.get(source, 1)
         if source != name:
-            bias2, variance = decomposition_terms(values, reps, group_size)
+            reps, errors = self.source(name, reps)
+            bias2, variance = decomposition_terms(errors, reps, group_size)
             return Terms(reps, variance if name == from_vector(source, "variance") else bias2, group_size)
+        reps, values = self.column(name, reps)
         is_tested = measure.better or measure.ideal is not None or not measure.scoring
         ratio = self.setting.test_train_ratio if is_tested else 0.0  # the others describe the fits to this table
         if measure.se == "count" or name in ("fdr", "tpr", "ppv"):
@@ -140,8 +146,7 @@ def read_cell(store: Store, setting: Setting, cell: Cell) -> CellResults:
                 clash = f"Another measure yields {name} too. Rename one of them."
                 failures[part.name] = Incident(len(added), int(added["rep"][0]) if len(added) else 0, clash)
                 continue
-            columns[name] = np.full((len(fits), *values.shape[1:]), math.nan, values.dtype)
-            columns[name][fits["rep"].searchsorted(added["rep"])] = values
+            columns[name] = placed(values, added["rep"], among=fits["rep"])
             group_sizes[name], lost[name] = group_size_of(added), len(good) - len(added)
     is_robust = "robust" in fits and (fits["robust"] == 1).sum() > (fits["robust"] == 0).sum()
     return CellResults(setting, cell, Records(columns), group_sizes, failures, lost, bool(is_robust))
@@ -151,5 +156,5 @@ def group_size_of(records: Records) -> int:
     return int(np.fmax.reduce(records["group_size"], initial=1)) if "group_size" in records else 1
 
 
-def _measured(records: Records) -> dict[str, np.ndarray]:
+def _measured(records: Records) -> dict[str, Column]:
     return {name: column for name, column in records.columns.items() if name not in BOOKKEEPING}

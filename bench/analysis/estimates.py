@@ -24,7 +24,7 @@ def estimates(results: CellResults, asked: Sequence[str] = ()) -> dict[str, Esti
     found |= {name: _mean(results, name) for name in asked if results.summary(name)}
     for vector in dict.fromkeys(source for name, source in results.sources.items() if source != name):
         names = [from_vector(vector, part) for part in ("bias2", "variance")]
-        reps, errors = results.column(names[0])
+        reps, errors = results.source(names[0])
         found |= zip(names, decompose(errors, reps, results.group_sizes.get(vector, 1)), strict=True)
     return {name: estimate.marked(mark_of(results, name)) for name, estimate in found.items()}
 
@@ -110,7 +110,7 @@ def _rests_on_missing_mle(results: CellResults, name: str, is_unbounded: bool) -
     """Coefficient measures leave such fits out. For a measure that grows with the log-odds, one of them is too many."""
     if not (share := results.share("no_mle")):
         return False
-    counted = results.column(name)[0]
+    counted = results.source(name)[0]
     stand_ins = results.succeeded["rep"][results.succeeded["no_mle"] == 1]
     return (is_unbounded or share > marks.MOST_WITHOUT_MLE) and not set(stand_ins).isdisjoint(counted)
 
@@ -154,5 +154,5 @@ def _is_skewed(values: np.ndarray) -> bool:
 
 def had_fixed_points(results: CellResults) -> bool:
     """Whether it was stored by a version that took every replication on the same points."""
-    width = results.records["prediction_error"].shape[1] if "prediction_error" in results.records else 0
+    width = results.records.columns["prediction_error"].shape[1] if "prediction_error" in results.records else 0
     return results.setting.streams == 1 and (results.setting.task == "classes" or width == _OLD_REGRESSION_POINTS)

@@ -27,7 +27,7 @@ class Pairs:
         """
         other, shared = other or measure, None
         if first.setting is second.setting:
-            shared = np.intersect1d(first.column(measure)[0], second.column(other)[0], assume_unique=True)
+            shared = np.intersect1d(first.source(measure)[0], second.source(other)[0], assume_unique=True)
         return cls(first.terms(measure, shared), second.terms(other, shared))
 
     def difference(self) -> Estimate:

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from shrinklab.bench import workflow
@@ -198,6 +199,6 @@ def load(name: str | None = None, out: Path | str = "results", *, vectors: bool 
                 if stored[column].ndim == 1:
                     table[column] = stored[column]
                 elif vectors:
-                    table[column] = list(stored[column].copy())
+                    table[column] = list(np.array(stored[column]))
             frames.append(pd.DataFrame(table))
     return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame()

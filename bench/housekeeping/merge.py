@@ -197,7 +197,7 @@ def _differing(ours: Records, theirs: Records) -> int:
     ours = ours.take(np.isin(ours["rep"], theirs["rep"]))
     differs = ours["status"] != theirs["status"]
     for name in ours.columns.keys() & theirs.columns.keys() - {"seconds"}:
-        one, other = ours[name], theirs[name]
-        if one.dtype.kind == "f" and one.ndim == other.ndim == 1:
+        if ours.columns[name].ndim == theirs[name].ndim == 1 and ours[name].dtype.kind == "f":
+            one, other = ours[name], theirs[name]
             differs |= (one != other) & ~(np.isnan(one) & np.isnan(other))
     return int(differs.sum())

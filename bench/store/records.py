@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from .vectors import Column
+
 SUCCEEDED = ("ok", "no_mle")
 TRANSIENT = ("crashed", "timed_out", "no_resources")
 """Failures that may not happen again, and so are retried by the next run."""
@@ -19,16 +21,17 @@ TEXT = ("status", "message")
 class Records:
     """`rep`, `status` and `message`, then a column for each measure and a matrix for each vector.
 
-    NaN marks what does not apply to a replication.
+    NaN marks what does not apply to a replication. In `columns` a matrix may be `Vectors`, which indexing by its name
+    reads whole.
     """
 
-    columns: Mapping[str, np.ndarray]
+    columns: Mapping[str, Column]
 
     def __len__(self) -> int:
         return len(self.columns["rep"])
 
     def __getitem__(self, name: str) -> np.ndarray:
-        return self.columns[name]
+        return np.asarray(self.columns[name])
 
     def __contains__(self, name: str) -> bool:
         return name in self.columns
@@ -50,7 +53,7 @@ class Records:
         if len(parts) <= 1:
             return parts[0] if parts else cls.of([])
         names = dict.fromkeys(name for part in parts for name in part.columns)
-        whole = cls({name: _stacked([part.columns.get(name, len(part)) for part in parts]) for name in names})
+        whole = cls({name: _stacked([part[name] if name in part else len(part) for part in parts]) for name in names})
         order = np.lexsort((whole.has_status(TRANSIENT), whole["rep"]))
         return whole.take(order[np.unique(whole["rep"][order], return_index=True)[1]])
 

@@ -20,11 +20,11 @@ import pyarrow.parquet as pq
 from shrinklab.bench.common.errors import InputError
 from shrinklab.bench.common.files import distinct_name, file_name, lookalikes, marked_name, write_atomically
 
+from .cell_files import CellFiles
 from .migration import FORMAT
 from .records import TEXT, Records
 
-_REMEMBERED_BYTES = 2**27
-_MERGED_BYTES = 2**27  # files this large are left alone
+_MERGED_BYTES = 2**22  # no merge makes a larger file, since a file is read whole
 _MANY_FILES = 64
 _DRAFT_SECONDS = 3600
 _FOLDERS = {"cells", "plans", "names", "documents", "inputs", "conf", "reports", "locks"}
@@ -53,8 +53,7 @@ class Store:
     def __init__(self, out: Path | str, warn: Callable[[str], None] = lambda message: None) -> None:
         self.out = Path(out).absolute()
         self.root, self._warn = self.out / "store", warn
-        self._remembered: dict[Path, Records] = {}
-        self._remembered_bytes = 0
+        self._files = CellFiles(self._load)
         self._fresh: dict[str, list[Path]] = {}
         self._damaged: set[Path] = set()
         if any(path.exists() and not path.is_dir() for path in (self.root, *self.root.parents)):
@@ -118,10 +117,7 @@ class Store:
 
     def read(self, key: str, reps: int) -> Records:
         """What there is of the first `reps` replications."""
-        while True:
-            with contextlib.suppress(FileNotFoundError):  # another command merged the files: list them again
-                parts = map(self._part, sorted(self._folder(key).glob("*.parquet")))
-                return Records.joined([part for part in parts if part is not None]).first(reps)
+        return self._files.read(self._folder(key)).first(reps)
 
     def has(self, key: str) -> bool:
         return self._folder(key).is_dir()
@@ -140,30 +136,21 @@ class Store:
         with contextlib.suppress(OSError):
             folder.rmdir()
 
-    def _part(self, path: Path) -> Records | None:
-        if path in self._remembered:
-            return self._remembered[path]
+    def _load(self, path: Path) -> Records | None:
         content = path.read_bytes() if path.exists() or not path.is_symlink() else b""
         if checksum(content) == path.stem:
-            return self._remember(path, decoded(content))
+            return decoded(content)
         if not self._damaged:
             self._warn(f"{path} is damaged. Damaged results are left out, and a run computes them again.")
         self._damaged.add(path)
         return None
-
-    def _remember(self, path: Path, records: Records) -> Records:
-        self._remembered_bytes += records.nbytes + 4000
-        self._remembered[path] = records
-        while self._remembered and self._remembered_bytes > _REMEMBERED_BYTES:
-            self._remembered_bytes -= self._remembered.pop(next(iter(self._remembered))).nbytes + 4000
-        return records
 
     def _write(self, key: str, records: Records, durable: bool = False) -> Path:
         content = encoded(records)
         path = self._folder(key) / f"{checksum(content)}.parquet"
         write_atomically(path, content, durable)
         self._damaged.discard(path)
-        self._remember(path, records)
+        self._files.remember(path, records)
         return path
 
     def add(self, key: str, records: Records) -> None:
@@ -188,11 +175,21 @@ class Store:
                 self._merge(key, small)
 
     def _merge(self, key: str, paths: list[Path]) -> None:
+        """Join files of neighbouring replications, as many at a time as fit in one."""
         with contextlib.suppress(FileNotFoundError):
-            parts = [part for path in paths if (part := self._part(path)) is not None]
-            merged = self._write(key, Records.joined(parts), durable=True)
-            for path in set(paths) - {merged}:
-                path.unlink(missing_ok=True)
+            runs: list[list[Path]] = []
+            room = 0
+            for path in sorted(paths, key=self._files.first_rep):
+                if (size := path.stat().st_size) > room or not runs:
+                    runs.append([])
+                    room = _MERGED_BYTES
+                runs[-1].append(path)
+                room -= size
+            for run in (run for run in runs if len(run) > 1):
+                parts = [part for path in run if (part := self._files.whole(path)) is not None]
+                merged = self._write(key, Records.joined(parts), durable=True)
+                for path in set(run) - {merged}:
+                    path.unlink(missing_ok=True)
 
     # Plans and other documents
 
@@ -282,7 +279,7 @@ def encoded(records: Records) -> bytes:
         )
 
     table, sink = (
-        pa.table({name: column(name, values) for name, values in records.columns.items()}),
+        pa.table({name: column(name, records[name]) for name in records.columns}),
         pa.BufferOutputStream(),
     )
     pq.write_table(table, sink, compression="lz4", use_dictionary=list(TEXT), write_statistics=False)
