@@ -20,6 +20,7 @@ from filelock import FileLock
 from shrinklab.bench.common.errors import RunError
 
 from . import schema
+from .template import keep_template, read_template
 
 if TYPE_CHECKING:
     from sqlalchemy import Engine
@@ -137,16 +138,28 @@ class Database:
             draft.unlink()
 
     def _create(self) -> None:
-        from mlflow.store.tracking.sqlalchemy_store import SqlAlchemyStore
-
         draft = self.bookkeeping / f"draft-{uuid.uuid4().hex}.db"
-        SqlAlchemyStore(_uri(draft), self.artifacts.as_uri()).engine.dispose()
+        if template := read_template():
+            draft.write_bytes(template)
+        else:
+            self._make_empty(draft)
+            keep_template(draft.read_bytes())
         with _connect(draft, "rw") as connection:
             connection.execute("PRAGMA journal_mode = WAL")
         # SQLite would replay an earlier database's log into the new one.
         for leftover in [*(Path(f"{self.path}{suffix}") for suffix in _SIDE_FILES), *self.bookkeeping.glob("*.json")]:
             leftover.unlink(missing_ok=True)
         draft.replace(self.path)
+
+    def _make_empty(self, draft: Path) -> None:
+        """A database with no trace of this folder. `_relocate` gives its default experiment a place."""
+        from mlflow.store.tracking.sqlalchemy_store import SqlAlchemyStore
+
+        SqlAlchemyStore(_uri(draft), self.artifacts.as_uri()).engine.dispose()
+        with _connect(draft, "rw") as connection:
+            with connection:
+                connection.execute("UPDATE experiments SET artifact_location = ?", (f"file:///{ARTIFACTS}/0",))
+            connection.execute("VACUUM")
 
     def _move_aside(self) -> Path:
         aside = self.path.with_name(f"mlflow-damaged-{datetime.now():%Y%m%d-%H%M%S-%f}.db")

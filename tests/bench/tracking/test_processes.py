@@ -16,7 +16,8 @@ sqlalchemy.event.listen(sqlalchemy.Engine, "before_execute", die)
 """
 
 
-def test_a_kill_during_creation_and_then_two_creators_at_once(tmp_path):
+def test_a_kill_during_creation_and_then_two_creators_at_once(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))  # it has no database to copy
     out = tmp_path / "out"
     with python(DIE_WHILE_CREATING + SYNC, out, 3, "sweep") as killed:
         assert killed.wait() == -signal.SIGKILL
