@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from shrinklab.bench.common.errors import InputError, RunError, unknown
+from shrinklab.bench.execution.command import own_the_process
 from shrinklab.bench.execution.interrupts import INTERRUPTED, exit_on_interrupt
 
 
@@ -217,4 +218,5 @@ def main() -> NoReturn:
         stream.reconfigure(encoding=encoding, errors="backslashreplace")  # type: ignore[union-attr]
     if sys.argv[1:2] in (["run"], ["solve"], ["reproduce"], ["report"], ["compare"]):
         exit_on_interrupt()
+        own_the_process()
     sys.exit(execute(sys.argv[1:]))
