@@ -1,4 +1,4 @@
-"""A worker's child process, which can crash or be stopped at no cost to the worker."""
+"""A child process, which can crash or be stopped at no cost to its parent."""
 
 from __future__ import annotations
 
@@ -56,6 +56,8 @@ def _main(work: Callable[[Connection], None], pipe: Connection, parent: int) -> 
     try:
         multiprocessing.current_process().daemon = False  # a user's code may start processes of its own
         signal.signal(signal.SIGINT, signal.SIG_IGN)
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)  # a fork has the handlers of a command
+        signal.set_wakeup_fd(-1)
         follow_parent(parent)
         with sequential_joblib():
             work(pipe)

@@ -2,9 +2,19 @@
 
 import atexit
 import gc
+import sys
+import threading
+
+_owned = threading.Event()
 
 
 def own_the_process() -> None:
     """Most of a command's objects are its libraries' and last to the end, so looking for garbage seldom pays."""
+    _owned.set()
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
+
+
+def may_fork() -> bool:
+    """Only a command knows what its threads hold, and only Linux's system libraries bear a fork."""
+    return _owned.is_set() and sys.platform == "linux"

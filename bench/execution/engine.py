@@ -111,7 +111,7 @@ class Work:
 
 
 class Engine:
-    """`advance` hears of fits found `stored`, `computed` or added to the `total`; `busy`, of each block sent."""
+    """`advance` hears of fits found `stored`, `computed` or added to the `total`; `busy`, of each block to be sent."""
 
     def __init__(
         self,
@@ -177,10 +177,10 @@ class Engine:
         reps, seconds = work.take(workers, last)
         wanted = {key: frozenset(reps[lacking[reps]].tolist()) for key, lacking in work.lacking.items()}
         if any(wanted.values()):
+            self._busy()
             task = Task(work.next_job(self._resources, workers), reps.tolist(), wanted, seconds, self._guard)
             self._running[self._pool.submit(partial(run_task, task))] = work, reps
             work.running += 1
-            self._busy()
 
     def _receive(self, futures: Iterable[Future]) -> None:
         for future in futures:

@@ -13,21 +13,24 @@ import yaml
 from shrinklab.bench.analysis.marks import marks_text
 from shrinklab.bench.analysis.summary import CellSummary
 from shrinklab.bench.common.console import Progress, say
+from shrinklab.bench.execution.command import may_fork
 from shrinklab.bench.measures import in_order, measure_named
 from shrinklab.bench.planning.plan import NONE, Plan, digest, shown
 from shrinklab.reports.model.colours import method_colour
 from shrinklab.reports.model.measure import main_measures
 from shrinklab.reports.model.text import MARKED
 
+from .destination import Destination
 from .records import CellRecord, View
 from .tracker import Tracker
+from .tracker_process import TrackerProcess
 
 
 class RunLogger:
     """Holds summaries back until there is news, and then hands them to a Tracker."""
 
     def __init__(self, out: Path, name: str) -> None:
-        self._tracker = Tracker(out, name, warn=say)
+        self._tracker = (TrackerProcess if may_fork() and Destination(out).is_local else Tracker)(out, name, warn=say)
         self._waiting: deque[Callable[[], CellRecord]] = deque()
         self._started = False
         self._digests: list[str] = []

@@ -23,7 +23,7 @@ _STALL_SECONDS = 120
 _turns: dict[tuple[str, str], threading.Lock] = {}
 
 
-class _Ending(NamedTuple):
+class Ending(NamedTuple):
     view: View
     report: Path
     state: str
@@ -42,7 +42,7 @@ class Tracker:
         self._name = experiment_name(name)
         self._warn = warn
         self._stamp = Stamp(self._destination.database, self._name)
-        self._queue: queue.Queue[CellRecord | _Ending] = queue.Queue(_QUEUE_LENGTH)
+        self._queue: queue.Queue[CellRecord | Ending] = queue.Queue(_QUEUE_LENGTH)
         self._thread = threading.Thread(target=self._work, name="shrinklab-tracker", daemon=True)
         self._problem: str | None = None
         self._last_pulse = time.monotonic()
@@ -69,7 +69,7 @@ class Tracker:
 
         Returns None, or a sentence that says why MLflow is not up to date.
         """
-        self._send(_Ending(view, report, state))
+        self._send(Ending(view, report, state))
         while self._is_working():
             if on_progress:
                 on_progress(max(self._queue.qsize() - 1, 0))
@@ -82,7 +82,7 @@ class Tracker:
         """Abandon the sync without waiting. The next one repairs what is left."""
         self._problem = self._problem or self._sentence("logging was interrupted")
 
-    def _send(self, item: CellRecord | _Ending) -> None:
+    def _send(self, item: CellRecord | Ending) -> None:
         self.start()
         while self._is_working():
             with suppress(queue.Full):
@@ -116,7 +116,7 @@ class Tracker:
             self._pulse()
             self._stamp.void()
             mirror = Mirror(client, self._destination, self._name, self._warn, self._pulse)
-            while not isinstance(item := self._receive(), _Ending):
+            while not isinstance(item := self._receive(), Ending):
                 mirror.put(item)
             mirror.complete(item.view, item.report)
         if self._destination.is_local:
@@ -126,7 +126,7 @@ class Tracker:
             if mirror.artifacts.all_written:
                 self._stamp.write(item.state)
 
-    def _receive(self) -> CellRecord | _Ending:
+    def _receive(self) -> CellRecord | Ending:
         while True:
             self._pulse()
             with suppress(queue.Empty):
