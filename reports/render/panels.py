@@ -1,4 +1,4 @@
-"""A panel as a matplotlib figure of its own, under constrained layout. Lengths are in points."""
+"""A panel as a matplotlib figure of its own. Lengths are in points."""
 
 import math
 import textwrap
@@ -11,8 +11,10 @@ from matplotlib.collections import QuadMesh
 from matplotlib.figure import Figure as Canvas
 from matplotlib.font_manager import FontProperties
 from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
 from matplotlib.ticker import FixedLocator, LogLocator, MaxNLocator, ScalarFormatter
+from matplotlib.transforms import Bbox
 
 from shrinklab.reports.model.document import Axis, Heat, Panel
 from shrinklab.reports.model.rounding import number_text
@@ -88,7 +90,7 @@ def draw_panel(panel: Panel, title_lines: int) -> Canvas:
     axes.set_xlabel(wrap(panel.x.label, WIDTH - _CATEGORY_WIDTH - 2 * _PAD if y_names else _PLOT_WIDTH))
     axes.set_ylabel(wrap(panel.y.label, _PLOT_HEIGHT + 10))
     title = "\n".join(wrapped_title(panel)) + "\n " * (title_lines - len(wrapped_title(panel)))
-    canvas.suptitle(title, x=_PAD / WIDTH, ha="left", size=_TITLE_SIZE, weight="bold")
+    heading = canvas.suptitle(title, x=_PAD / WIDTH, ha="left", size=_TITLE_SIZE, weight="bold")
 
     height = _PLOT_HEIGHT
     if y_names and not panel.is_map:
@@ -103,11 +105,28 @@ def draw_panel(panel: Panel, title_lines: int) -> Canvas:
         axes.grid(axis="x" if y_names else "y")
     height += _LINE_HEIGHT * (title_lines + most_lines(x_names) + most_lines([axes.get_xlabel()])) + 5 * _PAD
     canvas.set_size_inches(WIDTH / 72, height / 72)
-    # Run once and not attached to the canvas, where it would make `savefig` draw everything twice.
-    ConstrainedLayoutEngine(w_pad=_PAD / 72, h_pad=_PAD / 72).execute(canvas)
+    if panel.equal_aspect or len(canvas.axes) > 1:
+        # Run once and not attached to the canvas, where it would make `savefig` draw everything twice.
+        ConstrainedLayoutEngine(w_pad=_PAD / 72, h_pad=_PAD / 72).execute(canvas)
+    else:
+        _fill_canvas(canvas, axes, heading)
     if not x_names:
         hide_overlapping_x_labels(axes)
     return canvas
+
+
+def _fill_canvas(canvas: Canvas, axes: Axes, heading: Text) -> None:
+    """What constrained layout makes of one axes of free shape. Its labels are measured once, and not at the drawing."""
+    width, height = canvas.bbox.size
+    heading.set_y(1 - _PAD / height)
+    top = height - _PAD - (heading.get_window_extent().height + 2 * _PAD if heading.get_text() else 0)
+    inner, outer = axes.bbox.frozen(), axes.get_tightbbox(for_layout_only=True)
+    assert outer is not None
+    room = Bbox.from_extents(_PAD, _PAD, width - _PAD, top)
+    axes.set_position(Bbox((room.get_points() + inner.get_points() - outer.get_points()) / (width, height)))
+    axes.xaxis.set_label_coords(0.5, (axes.xaxis.label.get_position()[1] - inner.y0) / axes.bbox.height)
+    if axes.get_ylabel():
+        axes.yaxis.set_label_coords((axes.yaxis.label.get_position()[0] - inner.x0) / axes.bbox.width, 0.5)
 
 
 def most_lines(texts: list[str]) -> int:
