@@ -109,7 +109,7 @@ class ClassFit(Protocol):
 def read_only(array: np.ndarray) -> np.ndarray:
     """A view through which the array cannot be changed."""
     view = array.view()
-    view.flags.writeable = False
+    view.setflags(write=False)
     return view
 
 

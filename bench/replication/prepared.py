@@ -19,6 +19,7 @@ from shrinklab.simulations.designs.function.seeding import seeded_globals
 from .streams import GROUP_SIZE, Purpose, stream
 
 CURVE_POINTS = 16
+_UNSEEDED = nullcontext()
 
 
 def curve_reps(setting: Setting) -> int:
@@ -40,8 +41,10 @@ class PreparedSetting:
 
     def seeding(self, parts: Iterable[Part | None], purpose: Purpose, rep: int = 0) -> AbstractContextManager[None]:
         """Seeds the global generators, if any of the parts is a user's and so might draw from them."""
-        built_in = all(part is None or part.is_built_in for part in parts)
-        return nullcontext() if built_in else seeded_globals(self.stream(purpose, rep))
+        for part in parts:
+            if part is not None and not part.is_built_in:
+                return seeded_globals(self.stream(purpose, rep))
+        return _UNSEEDED
 
     @cached_property
     def population(self) -> Population:

@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
-from functools import cache, cached_property, partial
+from functools import partial
 from time import perf_counter
 from typing import Any
 
@@ -14,6 +14,7 @@ import numpy as np
 
 from shrinklab.bench.measures import BOOKKEEPING, BUILT_IN, THEORY, from_vector, is_offered
 from shrinklab.bench.planning.plan import Cell, Part
+from shrinklab.estimators.core.caching import cached_property
 from shrinklab.estimators.core.errors import FitError
 from shrinklab.estimators.core.method import Method
 from shrinklab.estimators.core.paths import ClassPath, Path
@@ -67,6 +68,17 @@ class _SeededTuning(Tuning):
             return super().fold_losses(folds)
 
 
+class _SecondSample:
+    """From the same truth as the first, drawn if a criterion asks for it."""
+
+    def __init__(self, prepared: PreparedSetting, rep: int, first: Data) -> None:
+        self._prepared, self._rep, self._first = prepared, rep, first
+
+    @cached_property
+    def data(self) -> Data:
+        return self._prepared.draw(Purpose.VALIDATION, self._rep, like=self._first)
+
+
 class Replication:
     def __init__(self, prepared: PreparedSetting, rep: int) -> None:
         self._prepared, self._rep = prepared, rep
@@ -96,15 +108,15 @@ class Replication:
             self._prepared.population.classes,
             shuffler=partial(self._prepared.stream, Purpose.FOLDS, self._rep),
             sigma=scorer.sigma,
-            validation=lambda: (second().X, second().y),
+            validation=lambda: (second.data.X, second.data.y),
             true_risk=true_risk,
             groups=data.groups,
             support=None if scorer.beta is None else read_only(in_use(scorer.beta)),
         )
 
     @cached_property
-    def _second_sample(self) -> Callable[[], Data]:
-        return cache(partial(self._prepared.draw, Purpose.VALIDATION, self._rep, like=self.data))
+    def _second_sample(self) -> _SecondSample:
+        return _SecondSample(self._prepared, self._rep, self.data)
 
     @cached_property
     def _shared_problem(self) -> Problem:
@@ -205,7 +217,8 @@ class Replication:
 
     def _with_squares(self, scores: Scores) -> Scores:
         """Each error vector's squared length. Errors from different truths have no bias, so they are not kept."""
-        for name in [name for name, value in scores.items() if name.endswith("_error") and np.ndim(value)]:
+        arrays = [name for name, value in scores.items() if isinstance(value, np.ndarray) and value.ndim]
+        for name in [name for name in arrays if name.endswith("_error")]:
             vector = (scores.pop(name) if self._prepared.design.truth_varies else scores[name]).astype(
                 float, copy=False
             )

@@ -6,6 +6,7 @@ methods are. Changing anything here changes every draw: tests/bench/replication/
 
 from enum import IntEnum
 
+import numpy as np
 from numpy.random import PCG64, Generator, SeedSequence
 
 GROUP_SIZE = 4
@@ -34,4 +35,6 @@ class Purpose(IntEnum):
 
 
 def stream(seed: int, purpose: Purpose, index: int = 0) -> Generator:
-    return Generator(PCG64(SeedSequence(seed, spawn_key=(purpose.value, index))))
+    """That of `SeedSequence(seed, spawn_key=(purpose, index))`, whose words are laid out here in less time."""
+    words = np.array([seed & 0xFFFFFFFF, seed >> 32, 0, 0, purpose, index], np.uint32)
+    return Generator(PCG64(SeedSequence(words)))

@@ -10,13 +10,16 @@ def ranking_auc(importance: Array, true: np.ndarray, most_false: int | None = No
 
     Tied features give a straight piece of the curve. None unless some features are true and some are not.
     """
-    real, null = importance[true], np.sort(importance[~true])
+    real, null = importance[true], importance[~true]
+    null.sort()
     if not (len(real) and len(null)):
         return None
     limit = min(most_false or len(null), len(null))
-    ahead, level = len(null) - null.searchsorted(real, "right"), len(null) - null.searchsorted(real, "left")
+    not_above, below = null.searchsorted(real, "right"), null.searchsorted(real, "left")
     if limit == len(null):
-        return 1 - int((ahead + level).sum()) / (2 * len(real) * limit)
+        pairs = 2 * len(real) * limit
+        return 1 - (pairs - sum((not_above + below).tolist())) / pairs
+    ahead, level = len(null) - not_above, len(null) - below
     # A true feature is found at a point that is uniform between the nulls ahead of it and those level with it too.
     within = np.clip(limit - ahead, 0, level - ahead)
     areas = np.maximum(limit - level, 0) + within**2 / (2 * np.maximum(level - ahead, 1))

@@ -14,7 +14,7 @@ def contrasts(slopes: Array) -> Array:
 
 def in_use(slopes: Array) -> np.ndarray:
     """Whether each feature has a slope or, among classes, slopes that differ."""
-    nonzero = contrasts(slopes) != 0
+    nonzero = contrasts(slopes).astype(bool)
     return nonzero if nonzero.ndim == 1 else np.asarray(nonzero.any(axis=0))
 
 

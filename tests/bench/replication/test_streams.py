@@ -81,3 +81,11 @@ def test_neighbouring_class_settings_agree_within_their_se_which_counts_the_poin
     risks = [cell.terms("risk").estimate() for cell in cells]
     assert np.ptp([risk.mean for risk in risks]) < risks[0].se and risks[0].units == 20
     assert Pairs.of(cells[0], cells[1], "risk").difference().se < risks[0].se / 5
+
+
+@pytest.mark.parametrize("seed", [0, 7, 2**32 - 1, 2**32, 2**63 - 1])
+def test_a_stream_and_its_children_are_those_of_numpys_spawn_key(seed):
+    ours = stream(seed, Purpose.TEST, 12345)
+    numpys = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(Purpose.TEST.value, 12345)))
+    for one, other in zip((ours, *ours.spawn(2)), (numpys, *numpys.spawn(2)), strict=True):
+        assert one.random(3).tolist() == other.random(3).tolist()
