@@ -87,6 +87,8 @@ class Terms:
 
 def group_numbers(reps: np.ndarray, group_size: int) -> np.ndarray:
     """Each replication's group, numbered from 0 without gaps. `reps` are in rising order."""
+    if group_size == 1:
+        return np.arange(len(reps))
     return np.cumsum(np.diff(reps // group_size, prepend=reps[:1] // group_size) > 0)
 
 
