@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 import os
 import threading
+import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ThreadPoolExecutor, wait
@@ -25,6 +27,8 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 FRUITLESS_RESTARTS = 8
 DYING = "Workers keep dying before they can fit anything. Is the machine out of memory? Try --jobs 1."
+_FEW_FITS, _FEW_VALUES = 1000, 5000
+_SECONDS_ALONE = 2.0
 
 
 @dataclass(frozen=True)
@@ -48,7 +52,19 @@ class RunOptions:
         room = max(machine_memory() // max((fit_memory(*setting.shape) for setting in settings), default=1), 1)
         if room < wanted:
             say(f"There is memory for {room} of the {wanted} workers.")
+        if self.jobs is None and min(wanted, room) == 2 and _looks_brief(settings):
+            return GrowingPool(2)  # the other core has MLflow to load
         return Pool(min(wanted, room))
+
+
+def _looks_brief(settings: Sequence[Setting]) -> bool:
+    """Whether the fits may well take less time than a worker does to start. Users' code could take any time."""
+    cells = [(setting, cell) for setting in settings for cell in setting.cells]
+    return 0 < sum(setting.reps for setting, _ in cells) <= _FEW_FITS and all(
+        math.prod(setting.shape) <= _FEW_VALUES
+        and all(part.is_built_in for part in (*setting.parts(cell).values(), *setting.measures))
+        for setting, cell in cells
+    )
 
 
 class Pool:
@@ -102,6 +118,42 @@ class Pool:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+class GrowingPool(Pool):
+    """One worker, until the work has gone on for a while since that one first answered."""
+
+    def __init__(self, workers: int) -> None:
+        super().__init__(workers)
+        self._first = Pool(1)
+        self._grows_at = math.inf
+
+    @property
+    def _has_grown(self) -> bool:
+        return time.monotonic() >= self._grows_at
+
+    @property
+    def workers(self) -> int:
+        return self._workers if self._has_grown else 1
+
+    def submit(self, work: Callable[[], Result]) -> Future[Result]:
+        if self._has_grown:
+            return super().submit(work)
+        future = self._first.submit(work)
+        future.add_done_callback(self._answered)
+        return future
+
+    def _answered(self, _: Future) -> None:
+        self._grows_at = min(self._grows_at, time.monotonic() + _SECONDS_ALONE)
+
+    def each(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[tuple[Item, Result]]:
+        """These are all handed out at once, so it grows first."""
+        self._grows_at = -math.inf
+        return super().each(function, items)
+
+    def close(self) -> None:
+        self._first.close()
+        super().close()
 
 
 class Cluster(Pool):
