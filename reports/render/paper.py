@@ -113,7 +113,10 @@ def draw_paper(figure: Figure, inches: float | None = None) -> PaperFigure:
 def figure_pdf(figure: Figure) -> bytes | None:
     """None if the fonts lack one of its letters."""
     with warnings.catch_warnings(record=True, action="always") as caught:
-        pdf = draw_paper(figure).as_bytes("pdf")
+        canvas = draw_paper(figure)
+        with matplotlib.style.context("default"):
+            canvas.set_layout_engine(None)  # it is laid out, and saving would do that again
+        pdf = canvas.as_bytes("pdf")
     return None if any("missing from font" in str(warning.message) for warning in caught or ()) else pdf
 
 
