@@ -5,13 +5,15 @@ import gc
 import sys
 import threading
 
+from .processes import collect_seldom
+
 _owned = threading.Event()
 
 
 def own_the_process() -> None:
     """Most of a command's objects are its libraries' and last to the end, so looking for garbage seldom pays."""
     _owned.set()
-    gc.set_threshold(50_000)
+    collect_seldom()
     atexit.register(gc.freeze)
 
 

@@ -72,8 +72,8 @@ class Pool:
 
     is_remote = False
 
-    def __init__(self, workers: int) -> None:
-        self._workers = workers
+    def __init__(self, workers: int, is_brief: bool = False) -> None:
+        self._workers, self._is_brief = workers, is_brief
         self._executor: Any = None
 
     @property
@@ -87,7 +87,7 @@ class Pool:
             if self._executor is None:
                 warnings.filterwarnings("ignore", "A worker stopped while some jobs")  # it is replaced, to free memory
                 self._executor = ProcessPoolExecutor(
-                    self._workers, initializer=start_worker, initargs=(os.getpid(),), env=ONE_THREAD
+                    self._workers, initializer=start_worker, initargs=(os.getpid(), self._is_brief), env=ONE_THREAD
                 )
             try:
                 with shielded():
@@ -125,7 +125,7 @@ class GrowingPool(Pool):
 
     def __init__(self, workers: int) -> None:
         super().__init__(workers)
-        self._first = Pool(1)
+        self._first = Pool(1, is_brief=True)
         self._grows_at = math.inf
 
     @property

@@ -2,6 +2,7 @@
 
 import contextlib
 import ctypes
+import gc
 import os
 import signal
 import sys
@@ -50,7 +51,14 @@ def shielded() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def start_worker(parent: int) -> None:
+def collect_seldom() -> None:
+    """For a process whose objects are mostly its libraries', and whose garbage holds no large arrays."""
+    gc.set_threshold(50_000)
+
+
+def start_worker(parent: int, is_brief: bool = False) -> None:
+    if is_brief:
+        collect_seldom()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     follow_parent(parent)
     with contextlib.suppress(OSError):
