@@ -37,6 +37,7 @@ from shrinklab.bench.tracking.logger import RunLogger
 from shrinklab.reports.claims.report import write_book_report
 from shrinklab.reports.claims.results import BookResults
 from shrinklab.reports.model.results import Layout, SweepResults
+from shrinklab.reports.render.folder import load_drawing
 from shrinklab.reports.sweep import write_sweep_report
 
 AnyPlan = Plan | BookPlan
@@ -69,7 +70,9 @@ class Workspace:
     ) -> Iterator[tuple[Engine, Progress]]:
         """An engine that shows its progress, and at the end says what it computed."""
         with Progress(doing, fits) as progress:
-            engine = Engine(self.store, variants, resources, self.pool, progress.advance, self.logger.start)
+            engine = Engine(
+                self.store, variants, resources, self.pool, progress.advance, self.logger.start, load_drawing
+            )
             yield engine, progress
         took, stored = time.monotonic() - progress.start, f"{progress.stored:,}" if progress.stored else "none"
         say(f"Computed {progress.computed:,} fits in {took:.1f} s; {stored} were in the store.")

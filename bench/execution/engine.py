@@ -111,7 +111,10 @@ class Work:
 
 
 class Engine:
-    """`advance` hears of fits found `stored`, `computed` or added to the `total`; `busy`, of each block to be sent."""
+    """`advance` hears of fits found `stored`, `computed` or added to the `total`; `busy`, of each block to be sent.
+
+    `idle` is called before each wait for the workers.
+    """
 
     def __init__(
         self,
@@ -121,9 +124,10 @@ class Engine:
         pool: Pool,
         advance: Callable[..., None],
         busy: Callable[[], None],
+        idle: Callable[[], object] = lambda: None,
     ) -> None:
         self.store, self._resources, self._pool, self._advance, self._busy = store, resources, pool, advance, busy
-        self.variants = variants
+        self.variants, self._idle = variants, idle
         self.repeated_fits = 0
         """Fits that were in the store, and were made again for an added measure."""
         self._open: list[Work] = []
@@ -156,6 +160,7 @@ class Engine:
                 else:
                     yield work.index, work.setting
             if not finished:
+                self._idle()
                 self._receive(wait(self._running, return_when=FIRST_COMPLETED).done)
 
     def _may_begin(self, setting: Setting) -> bool:

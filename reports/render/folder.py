@@ -1,5 +1,6 @@
 """A document as a folder of files."""
 
+from importlib import import_module
 from itertools import count
 from pathlib import Path
 
@@ -11,6 +12,11 @@ from .latex import table_latex
 from .markdown import document_markdown, table_markdown
 from .pages import pages
 from .spreadsheet import table_csv
+
+
+def load_drawing() -> None:
+    """Import matplotlib now, while there is time to spare."""
+    import_module(".paper", __package__)
 
 
 def write_document(document: Document, folder: Path) -> None:
