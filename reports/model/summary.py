@@ -132,6 +132,8 @@ class Summary:
     def name(self, row: int, fields: Iterable[str]) -> str:
         """As in "Collinear, n = 50" or "Lasso, BIC"."""
         texts = {field: self.text[field][row] for field in fields if self.text[field][row]}
+        if "method" in texts and texts.get("estimator") == texts["method"]:
+            del texts["estimator"]
         return ", ".join(text if key in _NAMES else f"{labels.key_symbol(key)} = {text}" for key, text in texts.items())
 
     def mark(self, row: int, measures: Iterable[str]) -> str:

@@ -4,21 +4,24 @@ import re
 import shutil
 from dataclasses import replace
 from pathlib import Path
-from urllib.parse import urljoin
+from urllib.parse import quote, urljoin
 
 import pytest
 from bench.tracking.support import cell, cells, chart, printed_links, reading, start_ui, sync, write_report
 from playwright.sync_api import expect
+from support import ROOT
 
 from shrinklab.bench.tracking.view import links
 
-REPORT = """<!doctype html><meta charset="utf-8"><body>
+FIGURE = '<svg xmlns="http://www.w3.org/2000/svg" width="321" height="100"/>'
+REPORT = f"""<!doctype html><meta charset="utf-8"><body>
 <h1>Which method wins</h1>
 <a href="#größe">Size</a> <a href="data:text/csv,risk%0A0.445" download="main.csv">CSV</a> <a href="other.html">More</a>
+<a href="data:image/svg+xml,{quote(FIGURE)}" download="overview.svg">SVG</a>
 <div style="height: 9000px"></div>
 <details><summary>Further</summary><h2 id="größe">Model size</h2></details>
+<script>{(ROOT / "reports/render/templates/png.js").read_text("utf-8")}</script>
 </body>"""
-FIGURE = '<svg xmlns="http://www.w3.org/2000/svg" width="321" height="100"/>'
 MANY = 105
 
 
@@ -198,6 +201,9 @@ def test_the_reports_links_work_from_a_run(page, link):
         report.get_by_role("link", name="CSV").click()
     assert download.value.suggested_filename == "main.csv"
     assert Path(download.value.path()).read_text() == "risk\n0.445"
+    with page.expect_download() as download:
+        report.get_by_role("link", name="PNG").click()
+    assert Path(download.value.path()).read_bytes().startswith(b"\x89PNG")
     report.get_by_role("link", name="More").click()
     expect(report.get_by_role("status")).to_contain_text("cannot open other.html")
     report.get_by_role("link", name="Size").click()

@@ -93,3 +93,9 @@ def test_theory_is_a_thin_line_under_points_for_the_methods_that_have_it():
     assert not theory.se and theory.width < lasso.width
     assert isinstance(simulated, Points) and (simulated.y, simulated.y_se) == (tuple(ols.risk), tuple(ols.risk_se))
     assert lasso.se == tuple(table[table.estimator == "lasso"].risk_se)
+
+
+def test_a_label_that_is_its_estimators_name_is_said_once():
+    results = made_up.sweep(estimators=["ridge", "lasso"], keys={"design.n": [50, 100]})
+    results = with_columns(results, method=[None, "Lasso"] * 2)
+    assert [line.label for line in series(trend(results, "risk", "design.n").panels[0], Line)] == ["Ridge", "Lasso"]
