@@ -1,7 +1,5 @@
 """`solve`: a sweep whose settings are chosen in rounds, by what the earlier ones showed."""
 
-from __future__ import annotations
-
 from shrinklab.bench import workflow
 from shrinklab.bench.analysis.summary import summarise_plan
 from shrinklab.bench.execution.pool import RunOptions

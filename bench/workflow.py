@@ -1,7 +1,5 @@
 """What happens to a plan: execute, analyse, track, report. A book's plan is several sweeps and some documents."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress

@@ -229,7 +229,7 @@ class PathEstimator(BaseEstimator):
         seed = getattr(self, "random_state", 0)
         try:
             return seed if isinstance(seed, np.random.RandomState) else np.random.default_rng(seed)
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             raise ValueError(f"random_state={seed} is not valid: it should be an integer from 0, or None.") from None
 
     def _tune(self, problem: Problem, method: Method, rows: _Rows) -> tuple[Tuning, Choice]:

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
-from typing import Annotated, Any, ClassVar, Protocol, TypeVar, dataclass_transform
+from typing import Annotated, Any, ClassVar, Protocol, dataclass_transform
 
 import numpy as np
 from numpy.random import Generator
@@ -18,12 +18,9 @@ Rows = Annotated[int, Field(ge=3, le=10**12, description="rows in a training set
 Columns = Annotated[int, Field(ge=1, le=10**12, description="features")]
 Correlation = Annotated[float, Field(gt=-1, lt=1, description="correlation between neighbouring features")]
 
-Class = TypeVar("Class")
-Drawn = TypeVar("Drawn")
-
 
 @dataclass_transform(frozen_default=True, kw_only_default=True)
-def keys(design: type[Class]) -> type[Class]:
+def keys[Class](design: type[Class]) -> type[Class]:
     """A design's fields are its config keys."""
     return dataclass(frozen=True, kw_only=True)(design)
 
@@ -124,7 +121,7 @@ class SharedPoints:
         self._points: Any = None
         self.uses = 0
 
-    def get(self, draw: Callable[[Generator], Drawn]) -> Drawn:
+    def get[Drawn](self, draw: Callable[[Generator], Drawn]) -> Drawn:
         """What `draw` made of the group's stream."""
         self.uses += 1
         if self._points is None:

@@ -124,7 +124,7 @@ def test_the_synopsis_of_ui_has_real_flags():
 def test_the_benchmarks_commands_name_real_work():
     for line in not_run("performance.md").splitlines():
         check_flags(line)
-        assert set(line.partition("#")[0].split()[2:]) <= {*WORK, "commands", "random"}
+        assert set(line.partition("#")[0].partition("--")[0].split()[2:]) <= {*WORK, "commands", "random"}
 
 
 def test_the_slurm_script_calls_run_rightly_with_a_study_that_plans():

@@ -47,12 +47,6 @@ def test_a_library_whose_private_parts_we_use_has_a_cap(name):
     )
 
 
-def test_an_intel_mac_gets_a_numba_that_has_a_wheel():
-    mac = {"sys_platform": "darwin", "platform_machine": "x86_64"}
-    ranges = [one.specifier for one in REQUIRED if one.name == "numba" and (not one.marker or one.marker.evaluate(mac))]
-    assert [version for version in ("0.62.1", "0.63.0") if all(version in one for one in ranges)] == ["0.62.1"]
-
-
 def test_every_package_is_listed():
     setup = PYPROJECT["tool"]["setuptools"]
     folders = (file.parent for top in setup["package-dir"].values() for file in (ROOT / top).rglob("__init__.py"))

@@ -1,7 +1,5 @@
 """All that is stored of one cell: its fits, with the added measures beside them."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property

@@ -1,7 +1,5 @@
 """Paired differences, or ratios, between each cell and its reference."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache

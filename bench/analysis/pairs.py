@@ -1,7 +1,5 @@
 """Two cells on the same random numbers. `compare` and the tests of claims take their differences here."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass, replace
 

@@ -9,6 +9,7 @@ from collections.abc import Container, Sequence
 from functools import cache
 
 import numpy as np
+lazy from scipy.special import ndtr, stdtr, stdtrit
 
 from .marks import FEWEST_UNITS
 from .pairs import Pairs
@@ -48,7 +49,6 @@ def may_be_best(methods: Sequence[Terms], better: int, harmless: Container[int] 
 
 def _by_intervals(methods: Sequence[Terms], better: int, harmless: Container[int], level: float) -> list[bool]:
     """A quantile is no sum over the draws, so there are no signs to flip."""
-    from scipy.special import stdtrit
 
     def beats(rival: Terms, own: Terms) -> bool:
         gap = Pairs(rival, own).difference()
@@ -66,8 +66,6 @@ def _by_intervals(methods: Sequence[Terms], better: int, harmless: Container[int
 
 def _is_beaten(excess: np.ndarray, level: float, test_train_ratio: float) -> bool:
     """Whether these independent differences in loss, or those of splits of a table, are above zero on average."""
-    from scipy.special import stdtr
-
     if len(excess) < FEWEST_UNITS:
         return False
     if (excess > 0).all():
@@ -80,8 +78,6 @@ def _is_beaten(excess: np.ndarray, level: float, test_train_ratio: float) -> boo
 
 def sign_flip_p_value(differences: np.ndarray) -> float:
     """The chance of a sum this large if each difference were as likely to have had the other sign."""
-    from scipy.special import ndtr
-
     sizes = np.sort(np.abs(differences[differences != 0]))[::-1]
     total, sizes = differences.sum() / sizes[0], sizes / sizes[0]
     squares = np.square(sizes)

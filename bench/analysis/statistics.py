@@ -1,12 +1,11 @@
 """Means and their Monte Carlo standard errors. The unit is a replication, or a group of them that share points."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
+lazy from scipy.special import stdtrit
 
 from .marks import FEW_REPLICATIONS, FEWEST_UNITS, HEAVY_TAIL
 
@@ -31,8 +30,6 @@ class Estimate:
     @property
     def margin(self) -> float:
         """Half the width of a 95% interval."""
-        from scipy.special import stdtrit
-
         return float(stdtrit(self.units - 1, 0.975)) * self.se if self.units > 1 else math.nan
 
     def trusted_part(self, low: float, high: float) -> tuple[float, float]:

@@ -1,7 +1,5 @@
 """From the store to each cell's summary: its estimates, its failures, its curve, and where it may be the best."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress

@@ -38,7 +38,7 @@ def theory_between(low: _Place, high: _Place, key: str, measures: Collection[str
 
     try:
         return list(_refined(point_at, point(0, cell.theory), point(1, other.theory), 0))
-    except (ValueError, TypeError):  # the keys between are not valid, or hold a reference to the environment
+    except ValueError, TypeError:  # the keys between are not valid, or hold a reference to the environment
         return None
 
 

@@ -6,6 +6,8 @@ Each function shares its 5% among all the comparisons that could have been repor
 import math
 from collections.abc import Sequence
 
+lazy from scipy.special import stdtrit
+
 from shrinklab.reports.model.results import Trend
 
 from .comparison import Reader, paired_difference
@@ -36,8 +38,6 @@ def extremes(read: Reader, rows: Sequence[int], measure: str, means: Sequence[fl
 
 def _sign(read: Reader, row: int, other: int, measure: str, comparisons: int) -> int:
     """Of the row less the other; 0 unless the trusted part of its interval leaves out zero."""
-    from scipy.special import stdtrit
-
     gap = paired_difference(read(row), read(other), measure)
     margin = float(stdtrit(gap.units - 1, 1 - 0.025 / comparisons)) * gap.se
     low, high = gap.trusted_part(gap.mean - margin, gap.mean + margin)

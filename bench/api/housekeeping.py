@@ -1,7 +1,5 @@
 """Listing, handing over and deleting studies."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import asdict, fields
 from pathlib import Path

@@ -1,10 +1,9 @@
 """What there is to choose from, and a study to start with."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+lazy import pandas as pd
 
 from shrinklab.bench.common.errors import InputError, unknown
 from shrinklab.bench.common.files import write_atomically
@@ -12,9 +11,6 @@ from shrinklab.bench.planning import plugins
 from shrinklab.bench.planning.library import CONFIG_GROUPS, PARTS, Library
 from shrinklab.bench.planning.specs import PartSpec
 from shrinklab.estimators.core.options import REQUIRED
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _STARTER = Path(__file__).parent / "starter"
 
@@ -40,8 +36,6 @@ def options(group: str | None = None, *, conf: Path | str | None = None) -> pd.D
     >>> options("estimator").set_index("name").loc["scad", "keys"]["gamma"]
     3.7
     """
-    import pandas as pd
-
     if group not in (None, *CONFIG_GROUPS):
         raise unknown("group", str(group), CONFIG_GROUPS)
     library = Library(conf)

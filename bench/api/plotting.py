@@ -1,7 +1,5 @@
 """One figure of a sweep, for a paper."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import takewhile

@@ -1,7 +1,5 @@
 """Running a sweep, and reading its results."""
 
-from __future__ import annotations
-
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager

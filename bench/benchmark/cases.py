@@ -1,7 +1,5 @@
 """The problems that are timed, and how a peer's answer is compared with ours."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any

@@ -1,7 +1,5 @@
 """Timing whole commands, as a user meets them."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import subprocess

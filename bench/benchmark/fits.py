@@ -1,7 +1,5 @@
 """Timing each case through our public class and through every peer, on the same data and one thread."""
 
-from __future__ import annotations
-
 import json
 import os
 import shutil

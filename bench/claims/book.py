@@ -1,7 +1,5 @@
 """A book: claims in titled sections. And the plan of a `reproduce`, which is stored like a sweep's."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Mapping

@@ -1,7 +1,5 @@
 """What a claim's file holds. docs/claims.md describes it for users."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
 

@@ -1,7 +1,5 @@
 """The parts of a book that are not sweeps. They are computed once and stored, so a report draws no data."""
 
-from __future__ import annotations
-
 import importlib
 import json
 import zlib
@@ -9,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from pydantic import TypeAdapter, ValidationError
@@ -22,14 +20,12 @@ from shrinklab.bench.planning.plan import digest
 from shrinklab.bench.planning.plugins import locate
 from shrinklab.reports import model
 from shrinklab.reports.model.document import Figure
+lazy from shrinklab.bench.execution.pool import Pool
+lazy from shrinklab.bench.store.store import Store
 
 from .book import DocumentKind, PlannedDocument
 from .outcome import MeasuredTable, Outcome
 from .recorder import Recorder
-
-if TYPE_CHECKING:
-    from shrinklab.bench.execution.pool import Pool
-    from shrinklab.bench.store.store import Store
 
 KINDS: dict[DocumentKind, type] = {"table": MeasuredTable, "identity": Outcome, "figure": Figure}
 """The slowest first, so that the workers finish together."""

@@ -1,7 +1,5 @@
 """A Monte Carlo claim's findings, and its paired comparison across settings, by row of its summary."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 

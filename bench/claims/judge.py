@@ -5,8 +5,6 @@ many, and inconclusive otherwise. A rate is judged by its Wilson bounds at the s
 except that a heavy tail leaves the bound on its other side standing.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace

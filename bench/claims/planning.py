@@ -1,13 +1,10 @@
 """From `shrinklab reproduce`'s words to a checked plan."""
 
-from __future__ import annotations
-
 import dataclasses
 import shlex
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -28,7 +25,6 @@ from .claim import Check, Claim, Flip, Plot, Premise, Show, Wording
 from .documents import KINDS, plan_documents
 from .selection import all_sides, comparisons
 
-Content = TypeVar("Content", Wording, Claim, Book)
 _LONGEST_NAME = 60  # that a folder is given in full
 _NESTED = {"plots": Plot, "show": Show, "sections": Section, "premises": Premise, "flip": Flip}
 _NESTED |= dict.fromkeys(("rule", "control", "counter", "limit"), Check)
@@ -171,7 +167,7 @@ def _read_claim(name: str, content: Keys, library: Library, overrides: Mapping[s
     return claim, with_overrides(study_from([about, *layers], path), overrides)
 
 
-def _validated(kind: type[Content], content: Keys, path: Path) -> Content:
+def _validated[Content: (Wording, Claim, Book)](kind: type[Content], content: Keys, path: Path) -> Content:
     try:
         return TypeAdapter(kind).validate_python(plain(content))
     except ValidationError as error:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import SupportsFloat, TypeVar
+from typing import SupportsFloat
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,8 +10,6 @@ from numpy.typing import ArrayLike
 from shrinklab.reports.claims.results import Measurement
 
 from .outcome import DIRECT, Gap, Outcome
-
-DataSet = TypeVar("DataSet")
 
 
 def distance(a: ArrayLike, b: ArrayLike) -> float:
@@ -90,7 +88,7 @@ class Recorder:
         """Say what it is checked on."""
         self._settings += sentences
 
-    def each(self, data_sets: Iterable[DataSet]) -> Iterator[DataSet]:
+    def each[DataSet](self, data_sets: Iterable[DataSet]) -> Iterator[DataSet]:
         """Go through the data sets that the rule applies to, counting them."""
         for data_set in data_sets:
             self._data_sets += 1

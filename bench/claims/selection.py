@@ -1,7 +1,5 @@
 """Which cells a check is about. This needs only the plan, so a check that selects nothing is refused at once."""
 
-from __future__ import annotations
-
 import itertools
 from collections import defaultdict
 from dataclasses import dataclass, replace

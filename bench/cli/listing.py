@@ -9,14 +9,13 @@ from shrinklab.bench.planning.words import folder_flags
 from shrinklab.bench.store.catalogue import entries
 from shrinklab.bench.store.store import Store
 from shrinklab.reports.model.text import counted
+lazy from shrinklab.bench import workflow
 
 
 def list_plans(options: Namespace) -> int:
     store, flags = Store(options.out, say), folder_flags(out=options.out)
     found = entries(store, options.name)
     if not found:  # a plan's id, or else an error that says what is wrong
-        from shrinklab.bench import workflow
-
         found = entries(store, workflow.find(store, options.name).plan.name)
     lines = []
     for name, plans in groupby(found, lambda entry: entry.name):

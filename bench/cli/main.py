@@ -1,7 +1,5 @@
 """The command line. Each command has a module beside this one, which is imported only when it is called."""
 
-from __future__ import annotations
-
 import argparse
 import importlib
 import os
@@ -9,10 +7,12 @@ import shlex
 import sys
 from collections.abc import Sequence
 from typing import Any, NoReturn
+lazy from importlib.metadata import version
 
 from shrinklab.bench.common.errors import InputError, RunError, unknown
 from shrinklab.bench.execution.command import own_the_process
 from shrinklab.bench.execution.interrupts import INTERRUPTED, exit_on_interrupt
+lazy from shrinklab.bench.planning.words import amended
 
 
 def _names(text: str) -> tuple[str, ...]:
@@ -167,8 +167,6 @@ def _parse(arguments: Sequence[str]) -> tuple[str, argparse.Namespace]:
         print(_EPILOG.format(lines))
         raise SystemExit(0)
     if arguments[0] == "--version":
-        from importlib.metadata import version
-
         print(f"shrinklab {version('shrinklab')}")
         raise SystemExit(0)
     command = arguments[0]
@@ -204,8 +202,6 @@ def execute(arguments: Sequence[str]) -> int:
             where = f": {error.filename}" if error.filename else ""
             message = f"{error.strerror}{where}. Stored results are safe; once that is mended, repeat the command."
         if isinstance(error, InputError) and error.advised and arguments[0] in ("run", "solve"):
-            from shrinklab.bench.planning.words import amended
-
             message += f"\nCheck that these keys say what you mean, and run:\n  {amended(arguments, error.advised)}"
         print(f"shrinklab: {message}", file=sys.stderr)
         return 2 if isinstance(error, InputError) else 1

@@ -8,19 +8,17 @@ from shrinklab.bench.common.errors import InputError
 from shrinklab.bench.planning.plan import Plan
 from shrinklab.bench.store.store import Store
 from shrinklab.reports.model.results import Layout
+lazy from shrinklab.bench import workflow
+lazy from shrinklab.bench.planning.sweep import with_layout
 
 from .flags import layout_of
 from .listing import list_plans
+lazy from .outcome import print_report
 
 
 def main(options: Namespace) -> int:
     if options.list:
         return list_plans(options)
-
-    from shrinklab.bench import workflow  # a list is not worth these imports
-    from shrinklab.bench.planning.sweep import with_layout
-
-    from .outcome import print_report
 
     store = Store(options.out, say)
     stored = workflow.find(store, options.name)

@@ -7,6 +7,7 @@ from shrinklab.bench.planning.library import Library
 from shrinklab.bench.planning.sweep import plan_sweep, with_layout
 
 from .flags import layout_of
+lazy from .outcome import run_and_print
 
 
 def main(options: Namespace) -> int:
@@ -14,7 +15,5 @@ def main(options: Namespace) -> int:
     plan = with_layout(plan, layout_of(options))
     for note in plan.notes:
         say(note)
-
-    from .outcome import run_and_print  # only a valid plan is worth the imports
 
     return run_and_print(plan, resources, options)

@@ -1,11 +1,11 @@
 """Progress and messages: on stderr, or in a notebook's cell."""
 
-from __future__ import annotations
-
 import html
 import sys
 import time
 from typing import Protocol, Self
+
+lazy from rich import console, progress
 
 
 def in_notebook() -> bool:
@@ -39,8 +39,6 @@ class _Log:
 
 class _TerminalBar:
     def __init__(self, what: str, total: int) -> None:
-        from rich import console, progress
-
         columns = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn()
         self._bar = progress.Progress(
             "{task.description}", *columns, console=console.Console(stderr=True), transient=True

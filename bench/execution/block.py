@@ -1,7 +1,5 @@
 """A block of replications, as a worker receives and runs it."""
 
-from __future__ import annotations
-
 import pickle
 import time
 from collections import defaultdict

@@ -1,7 +1,5 @@
 """A child process, which can crash or be stopped at no cost to its parent."""
 
-from __future__ import annotations
-
 import contextlib
 import multiprocessing
 import os
@@ -9,6 +7,9 @@ import signal
 import warnings
 from collections.abc import Callable
 from multiprocessing.connection import Connection
+
+lazy import psutil
+lazy from joblib.externals.loky.backend import context
 
 from .processes import follow_parent, sequential_joblib
 
@@ -20,8 +21,6 @@ class Child:
     """Runs `work(pipe)`, where `pipe` is the other end of this one's. It ends with its parent at the latest."""
 
     def __init__(self, work: Callable[[Connection], None]) -> None:
-        from joblib.externals.loky.backend import context
-
         multiprocessing.current_process().daemon = False  # Dask's workers are daemons, which may have no children
         self.pipe, childs_end = multiprocessing.Pipe()
         with warnings.catch_warnings(action="ignore"):  # about forking: our other threads hold no locks
@@ -40,8 +39,6 @@ class Child:
         return f"was killed by {signal.Signals(-code).name}" if code < 0 else f"exited with status {code}"
 
     def stop(self) -> None:
-        import psutil
-
         if self.is_alive:
             with contextlib.suppress(psutil.NoSuchProcess):
                 child = psutil.Process(self._process.pid)

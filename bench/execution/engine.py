@@ -1,7 +1,5 @@
 """Computes what the store lacks: hands blocks to workers, stores each as it returns, and survives their loss."""
 
-from __future__ import annotations
-
 import uuid
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence

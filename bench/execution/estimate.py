@@ -1,7 +1,5 @@
 """How long work would take, by a trial that is not stored and that has a time limit."""
 
-from __future__ import annotations
-
 import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
@@ -9,6 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+lazy from joblib import cpu_count
 
 from shrinklab.bench.planning.building import Resources
 from shrinklab.bench.planning.plan import Setting
@@ -71,7 +70,6 @@ def stretches(work: Work) -> Iterator[Stretch]:
 
 def estimate(works: Sequence[Work], resources: Resources, pool: Pool) -> Duration:
     """The time that the pool would take to compute what these settings lack."""
-    from joblib import cpu_count
 
     def trial(tasks: Sequence[Task], seconds: float) -> tuple[list[Cost], float]:
         [(_, timed)] = pool.each(partial(time_tasks, budget=seconds, limit=REPLICATION_SECONDS), [tasks])

@@ -1,7 +1,5 @@
 """Running a block in a child process, so that a fit that hangs or crashes can be named, and costs only itself."""
 
-from __future__ import annotations
-
 import contextlib
 import math
 import time

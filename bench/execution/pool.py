@@ -1,7 +1,5 @@
 """Workers: joblib's processes on this machine, or a Dask cluster's."""
 
-from __future__ import annotations
-
 import math
 import os
 import threading
@@ -12,7 +10,10 @@ from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ThreadPo
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self
+
+lazy from joblib import cpu_count
+lazy from joblib.externals.loky import ProcessPoolExecutor
 
 from shrinklab.bench.common.console import say
 from shrinklab.bench.common.errors import InputError, RunError
@@ -23,8 +24,6 @@ from shrinklab.bench.planning.plan import Setting
 
 from .processes import ONE_THREAD, sequential_joblib, shielded, start_worker, use_one_thread
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 FRUITLESS_RESTARTS = 8
 DYING = "Workers keep dying before they can fit anything. Is the machine out of memory? Try --jobs 1."
 _FEW_FITS, _FEW_VALUES = 1000, 5000
@@ -46,8 +45,6 @@ class RunOptions:
             raise InputError(
                 f"--jobs {self.jobs} is not valid: it should be at least 1 and at most 4096, or -1 for all cores."
             )
-        from joblib import cpu_count
-
         wanted = cpu_count() if self.jobs in (None, -1) else self.jobs
         room = max(machine_memory() // max((fit_memory(*setting.shape) for setting in settings), default=1), 1)
         if room < wanted:
@@ -80,9 +77,7 @@ class Pool:
     def workers(self) -> int:
         return self._workers
 
-    def submit(self, work: Callable[[], Result]) -> Future[Result]:
-        from joblib.externals.loky import ProcessPoolExecutor
-
+    def submit[Result](self, work: Callable[[], Result]) -> Future[Result]:
         while True:
             if self._executor is None:
                 warnings.filterwarnings("ignore", "A worker stopped while some jobs")  # it is replaced, to free memory
@@ -95,7 +90,9 @@ class Pool:
             except BrokenExecutor:
                 self.close()
 
-    def each(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[tuple[Item, Result]]:
+    def each[Item, Result](
+        self, function: Callable[[Item], Result], items: Iterable[Item]
+    ) -> Iterator[tuple[Item, Result]]:
         """Each item with `function(item)`, as the workers finish them."""
         futures = {self.submit(partial(function, item)): (item, 0) for item in items}
         while futures:
@@ -136,7 +133,7 @@ class GrowingPool(Pool):
     def workers(self) -> int:
         return self._workers if self._has_grown else 1
 
-    def submit(self, work: Callable[[], Result]) -> Future[Result]:
+    def submit[Result](self, work: Callable[[], Result]) -> Future[Result]:
         if self._has_grown:
             return super().submit(work)
         future = self._first.submit(work)
@@ -146,7 +143,9 @@ class GrowingPool(Pool):
     def _answered(self, _: Future) -> None:
         self._grows_at = min(self._grows_at, time.monotonic() + _SECONDS_ALONE)
 
-    def each(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[tuple[Item, Result]]:
+    def each[Item, Result](
+        self, function: Callable[[Item], Result], items: Iterable[Item]
+    ) -> Iterator[tuple[Item, Result]]:
         """These are all handed out at once, so it grows first."""
         self._grows_at = -math.inf
         return super().each(function, items)
@@ -183,10 +182,10 @@ class Cluster(Pool):
     def workers(self) -> int:
         return min(max(self._client.scheduler_info().get("n_workers", 0), 1), self._CALLS // 2)
 
-    def submit(self, work: Callable[[], Result]) -> Future[Result]:
+    def submit[Result](self, work: Callable[[], Result]) -> Future[Result]:
         return self._executor.submit(self._call, work)
 
-    def _call(self, work: Callable[[], Result]) -> Result:
+    def _call[Result](self, work: Callable[[], Result]) -> Result:
         from distributed import KilledWorker
 
         try:
@@ -207,7 +206,7 @@ _one_at_a_time = threading.Lock()
 _prepared = threading.Event()
 
 
-def _remotely(code: dict[str, str], work: Callable[[], Result]) -> Result:
+def _remotely[Result](code: dict[str, str], work: Callable[[], Result]) -> Result:
     """Blocks share a process's plug-ins and global generators, so a worker's threads take turns."""
     with _one_at_a_time:
         if not _prepared.is_set():
@@ -216,7 +215,7 @@ def _remotely(code: dict[str, str], work: Callable[[], Result]) -> Result:
         return _with_code(code, work)
 
 
-def _with_code(code: dict[str, str], work: Callable[[], Result]) -> Result:
+def _with_code[Result](code: dict[str, str], work: Callable[[], Result]) -> Result:
     """Results are stored under the code that planned them, so no other may compute them."""
     if code != computing_code():
         raise RunError(

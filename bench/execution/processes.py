@@ -9,6 +9,11 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
+lazy from multiprocessing import resource_tracker
+
+lazy import psutil
+lazy from joblib import parallel_config
+lazy from threadpoolctl import threadpool_limits
 
 ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "BLIS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
@@ -22,8 +27,6 @@ def follow_parent(parent: int) -> None:
     """End this process when its parent ends, however that happens."""
     if sys.platform == "linux":  # the kernel can do it even while a fit holds the interpreter's lock
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
-
-    import psutil
 
     def watch() -> None:
         with contextlib.suppress(psutil.NoSuchProcess):
@@ -41,8 +44,6 @@ def shielded() -> Iterator[None]:
     if sys.platform == "win32":  # it has no signal masks
         yield
         return
-    from multiprocessing import resource_tracker
-
     resource_tracker.ensure_running()  # starting it would lift the block
     before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:
@@ -67,15 +68,12 @@ def start_worker(parent: int, is_brief: bool = False) -> None:
 
 def sequential_joblib() -> contextlib.AbstractContextManager[object]:
     """Every core has a worker already. On a cluster, joblib would hand its work to workers that wait for this one."""
-    from joblib import parallel_config
-
     return parallel_config(backend="sequential")
 
 
 def use_one_thread() -> None:
     """For a process that was not started with ONE_THREAD."""
     import scipy.linalg  # noqa: F401  (it brings a second BLAS, which must be loaded to be limited)
-    from threadpoolctl import threadpool_limits
 
     os.environ.update(ONE_THREAD)
     threadpool_limits(1)

@@ -1,7 +1,5 @@
 """Timing a few replications of each task, in a child process that can be stopped wherever it is."""
 
-from __future__ import annotations
-
 import contextlib
 import sys
 import time

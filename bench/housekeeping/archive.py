@@ -4,8 +4,6 @@ A member's name is only ever looked up, and never made into a path. No member is
 the file.
 """
 
-from __future__ import annotations
-
 import filecmp
 import json
 import os
@@ -62,7 +60,7 @@ class Archive:
     def __init__(self, path: Path) -> None:
         try:
             self._zip = zipfile.ZipFile(path)
-        except (zipfile.BadZipFile, NotImplementedError):
+        except zipfile.BadZipFile, NotImplementedError:
             raise ValueError("it is not a file that `shrinklab export` wrote, or it was cut short") from None
         try:
             self._sums = self._contents(path.stat().st_size)
@@ -86,7 +84,7 @@ class Archive:
             check_format(contents["format"])
             sums = dict(contents["files"])
             listed = [_CONTENTS, *(_STORE + name for name in sums)]
-        except (json.JSONDecodeError, LookupError, TypeError, RecursionError):
+        except json.JSONDecodeError, LookupError, TypeError, RecursionError:
             raise ValueError(f"its {_CONTENTS} is damaged") from None
         if odd := set(listed) ^ set(self._zip.namelist()):
             raise ValueError(f"its member {min(odd)} is missing, or does not belong")
@@ -95,7 +93,7 @@ class Archive:
     def _read(self, member: str) -> bytes:
         try:
             return self._zip.read(member)
-        except (zipfile.BadZipFile, EOFError, RuntimeError, OSError):  # RuntimeError: encrypted
+        except zipfile.BadZipFile, EOFError, RuntimeError, OSError:  # RuntimeError: encrypted
             raise ValueError(f"its member {member} is damaged") from None
 
     def files(self, folder: str, deep: bool = False) -> list[str]:

@@ -1,7 +1,5 @@
 """Removing a name. Whatever another name may need, and whatever is the user's own, stays."""
 
-from __future__ import annotations
-
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from pathlib import Path

@@ -1,7 +1,5 @@
 """One study, with all its results, as a file."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass

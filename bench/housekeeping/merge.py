@@ -1,7 +1,5 @@
 """Adding other stores' studies to this one. All is checked before anything is written, and nothing is replaced."""
 
-from __future__ import annotations
-
 import json
 import time
 from collections.abc import Iterator, Sequence

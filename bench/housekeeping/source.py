@@ -1,7 +1,5 @@
 """Reading the studies of an exported file or of an output folder, taking nothing on trust."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterator
@@ -90,7 +88,7 @@ class Source:
                 name, ids, about = history["name"], history["plans"], history.get("about", {})
                 dates = {plan_id: float(about.get(plan_id, {}).get("date", 0)) for plan_id in ids}
                 is_sound = all(re.fullmatch(r"[0-9a-f]{12}", one) and 0 <= dates[one] < _LAST_DATE for one in ids)
-            except (ValueError, LookupError, TypeError, AttributeError, RecursionError, OverflowError):
+            except ValueError, LookupError, TypeError, AttributeError, RecursionError, OverflowError:
                 is_sound = False
             if not is_sound:
                 self._files.damaged(file)
@@ -146,7 +144,7 @@ class Source:
         for name, content in self._sound(f"documents/{key}"):
             try:
                 json.loads(content)
-            except (ValueError, RecursionError):
+            except ValueError, RecursionError:
                 raise ValueError(f"its file {name} is not JSON") from None
             return content
         return None

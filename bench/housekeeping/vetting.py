@@ -20,7 +20,7 @@ def vetted(content: bytes) -> Records:
         _check_columns(file.schema_arrow)
         _check_size(file, content)
         records = decoded(content)
-    except (pa.ArrowException, OSError):
+    except pa.ArrowException, OSError:
         raise ValueError("it cannot be read as Parquet") from None
     reps = records["rep"]
     if reps.dtype != np.int64 or (np.diff(reps) <= 0).any() or not ((reps >= 0) & (reps < MAX_REPS)).all():

@@ -1,24 +1,25 @@
 """Turning a part's target and values into the object that does the work."""
 
-from __future__ import annotations
-
 import inspect
 import uuid
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy from hydra.utils import instantiate
+lazy from sklearn.base import BaseEstimator
+lazy from sklearn.utils import get_tags
 
 from shrinklab.estimators.core.fit_function import FitFunction, is_fit_function
 from shrinklab.estimators.core.method import Method
+from shrinklab.estimators.core.options import parameters_of
 from shrinklab.simulations.design import Design
 from shrinklab.simulations.designs.function.design import FunctionDesign
 
 from .plan import Keys
 from .plugins import Packages, Sources, locate
 from .r_scripts import build_r_method, is_r
-
-if TYPE_CHECKING:
-    from .questions import Search
+lazy from .questions import Search
 
 
 @dataclass
@@ -54,7 +55,7 @@ def build_estimator(target: str, values: Keys) -> Any:
         return Method.of(code, **values)
     if is_fit_function(code):
         return FitFunction(code, {key: _instantiated(value) for key, value in values.items()})
-    parameters = inspect.signature(code).parameters
+    parameters = parameters_of(code)
     takes_any = any(parameter.kind == parameter.VAR_KEYWORD for parameter in parameters.values())
     given = {key: _instantiated(value) for key, value in values.items()}
     positional = given.pop("_args_", ())
@@ -78,7 +79,7 @@ def nested_defaults(value: object) -> Keys:
         return {}
     code = locate(str(value["_target_"]))
     try:
-        return {name: parameter.default for name, parameter in inspect.signature(code).parameters.items()}
+        return {name: parameter.default for name, parameter in parameters_of(code).items()}
     except ValueError:  # a type written in C, such as dict
         return {}
 
@@ -89,8 +90,6 @@ def _instantiated(value: object) -> Any:
         return [_instantiated(inner) for inner in value]
     if not isinstance(value, dict):
         return value
-    from hydra.utils import instantiate
-
     return instantiate(_numbered(value), _convert_="all")
 
 
@@ -105,9 +104,6 @@ def task_of(built: object) -> str:
     """`any` for a model that does not say: it is then given whatever the design draws."""
     if isinstance(built, Method | FitFunction):
         return built.task
-    from sklearn.base import BaseEstimator
-    from sklearn.utils import get_tags
-
     declared = get_tags(built).estimator_type if isinstance(built, BaseEstimator) else None
     kind = declared or getattr(built, "_estimator_type", None)
     if kind == "classifier" or hasattr(built, "predict_proba"):

@@ -10,7 +10,7 @@ import pkgutil
 import random
 import sys
 from collections.abc import Iterable, Iterator
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, FunctionType, LazyImportType, ModuleType
 from typing import Any
 
 import cloudpickle
@@ -20,7 +20,7 @@ _SIMPLE = (type(None), bool, int, float, complex, str, bytes, type(...))
 _CODE = ("co_code", "co_consts", "co_names", "co_varnames", "co_argcount", "co_kwonlyargcount", "co_exceptiontable")
 _INCIDENTAL = (
     *("__dict__", "__weakref__", "__doc__", "__module__", "__slotnames__", "__firstlineno__", "__annotations__"),
-    "_abc_impl",
+    *("__annotate_func__", "__annotations_cache__", "_abc_impl"),
 )
 _GENERATORS = (np.random.Generator, np.random.RandomState, random.Random)
 _GLOBAL_GENERATORS = {"numpy.random:normal": np.random.normal.__self__, "random:seed": random.seed.__self__}  # type: ignore[attr-defined]
@@ -68,6 +68,13 @@ def nested_code(code: CodeType) -> Iterator[CodeType]:
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield from nested_code(constant)
+
+
+def _global(function: FunctionType, name: str) -> object:
+    """A lazy import is carried out, as the function's first call would, so that it can be sent to the workers."""
+    if isinstance(function.__globals__[name], LazyImportType):
+        function.__globals__[name] = function.__globals__[name].resolve()
+    return function.__globals__[name]
 
 
 def _numba_parts(compiled: Any) -> tuple[object, ...]:
@@ -149,7 +156,7 @@ class Content:
         names = {op.argval for op in steps if op.opname in ("LOAD_GLOBAL", "LOAD_NAME")}
         if names & {"globals", "eval", "exec"} - function.__globals__.keys():
             raise ValueError("it uses globals(), eval or exec, so what it reads cannot be known. Name each value.")
-        read = {name: function.__globals__[name] for name in sorted(names) if name in function.__globals__}
+        read = {name: _global(function, name) for name in sorted(names) if name in function.__globals__}
         cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
         read |= {name: cell.cell_contents for name, cell in cells}
         for name, value in read.items():

@@ -1,7 +1,5 @@
 """Crossing a study's designs with its methods, and leaving out the pairs that make no sense."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace

@@ -30,7 +30,7 @@ def with_flags(value: Any, usual: Any) -> Any:
         return {key: with_flags(inner, usual.get(key)) for key, inner in value.items()}
     if isinstance(value, list):
         usual = chain(usual if isinstance(usual, list | tuple) else (), repeat(None))
-        return list(map(with_flags, value, usual))
+        return list(map(with_flags, value, usual, strict=False))
     return FLAGS.get(value.lower(), value) if isinstance(value, str) and isinstance(usual, bool) else value
 
 

@@ -6,6 +6,9 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import cast
 
+lazy from omegaconf import OmegaConf
+lazy from omegaconf.errors import OmegaConfBaseException
+
 from shrinklab.bench.common.errors import InputError
 
 from .nesting import updated
@@ -53,9 +56,6 @@ def resolved_key(key: str, value: object, context: Keys) -> object:
     """The value of a dotted key, with its interpolations filled in."""
     if any("${" in name for name in variables(value)):  # we could not tell which value to keep secret
         raise InputError(f"{key}: write out the variable's name in ${{oc.env:…}}; it cannot come from another key.")
-    from omegaconf import OmegaConf
-    from omegaconf.errors import OmegaConfBaseException
-
     for name, resolver in _RESOLVERS.items():
         if not OmegaConf.has_resolver(name):
             OmegaConf.register_new_resolver(name, resolver)  # type: ignore[arg-type]

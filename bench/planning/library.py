@@ -1,7 +1,5 @@
 """The config files: the user's folder first, then ours."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from functools import reduce
 from pathlib import Path

@@ -4,6 +4,8 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+lazy import psutil
+
 from shrinklab.bench.common.errors import InputError
 
 MAX_CELLS = 1_000_000
@@ -16,8 +18,6 @@ def too_many_cells(count: int) -> InputError:
 
 @cache
 def machine_memory() -> int:
-    import psutil
-
     total = psutil.virtual_memory().total
     for limit in ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"):
         with suppress(OSError, ValueError):

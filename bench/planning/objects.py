@@ -10,6 +10,7 @@ import io
 import marshal
 import re
 import sys
+from annotationlib import Format, get_annotations
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
@@ -18,6 +19,9 @@ from typing import Any
 
 import cloudpickle
 import numpy as np
+lazy from sklearn.base import clone
+
+from shrinklab.estimators.core.options import evaluated
 
 from .content import Content, is_global_generator, is_imported, own_reduction
 from .plugins import OBJECT_PREFIX, Source, editable_places, hold
@@ -62,8 +66,6 @@ def target_of(thing: Any) -> str:
 
 def _unfitted(model: object) -> object:
     """What it was last fitted to decides nothing. A SciPy distribution among its parameters keeps NumPy's generator."""
-    from sklearn.base import clone
-
     copyreg.pickle(np.random.RandomState, lambda one: "itself" if is_global_generator(one) else one.__reduce__())
     try:
         return clone(model, safe=False)
@@ -72,12 +74,9 @@ def _unfitted(model: object) -> object:
 
 
 def _annotations(function: FunctionType) -> dict[str, object]:
-    """Those that are text need the notebook's globals. One that names something absent checks nothing."""
-    found = {}
-    for name, annotation in function.__annotations__.items():
-        with suppress(Exception):
-            found[name] = eval(annotation, function.__globals__) if isinstance(annotation, str) else annotation
-    return found
+    """They are evaluated here, since they need the notebook's globals."""
+    written = get_annotations(function, format=Format.FORWARDREF)
+    return {name: evaluated(annotation, function.__globals__) for name, annotation in written.items()}
 
 
 def _check_constants(name: str) -> None:
@@ -122,12 +121,22 @@ class _Pickler(cloudpickle.Pickler):
     def reducer_override(self, thing: Any) -> Any:
         if isinstance(thing, CodeType):
             return marshal.loads, (marshal.dumps(_moved(thing, self._path)),)
+        if isinstance(thing, FunctionType) and not is_imported(thing):
+            _settle_annotations(thing)
         reduced = own_reduction(thing) or super().reducer_override(thing)
         if isinstance(thing, type) and isinstance(reduced, tuple):
             # Under its own id the copy would, when loaded here, overwrite the methods of the notebook's class.
             make, arguments, *rest = reduced
             return make, tuple(one + self._path if _is_id(one) else one for one in arguments), *rest
         return reduced
+
+
+def _settle_annotations(function: FunctionType) -> None:
+    """cloudpickle evaluates them, which fails if one names something absent. Those become text."""
+    try:
+        get_annotations(function)
+    except NameError:
+        function.__annotations__ = get_annotations(function, format=Format.STRING)
 
 
 def _is_id(value: object) -> bool:

@@ -1,7 +1,5 @@
 """Hydra's override grammar, with log-spaced ranges added."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Iterable, Sequence
@@ -9,16 +7,16 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy from hydra.core.override_parser.overrides_parser import OverridesParser
+lazy from hydra.core.override_parser.types import ChoiceSweep, Glob, IntervalSweep, QuotedString, RangeSweep
+lazy from hydra.errors import HydraException
 
 from shrinklab.bench.common.errors import InputError, unknown
 
 from .library import CONFIG_GROUPS
 from .limits import MAX_CELLS, too_many_cells
-
-if TYPE_CHECKING:
-    from hydra.core.override_parser.overrides_parser import OverridesParser
-    from hydra.core.override_parser.types import Glob, RangeSweep
 
 
 @dataclass(frozen=True)
@@ -86,8 +84,6 @@ def parse_overrides(arguments: Iterable[str]) -> dict[str, Axis]:
 def _text(key: str, text: str) -> str:
     """Text is taken whole, but for Hydra's quotes and escapes. A study may be a path, whose backslashes stay."""
     if key != "study" and re.search(r"\\|^\s*['\"]", text):
-        from hydra.errors import HydraException
-
         with suppress(HydraException, RecursionError):
             override = _parser().parse_override(f"key={text}")
             if override.is_sweep_override() and text.lstrip()[0] in "'\"":
@@ -99,9 +95,6 @@ def _text(key: str, text: str) -> str:
 
 
 def parse_values(key: str, text: str) -> Axis:
-    from hydra.core.override_parser.types import ChoiceSweep, Glob, IntervalSweep, RangeSweep
-    from hydra.errors import HydraException
-
     if re.search(r"\$\{[^}]*\$\{", text) and text.startswith("${"):  # Hydra would cut it at the inner brace
         return Axis([text])
     call = re.match(r"\s*(\w+)\(.*\)\s*$", text)
@@ -147,8 +140,6 @@ def _words(text: str) -> Axis:
 
 
 def _unquoted(value: object, none_is_null: bool) -> object:
-    from hydra.core.override_parser.types import QuotedString
-
     if isinstance(value, list):
         return [_unquoted(item, none_is_null) for item in value]
     if isinstance(value, dict):
@@ -193,9 +184,6 @@ def _logrange(start: int | float, stop: int | float, count: int) -> list[Approxi
 
 @cache
 def _parser() -> OverridesParser:
-    from hydra.core.override_parser.overrides_parser import OverridesParser
-    from hydra.core.override_parser.types import ChoiceSweep
-
     def logrange(start, stop, count):  # type: ignore[no-untyped-def]  # Hydra would check annotations it cannot read
         if not (isinstance(count, int) and isinstance(start, int | float) and isinstance(stop, int | float)):
             raise ValueError("logrange(first,last,count) takes two numbers and a whole count")

@@ -1,7 +1,5 @@
 """A plan: every cell of a sweep, resolved and checked. It is stored, and is all that a report needs besides results."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 from collections.abc import Iterator, Mapping, Sequence

@@ -3,8 +3,6 @@
 So the code that runs is the code that was hashed, even if its file is edited meanwhile, and workers need no disk.
 """
 
-from __future__ import annotations
-
 import ast
 import contextlib
 import importlib
@@ -46,7 +44,8 @@ class _Importer(importlib.abc.MetaPathFinder, importlib.abc.SourceLoader):  # ty
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         if name not in self.sources:
             return None
-        return importlib.util.spec_from_file_location(name, self.sources[name].path, loader=self)
+        loader: Any = self  # the stubs ask for `load_module`, which Python no longer has
+        return importlib.util.spec_from_file_location(name, self.sources[name].path, loader=loader)
 
     def get_filename(self, name: str) -> str:
         return self.sources[name].path

@@ -1,7 +1,5 @@
 """From a study with an interval to the problems that `solve` is to solve, each of which can be planned at any point."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import product

@@ -1,7 +1,5 @@
 """An estimator file with `r: method.R`: finding the script, and what its results depend on."""
 
-from __future__ import annotations
-
 import codecs
 import os
 import warnings

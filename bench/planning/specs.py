@@ -1,7 +1,5 @@
 """An option's file, joined to the code it names: which keys it has, and the parts that their values make."""
 
-from __future__ import annotations
-
 import inspect
 import itertools
 import math
@@ -16,7 +14,7 @@ from shrinklab.bench.common.errors import InputError, unknown
 from shrinklab.bench.common.secrets import scrubbed
 from shrinklab.estimators.core.fit_function import fit_options, is_fit_function
 from shrinklab.estimators.core.method import method_options
-from shrinklab.estimators.core.options import REQUIRED, Option, options_of
+from shrinklab.estimators.core.options import REQUIRED, Option, options_of, parameters_of
 from shrinklab.simulations.design import Design
 
 from .building import build_estimator, nested_defaults
@@ -124,7 +122,7 @@ class PartSpec:
 
     def _schema(self) -> dict[str, Option]:
         if self.is_sklearn:
-            parameters = inspect.signature(self.code).parameters.values()
+            parameters = parameters_of(self.code).values()
             named = {p.name: Option(p.default) for p in parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)}
             free = any(p.kind == p.VAR_KEYWORD for p in parameters)
             extra = [key for layer in self._layers for key in layer if free or "__" in key or key == "_args_"]

@@ -1,7 +1,5 @@
 """A study file and the command line's overrides, as layers of keys and their values."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace

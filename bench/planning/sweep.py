@@ -1,7 +1,5 @@
 """From a study to a plan that is known to be valid."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -18,6 +16,7 @@ from .library import Library
 from .limits import check_memory
 from .plan import Keys, Plan, Precision, Setting, matches, shown
 from .study import PARTS, Study, last, read_study
+lazy from .mapping import as_typed, study_of
 
 FIRST_CHECKPOINT = 200
 """An SE from fewer replications is too unsteady to stop on."""
@@ -35,8 +34,6 @@ def read_given(
 ) -> tuple[Study, Sequence[str], str]:
     """The study, and what runs it again: a command's words, or for a mapping a call of this function."""
     if isinstance(given, Mapping):
-        from .mapping import as_typed, study_of
-
         return study_of(given, library), (), f"{function}({as_typed(given)})"
     return read_study(given, library), given, ""
 

@@ -4,6 +4,8 @@ import shlex
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
+lazy from hydra.core.override_parser.types import Quote, QuotedString
+
 from shrinklab.bench.common.errors import InputError
 
 from .overrides import parse_overrides
@@ -11,8 +13,6 @@ from .plan import Cell, Plan, Setting, matches, shown
 
 
 def word(key: str, value: object) -> str:
-    from hydra.core.override_parser.types import Quote, QuotedString
-
     text = shown(value)
     with suppress(InputError):
         if [shown(read) for read in parse_overrides([f"{key}={text}"])[key].values] == [text]:

@@ -105,7 +105,7 @@ class RMethod(FitFunction):
     """Making one starts nothing."""
 
     @classmethod
-    def of(cls, call: Call, task: Any) -> "RMethod":
+    def of(cls, call: Call, task: Any) -> RMethod:
         return cls(_fit, {"call": call}, task)
 
     @property

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 
+lazy from numba.core import event
+
 
 class Compiler:
     """Counts the times that numba has compiled or loaded a kernel, and tells `listener` when it is busy."""
@@ -30,8 +32,6 @@ class Compiler:
 
 @cache
 def compiler() -> Compiler:
-    from numba.core import event
-
     watched = Compiler()
 
     class Listener(event.Listener):

@@ -34,7 +34,7 @@ class Coefficients:
             f"coef_{name}": np.array(value, float).ravel() for name, value in vars(self).items() if value is not None
         }
 
-    def with_errors(self, se: Array, multiple: float = _WALD) -> "Coefficients":
+    def with_errors(self, se: Array, multiple: float = _WALD) -> Coefficients:
         return replace(self, model_se=se, low=self.estimate - multiple * se, high=self.estimate + multiple * se)
 
 
@@ -100,7 +100,7 @@ def _attribute(model: object, name: str, shape: tuple[int, ...]) -> Array | None
         return None
     try:
         values = np.asarray(given, float)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise ValueError(f"Its {name} should be an array of numbers, but is a {type(given).__name__}.") from None
     if values.shape not in (shape, (1, *shape)):
         raise ValueError(f"Its {name} has shape {values.shape}, but should have {shape}, without the intercept.")

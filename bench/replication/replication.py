@@ -1,12 +1,10 @@
 """One replication of one setting: a pure function of the seed, the design and its number."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from time import perf_counter
 from typing import Any
 
@@ -14,7 +12,6 @@ import numpy as np
 
 from shrinklab.bench.measures import BOOKKEEPING, BUILT_IN, THEORY, from_vector, is_offered
 from shrinklab.bench.planning.plan import Cell, Part
-from shrinklab.estimators.core.caching import cached_property
 from shrinklab.estimators.core.errors import FitError
 from shrinklab.estimators.core.method import Method
 from shrinklab.estimators.core.paths import ClassPath, Path

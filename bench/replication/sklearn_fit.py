@@ -1,7 +1,5 @@
 """A scikit-learn estimator, or a function of X and y, as a fit that a design can score: exactly, if it is linear."""
 
-from __future__ import annotations
-
 import contextlib
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,6 +8,7 @@ from typing import Any
 
 import numpy as np
 from numpy.random import Generator
+lazy from sklearn.base import clone
 
 from shrinklab.bench.r.method import RMethod
 from shrinklab.estimators.core.fit_function import FitFunction, Line
@@ -118,8 +117,6 @@ def _fit(
 
 
 def _seeded_copy(template: object, rng: Generator) -> Any:
-    from sklearn.base import clone
-
     model = clone(template, safe=False)
     if hasattr(model, "get_params"):
         unset = [key for key, value in model.get_params().items() if key.endswith("random_state") and value is None]

@@ -1,7 +1,5 @@
 """The stored plans, with their dates and sizes. A finished run notes these, so that a list need not work them out."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any

@@ -1,13 +1,10 @@
 """Reading the Parquet files of cells, in memory that their long vectors do not fill."""
 
-from __future__ import annotations
-
 import contextlib
 from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Generic, TypeVar
 
 import numpy as np
 
@@ -36,10 +33,7 @@ class _Part:
         return self.records.nbytes
 
 
-Held = TypeVar("Held", Records, _Part)
-
-
-class _Recent(Generic[Held]):
+class _Recent[Held: (Records, _Part)]:
     """What was last read of some files, up to a size. Two always stay, since a batch may straddle them."""
 
     def __init__(self, room: int) -> None:

@@ -1,7 +1,5 @@
 """What housekeeping needs of a stored plan. It is read from the JSON, which is much quicker than building the plan."""
 
-from __future__ import annotations
-
 import json
 import re
 import shlex
@@ -32,7 +30,7 @@ class Outline:
             outline = cls(stored["kind"], stored["plan"])
             if outline.kind in _COMMANDS and all(map(_KEY.fullmatch, [*outline.results, *outline.documents])):
                 return outline
-        except (LookupError, TypeError, AttributeError, RecursionError):
+        except LookupError, TypeError, AttributeError, RecursionError:
             raise ValueError("it is not a plan") from None
         raise ValueError("its kind or one of its keys is not shrinklab's")
 

@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import ClassVar, Generic, Protocol, TypeVar
+from typing import ClassVar, Protocol
 
 from pydantic import TypeAdapter
 
@@ -25,11 +25,8 @@ class Storable(Protocol):
     def name(self) -> str: ...
 
 
-PlanType = TypeVar("PlanType", bound=Storable)
-
-
 @dataclass(frozen=True)
-class Stored(Generic[PlanType]):
+class Stored[PlanType: Storable]:
     plan: PlanType
     id: str
     is_latest: bool = True
@@ -41,12 +38,14 @@ def _as_json(thing: object) -> object:
     return repr(thing)
 
 
-def save_plan(store: Store, plan: PlanType, replacing: str | None = None) -> Stored[PlanType]:
+def save_plan[PlanType: Storable](store: Store, plan: PlanType, replacing: str | None = None) -> Stored[PlanType]:
     content = json.dumps({"format": FORMAT, "kind": plan.kind, "plan": plan}, default=_as_json)
     return Stored(plan, store.save_plan(plan.name, content.encode(), replacing))
 
 
-def load_plan(store: Store, wanted: str | None, types: Iterable[type[PlanType]]) -> Stored[PlanType]:
+def load_plan[PlanType: Storable](
+    store: Store, wanted: str | None, types: Iterable[type[PlanType]]
+) -> Stored[PlanType]:
     """The latest plan of this name, the plan with this id, or with neither the latest of all."""
     names = store.names()
     if not names:

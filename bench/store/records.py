@@ -1,7 +1,5 @@
 """The replications of one cell, as columns."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any

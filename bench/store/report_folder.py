@@ -1,7 +1,5 @@
 """Putting a report in its folder. Only a file that we wrote, and that is still as we wrote it, is ever lost."""
 
-from __future__ import annotations
-
 import contextlib
 import hashlib
 import itertools

@@ -1,7 +1,5 @@
 """The record of an output folder: results by cell, and the plans that were run. docs/store.md gives the format."""
 
-from __future__ import annotations
-
 import contextlib
 import hashlib
 import json

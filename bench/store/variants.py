@@ -58,7 +58,7 @@ class Variants:
             return {str(name): dict(inputs) for name, inputs in json.loads(self._file(owner).read_bytes()).items()}
         except FileNotFoundError:
             return {}
-        except (ValueError, TypeError, AttributeError):  # damaged, so no stored result can be vouched for
+        except ValueError, TypeError, AttributeError:  # damaged, so no stored result can be vouched for
             return {uuid.uuid4().hex: {"file that the store records": UNSTEADY}}
 
     def applied(self, plan: Plan) -> Plan:

@@ -1,7 +1,5 @@
 """Long error vectors, which stay on the disk until some of them are needed."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 

@@ -11,19 +11,17 @@ from contextlib import closing, contextmanager
 from datetime import datetime
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 from urllib.parse import quote
 from urllib.request import url2pathname
 
 from filelock import FileLock
+lazy from mlflow.store.tracking.sqlalchemy_store import SqlAlchemyStore
+lazy from sqlalchemy import Engine, event
 
 from shrinklab.bench.common.errors import RunError
 
 from . import schema
 from .template import keep_template, read_template
-
-if TYPE_CHECKING:
-    from sqlalchemy import Engine
 
 ARTIFACTS = "mlflow-artifacts"
 _SIDE_FILES = ("-wal", "-shm", "-journal")
@@ -83,7 +81,7 @@ class Database:
                 return bool(has_runs) and connection.execute("PRAGMA quick_check(1)").fetchone() == ("ok",)
         except sqlite3.OperationalError:
             raise
-        except (sqlite3.DatabaseError, UnicodeDecodeError):
+        except sqlite3.DatabaseError, UnicodeDecodeError:
             return False
 
     def live_runs(self, experiment: str) -> dict[str, str]:
@@ -121,7 +119,7 @@ class Database:
                 return any(str(location).endswith(f"/{ARTIFACTS}/0") for (location,) in default)
         except sqlite3.OperationalError:
             raise
-        except (sqlite3.DatabaseError, UnicodeDecodeError):
+        except sqlite3.DatabaseError, UnicodeDecodeError:
             return any(self.bookkeeping.glob("*.json"))
 
     def _upgrade(self) -> None:
@@ -153,8 +151,6 @@ class Database:
 
     def _make_empty(self, draft: Path) -> None:
         """A database with no trace of this folder. `_relocate` gives its default experiment a place."""
-        from mlflow.store.tracking.sqlalchemy_store import SqlAlchemyStore
-
         SqlAlchemyStore(_uri(draft), self.artifacts.as_uri()).engine.dispose()
         with _connect(draft, "rw") as connection:
             with connection:
@@ -184,11 +180,8 @@ class Database:
 
 
 @cache
-def _engine(uri: str, artifact_root: str) -> "Engine":
+def _engine(uri: str, artifact_root: str) -> Engine:
     """The engine that all MLflow clients of `uri` share, spared a disk flush per commit, which WAL makes safe."""
-    from mlflow.store.tracking.sqlalchemy_store import SqlAlchemyStore
-    from sqlalchemy import event
-
     engine = SqlAlchemyStore(uri, artifact_root).engine
     event.listen(engine, "connect", lambda connection, _: connection.execute("PRAGMA synchronous = NORMAL"))
     return engine

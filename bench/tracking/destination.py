@@ -6,7 +6,10 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+
+lazy import requests
+lazy from mlflow import MlflowClient
+lazy from mlflow.store.entities import PagedList
 
 from shrinklab.bench.common.errors import RunError
 from shrinklab.bench.common.files import distinct_name, lookalikes, marked_name
@@ -16,11 +19,6 @@ from .database import Database
 from .reasons import causes, local_reason, remote_reason
 from .schema import require_current
 
-if TYPE_CHECKING:
-    from mlflow import MlflowClient
-    from mlflow.store.entities import PagedList
-
-Found = TypeVar("Found")
 _OFFLINE = {
     "MLFLOW_DISABLE_TELEMETRY": "true",
     "DO_NOT_TRACK": "true",
@@ -52,11 +50,9 @@ class Destination:
             os.environ.update({key: value for key, value in _IMPATIENT.items() if key not in os.environ})
 
     @contextmanager
-    def client(self, warn: Callable[[str], None]) -> Iterator["MlflowClient"]:
+    def client(self, warn: Callable[[str], None]) -> Iterator[MlflowClient]:
         if self.is_server:
             self._await_answer()
-        from mlflow import MlflowClient
-
         with _muted():
             if self.is_local:
                 self.database.prepare(warn)
@@ -84,17 +80,15 @@ class Destination:
 
     def _await_answer(self) -> None:
         """Find a dead or silent server before paying for MLflow's import. Any answer will do."""
-        import requests
-
         try:
             requests.head(f"{self.address}/health", timeout=_FIRST_ANSWER_SECONDS, allow_redirects=False)
         except requests.exceptions.SSLError:
             return  # MLflow has its own certificate settings.
-        except (requests.ConnectionError, requests.Timeout):
+        except requests.ConnectionError, requests.Timeout:
             raise RunError("the server does not answer") from None
 
 
-def every_page(search: Callable[[str | None], "PagedList[Found]"]) -> Iterator[Found]:
+def every_page[Found](search: Callable[[str | None], PagedList[Found]]) -> Iterator[Found]:
     """All the results of one of MLflow's searches. `search` takes a page token."""
     page = search(None)
     yield from page

@@ -1,7 +1,5 @@
 """Summaries as MLflow runs. MLflow is not even imported while there may be nothing to tell it."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial

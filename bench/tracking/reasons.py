@@ -7,6 +7,8 @@ import re
 from contextlib import suppress
 from urllib.parse import unquote
 
+lazy from mlflow.utils.credentials import read_mlflow_creds
+
 from shrinklab.bench.common.secrets import Mask
 
 _LONGEST = 400
@@ -52,8 +54,6 @@ def remote_reason(error: BaseException, uri: str) -> str:
 
 def _own_credentials(uri: str) -> list[str]:
     """Whatever MLflow may have sent to prove who we are, however short."""
-    from mlflow.utils.credentials import read_mlflow_creds
-
     logins = []
     with suppress(Exception):  # a damaged credentials file may be the very error
         saved = read_mlflow_creds()

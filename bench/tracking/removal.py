@@ -3,7 +3,9 @@
 from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+lazy from mlflow import MlflowClient
+lazy from mlflow.entities import ViewType
 
 from shrinklab.bench.common.console import say
 from shrinklab.bench.common.errors import RunError
@@ -12,9 +14,7 @@ from .destination import Destination, every_page
 from .records import IDENTITY_TAG
 from .stamp import Stamp
 from .text import experiment_name, shorten
-
-if TYPE_CHECKING:
-    from mlflow import MlflowClient
+lazy from .artifacts import CONFIG_FILE, REPORT_FILES
 
 
 def remove_runs(out: Path, name: str, cells: Collection[str], dry_run: bool) -> int:
@@ -33,9 +33,7 @@ def remove_runs(out: Path, name: str, cells: Collection[str], dry_run: bool) -> 
         raise RunError(f"MLflow at {destination.address} is left as it is: {destination.explain(error)}.") from None
 
 
-def _remove(client: "MlflowClient", destination: Destination, name: str, cells: Collection[str], dry_run: bool) -> int:
-    from mlflow.entities import ViewType
-
+def _remove(client: MlflowClient, destination: Destination, name: str, cells: Collection[str], dry_run: bool) -> int:
     experiment = client.get_experiment_by_name(name)
     if experiment is None or experiment.lifecycle_stage != "active":
         return 0
@@ -60,8 +58,6 @@ def _remove(client: "MlflowClient", destination: Destination, name: str, cells: 
 
 
 def _remove_artifacts(folder: Path) -> None:
-    from .artifacts import CONFIG_FILE, REPORT_FILES
-
     for file in (CONFIG_FILE, *REPORT_FILES):
         (folder / file).unlink(missing_ok=True)
     with suppress(OSError):  # it holds the user's own

@@ -3,29 +3,24 @@
 from functools import cache
 from pathlib import Path
 
+lazy from mlflow import __version__
+lazy from mlflow.store.db.utils import _all_tables_exist, _get_latest_schema_revision, _get_schema_version, _upgrade_db
+lazy from sqlalchemy import NullPool, create_engine, inspect
+
 from shrinklab.bench.common.errors import RunError
 
 
 @cache
 def current_revision() -> str:
-    from mlflow.store.db.utils import _get_latest_schema_revision
-
     return _get_latest_schema_revision()
 
 
 def upgrade(uri: str) -> None:
-    from mlflow.store.db.utils import _upgrade_db
-    from sqlalchemy import NullPool, create_engine
-
     _upgrade_db(create_engine(uri, poolclass=NullPool))
 
 
 def require_current(uri: str) -> None:
     """Raise unless MLflow can use the user's database as it is, or it is empty."""
-    from mlflow import __version__
-    from mlflow.store.db.utils import _all_tables_exist, _get_schema_version
-    from sqlalchemy import NullPool, create_engine, inspect
-
     engine = create_engine(uri, poolclass=NullPool)
     if engine.name == "sqlite" and "uri" not in engine.url.query and not Path(engine.url.database or "").exists():
         return

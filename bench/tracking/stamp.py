@@ -24,7 +24,7 @@ class Stamp:
             if fingerprint != self._fingerprint(state):
                 return False
             return file_version == self._file_version() or self._database.is_sound()
-        except (OSError, ValueError, TypeError, sqlite3.Error):
+        except OSError, ValueError, TypeError, sqlite3.Error:
             return False
 
     def write(self, state: str) -> None:

@@ -14,6 +14,7 @@ from .destination import Destination
 from .records import CellRecord, View
 from .stamp import Stamp
 from .text import experiment_name
+lazy from .mirror import Mirror
 
 _QUEUE_LENGTH = 2048
 _POLL_SECONDS = 0.1
@@ -111,8 +112,6 @@ class Tracker:
 
     def _sync(self) -> None:
         with self._destination.client(self._warn) as client:
-            from .mirror import Mirror
-
             self._pulse()
             self._stamp.void()
             mirror = Mirror(client, self._destination, self._name, self._warn, self._pulse)

@@ -5,7 +5,9 @@ import os
 import socket
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+lazy from mlflow import MlflowClient
+lazy from mlflow.entities import Experiment
 
 from shrinklab.bench.common.console import say
 from shrinklab.bench.common.errors import InputError, RunError, unknown
@@ -14,10 +16,6 @@ from .destination import Destination, every_page
 from .limits import RUNS_PER_REQUEST
 from .text import experiment_name
 from .view import VIEW_KEY, links, runs_in_view, saved_at
-
-if TYPE_CHECKING:
-    from mlflow import MlflowClient
-    from mlflow.entities import Experiment
 
 HOST = "127.0.0.1"
 DEFAULT_PORT = 5000
@@ -51,7 +49,7 @@ def serve(out: Path, name: str | None, port: int | None) -> int:
     return 130
 
 
-def _print_links(address: str, experiment: "Experiment", loaded: int) -> None:
+def _print_links(address: str, experiment: Experiment, loaded: int) -> None:
     table, charts = links(experiment.experiment_id, VIEW_KEY if saved_at(experiment.tags) else None)
     print(f"Runs:   {address}/{table}\nCharts: {address}/{charts}", flush=True)
     if (runs := runs_in_view(experiment.tags)) > loaded:
@@ -74,7 +72,7 @@ def _listen(port: int | None) -> socket.socket:
         raise InputError(f"Port {port} {reason}. Give another --port, or none to get a free one.") from None
 
 
-def _find(destination: Destination, name: str | None) -> "Experiment":
+def _find(destination: Destination, name: str | None) -> Experiment:
     try:
         with destination.client(say) as client:
             experiments = _experiments(client)
@@ -89,7 +87,7 @@ def _find(destination: Destination, name: str | None) -> "Experiment":
     return max(experiments.values(), key=lambda experiment: (saved_at(experiment.tags), experiment.creation_time))
 
 
-def _experiments(client: "MlflowClient") -> dict[str, "Experiment"]:
+def _experiments(client: MlflowClient) -> dict[str, Experiment]:
     """The live experiments by name, without MLflow's own default one unless we have filled it."""
     found = every_page(lambda token: client.search_experiments(page_token=token))
     return {each.name: each for each in found if each.experiment_id != "0" or saved_at(each.tags)}

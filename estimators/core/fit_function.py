@@ -9,7 +9,7 @@ import numpy as np
 
 from .arrays import Array
 from .method import Options, Task
-from .options import Option, options_of
+from .options import Option, options_of, parameters_of
 
 _FIELDS = ("coef", "intercept", "se", "low", "high", "predict")
 _FORMS = "p slopes, an intercept and p slopes, a mapping with `coef`, a function that predicts, or a fitted model"
@@ -19,7 +19,7 @@ def is_fit_function(code: object) -> bool:
     """Whether it is to be called with X and y, and not to make an estimator: it needs two such arguments."""
     if inspect.isclass(code) or hasattr(code, "traits") or not callable(code):
         return False
-    first = list(inspect.signature(code).parameters.values())[:2]
+    first = list(parameters_of(code).values())[:2]
     needed = [p.name for p in first if p.default is p.empty and p.kind in (p.POSITIONAL_ONLY, p.POSITIONAL_OR_KEYWORD)]
     return len(needed) == 2 and (needed[0].lower().startswith("x") or needed[1].lower().startswith("y"))
 
@@ -127,7 +127,7 @@ def _numbers(name: str, value: object, rows: int, p: int) -> Array:
     """As a matrix with a row for each linear score."""
     try:
         values = np.array(value, float)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise ValueError(f"It should return {_FORMS}, but its {name} is a {type(value).__name__}.") from None
     widths = (1,) if name == "intercept" else (p, p + 1)
     is_matrix = rows > 1 and name != "intercept"

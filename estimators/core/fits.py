@@ -1,7 +1,5 @@
 """Fitted models, in the original units. Leading axes of their arrays, if any, run along a path."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import ClassVar

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import Field
@@ -13,7 +13,6 @@ from .options import Option, options_of
 Task = Literal["regression", "classes", "any"]
 Taken = Literal["rng", "support"]
 Axis = Literal["lam", "size", "steps", "shrinkage", "none"]
-Function = TypeVar("Function", bound=Callable[..., object])
 Options = Mapping[str, Any]
 """A method's options by name."""
 Reach = Callable[[int, int, Options], object]
@@ -40,7 +39,7 @@ class Traits:
     selects: bool = True
 
 
-def method(
+def method[Function: Callable[..., object]](
     axis: Axis | Callable[[Options], Axis] = "lam",
     task: Task | Callable[[Options], Task] = "regression",
     reach: Reach | None = None,
@@ -123,7 +122,7 @@ class Method:
     fit_intercept: bool = True
 
     @classmethod
-    def of(cls, function: Callable[..., object], **given: Any) -> "Method":
+    def of(cls, function: Callable[..., object], **given: Any) -> Method:
         """The function with the options given, and its defaults for the rest."""
         options = _defaults(function) | given
         return cls(function, options, options.pop("standardize", True), options.pop("fit_intercept", True))

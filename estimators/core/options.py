@@ -3,9 +3,10 @@
 import difflib
 import inspect
 import re
+from annotationlib import Format, ForwardRef
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import Annotated, Any, get_args, get_origin
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
@@ -61,12 +62,38 @@ def _explain(error: ValidationError, value: object) -> str:
     return f"it should {', or '.join(dict.fromkeys(wanted))}." + (f" Did you mean '{nearest[0]}'?" if nearest else "")
 
 
+def parameters_of(code: Callable[..., object]) -> Mapping[str, inspect.Parameter]:
+    """Its parameters, even if their annotations name what only a type checker imports."""
+    return inspect.signature(code, annotation_format=Format.FORWARDREF).parameters
+
+
+def evaluated(annotation: Any, namespace: dict[str, Any]) -> Any:
+    """An annotation's value. One that is absent, or names something absent, checks nothing."""
+    if isinstance(annotation, str):
+        annotation = ForwardRef(annotation).evaluate(globals=namespace, format=Format.FORWARDREF)
+    return Any if annotation is inspect.Parameter.empty or _names_the_absent(annotation) else annotation
+
+
+def _names_the_absent(annotation: object) -> bool:
+    return isinstance(annotation, ForwardRef) or any(map(_names_the_absent, get_args(annotation)))
+
+
+def _namespace(code: Any) -> dict[str, Any]:
+    """The globals of the place where its parameters were written."""
+    code = inspect.unwrap(code)
+    if isinstance(code, partial):
+        return _namespace(code.func)
+    if not inspect.isroutine(code):
+        return _namespace(code.__init__ if inspect.isclass(code) else type(code).__call__)
+    return getattr(code, "__globals__", {})
+
+
 @cache
 def options_of(function: Callable[..., object], skip: int = 0) -> Mapping[str, Option]:
     """The options of a function or class: its named parameters after the first `skip`."""
-    parameters = list(inspect.signature(function, eval_str=True).parameters.values())[skip:]
+    parameters = list(parameters_of(function).values())[skip:]
     return {
-        p.name: Option(p.default, Any if p.annotation is p.empty else p.annotation)
+        p.name: Option(p.default, evaluated(p.annotation, _namespace(function)))
         for p in parameters
         if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)
     }

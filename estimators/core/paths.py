@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from shrinklab.estimators import kernels
 
 from .arrays import Array, Indices, Mask, read_only, sealed
-from .caching import cached_property
 from .errors import BadData
 from .fits import LinearFit, LogitFit, QuadraticFit, log_probabilities
 from .refinement import WELL_CONDITIONED, refined

@@ -18,6 +18,6 @@ class Penalty(NamedTuple):
     """t/(flat − knee)."""
 
     @classmethod
-    def folded(cls, t: float, knee: float, flat: float) -> "Penalty":
+    def folded(cls, t: float, knee: float, flat: float) -> Penalty:
         """A penalty that stops growing, as SCAD and MCP do."""
         return cls(t, 0.0, knee, flat, t / (flat - knee))

@@ -1,24 +1,17 @@
 """A training set, centred and scaled, with the quantities that methods share."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable
-from functools import lru_cache
-from typing import TYPE_CHECKING, Any, TypeVar
+from functools import cached_property, lru_cache
+from typing import Any
 
 import numpy as np
 
 from shrinklab.estimators import kernels
 
 from .arrays import Array, Indices, Mask, read_only, sealed
-from .caching import cached_property
 from .errors import BadData
 from .gram import ROUNDOFF, Gram
-
-if TYPE_CHECKING:
-    from .expansion import Expansion
-
-Result = TypeVar("Result")
+lazy from .expansion import Expansion
 
 _ROW_CACHE = 2**24  # numbers kept of a wide sample's Gram matrix
 _MOST_NOISE = 1e-10  # one coarsely stored column must not blunt the fit to all the others
@@ -143,7 +136,7 @@ class Sample:
         """The sum of the rows' weights, or n without them."""
         return self.n
 
-    def shared(self, compute: Callable[..., Result], *arguments: Hashable) -> Result:
+    def shared[Result](self, compute: Callable[..., Result], *arguments: Hashable) -> Result:
         """`compute(self, *arguments)`, done once for all the methods that ask."""
         if (compute, arguments) not in self._shared:
             self._shared[compute, arguments] = compute(self, *arguments)

@@ -1,7 +1,5 @@
 """The classical standard errors of least squares, and its t intervals."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 

@@ -1,15 +1,13 @@
 """One method on one data set: its path and its folds' losses, computed once for every criterion that asks."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeVar
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from .arrays import Array, Indices, Mask, read_only, sealed
-from .caching import cached_property
 from .ends import is_cut_short, is_near_end
 from .errors import BadData, FitError
 from .fits import Fit
@@ -26,8 +24,6 @@ _KEPT_FOLDS = 2 * 10**7  # folds are kept for the next method while they hold fe
 _END = 0.05  # the share of a grid that counts as its end
 _END_OF_SIZES = 0.25  # scores are ragged along sizes, so a path goes on from further back
 _EXTENSIONS = 6
-
-Result = TypeVar("Result")
 
 
 class Fold(NamedTuple):
@@ -79,7 +75,7 @@ class Problem:
         """The number of groups, where a row that stands alone is one."""
         return len(self.y) if self.group_codes is None else int(self.group_codes.max()) + 1
 
-    def shared(self, compute: Callable[[Problem, Sample], Result], sample: Sample) -> Result:
+    def shared[Result](self, compute: Callable[[Problem, Sample], Result], sample: Sample) -> Result:
         """`compute(self, sample)`, done once for all the methods and criteria that ask."""
         if (compute, sample) not in self._shared:
             self._shared[compute, sample] = compute(self, sample)

@@ -1,14 +1,12 @@
 """Rows that count for more or less than one."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .arrays import Array, Indices, Mask, read_only, sealed
-from .caching import cached_property
 from .errors import BadData
 from .sample import Sample, others
 
@@ -17,7 +15,7 @@ def checked_weights(sample_weight: ArrayLike, n: int) -> Array:
     """A weight for each of n rows. Raises BadData unless they are finite, none is negative, and one is positive."""
     try:
         weights = np.asarray(sample_weight, np.float64)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise BadData("sample_weight holds something other than numbers. Give one number for each row.") from None
     weights = np.full(n, weights) if weights.ndim == 0 else np.ascontiguousarray(weights)
     if weights.shape != (n,):

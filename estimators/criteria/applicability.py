@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from shrinklab.estimators.core.method import Axis, Function, Task
+from shrinklab.estimators.core.method import Axis, Task
 
 AXES_WITH_DF: tuple[Axis, ...] = ("lam", "size", "steps")
 
@@ -16,7 +16,7 @@ class Needs:
     axes: tuple[Axis, ...] = (*AXES_WITH_DF, "shrinkage")
     truth: bool = False
 
-    def __call__(self, criterion: Function) -> Function:
+    def __call__[Function: Callable[..., object]](self, criterion: Function) -> Function:
         criterion.needs = self  # type: ignore[attr-defined]
         return criterion
 

@@ -84,7 +84,7 @@ def _deactivate(fit: Factor, k: int, at: int, bound: Array, slope: Array, direct
 
 
 @kernel
-def homotopy(
+def homotopy_path(
     gram: Gram, grid: Array, weights: Array, ridge: float, drops: bool, refit: bool
 ) -> tuple[Array, Array, Array, Indices, float, bool]:
     """Solutions at the falling penalties `grid`. Without `drops` no variable leaves: least angle regression.

@@ -5,16 +5,13 @@ import functools
 import hashlib
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import numpy as np
 from numba import types
 from numba.core import caching
 from numba.extending import overload
-
-Function = TypeVar("Function", bound=Callable[..., object])
-Result = TypeVar("Result")
 
 # Sums may be regrouped, which lets loops vectorise; NaN and infinity keep their meaning.
 _OPTIONS: Any = {"nogil": True, "fastmath": {"reassoc", "contract"}, "error_model": "numpy"}
@@ -73,7 +70,7 @@ def _share_with_read_only(compiled: Any) -> None:
     compiled.compile = compile_once
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., object]](function: Function) -> Function:
     """Compile a function that Python calls."""
     compiled = _njit(no_cfunc_wrapper=True, **_OPTIONS)(function)
     with contextlib.suppress(RuntimeError):  # nowhere to write: compile in every process
@@ -83,27 +80,27 @@ def kernel(function: Function) -> Function:
     return compiled
 
 
-def routine(function: Function) -> Function:
+def routine[Function: Callable[..., object]](function: Function) -> Function:
     """Compile a function that only kernels call."""
     return _njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=True, **_OPTIONS)(function)
 
 
-def step(function: Function) -> Function:
+def step[Function: Callable[..., object]](function: Function) -> Function:
     """Compile a routine that allocates nothing, and so need not count references to its arrays."""
     return _njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=False, forceinline=True, **_OPTIONS)(function)
 
 
-def long_step(function: Function) -> Function:
+def long_step[Function: Callable[..., object]](function: Function) -> Function:
     """Compile a step that is too long to copy into each of its callers."""
     return _njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=False, forceinline=False, **_OPTIONS)(function)
 
 
-def strict_step(function: Function) -> Function:
+def strict_step[Function: Callable[..., object]](function: Function) -> Function:
     """Compile a step whose arithmetic is done in the order written."""
     return _njit(no_cpython_wrapper=True, _nrt=False)(function)
 
 
-def generic(function: Callable[..., Result]) -> "functools._SingleDispatchCallable[Result]":
+def generic[Result](function: Callable[..., Result]) -> functools._SingleDispatchCallable[Result]:
     """A long step with a version for each named tuple that its first argument may be. `register` adds one."""
     dispatcher = functools.singledispatch(function)
 

@@ -117,11 +117,11 @@ def _precision(
     variances = share * np.maximum(values, 0) + grid[:, None]
     if variances[-1, -1] > _WIDEST_RANGE * variances[-1, 0]:
         raise _shrinkage_too_small(sample, whose, label)
-    log_determinant = np.log(variances).sum(axis=1)
+    log_determinants = np.log(variances).sum(axis=1)
     if scatter is not None:
-        return Precision(vectors.T, 1 / variances, np.zeros(len(grid)), log_determinant)
-    log_determinant += (sample.p - len(values)) * np.log(grid)  # Woodbury's identity, on the rows' own eigenvectors
-    return Precision(vectors.T @ rows, -share / (variances * grid[:, None]), 1 / grid, log_determinant)
+        return Precision(vectors.T, 1 / variances, np.zeros(len(grid)), log_determinants)
+    log_determinants += (sample.p - len(values)) * np.log(grid)  # Woodbury's identity, on the rows' own eigenvectors
+    return Precision(vectors.T @ rows, -share / (variances * grid[:, None]), 1 / grid, log_determinants)
 
 
 def _in_span(rule: Callable[[Sample, Array], LogitFit | QuadraticFit], sample: Sample, grid: Array) -> ClassPath:

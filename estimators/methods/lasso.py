@@ -39,7 +39,7 @@ def _homotopy_path(
     mixes: Array | None = None,
 ) -> LinearPath:
     refit = mixes is not None
-    coef, refits, knots, events, worst, complete = kernels.homotopy(sample.gram, grid, weights, l2, drops, refit)
+    coef, refits, knots, events, worst, complete = kernels.homotopy_path(sample.gram, grid, weights, l2, drops, refit)
     if not complete:
         raise NotConverged(
             f"The path has too many variables or knots to follow to lam={grid[-1]:g}. Raise the penalty."

@@ -1,7 +1,5 @@
 """Logistic regression: −loglik + λ‖w‖², and the maximum-likelihood estimate where it exists."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 

@@ -1,7 +1,5 @@
 """A sample as the logistic solvers take it, and their parameters as fits."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache

@@ -1,7 +1,5 @@
 """What the report of a set of claims is made from."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import cycle
-from typing import TypeVar, get_args
+from typing import get_args
 
 from shrinklab.reports.model.colours import shade
 from shrinklab.reports.model.document import Axis, Dash, Figure, Floats, Points
@@ -13,8 +13,6 @@ from shrinklab.reports.model.text import PARTIAL_NOTE, marked_note, sentences
 MOST_PANELS = 9
 _MARKERS = "os^vDPX<>"
 _DASHES: tuple[Dash, ...] = get_args(Dash)
-
-_Item = TypeVar("_Item")
 
 
 @dataclass(frozen=True)
@@ -49,7 +47,7 @@ def line_styles(summary: Summary, rows: Rows, fields: Sequence[str]) -> dict[int
     return found
 
 
-def thin(items: Sequence[_Item], most: int) -> list[_Item]:
+def thin[Item](items: Sequence[Item], most: int) -> list[Item]:
     """At most `most` of the items, evenly spaced from the first to the last."""
     if len(items) <= most:
         return list(items)

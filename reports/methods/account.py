@@ -1,7 +1,5 @@
 """What is said of one option, and how several that differ in their keys are said at once."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field

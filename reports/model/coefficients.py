@@ -1,15 +1,11 @@
 """How one method did on one coefficient."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+
+lazy import numpy as np
 
 from .document import Estimate
-
-if TYPE_CHECKING:
-    import numpy as np
 
 COLUMNS = {
     "truth": "Truth",

@@ -4,8 +4,6 @@ Every string is plain text: the renderers escape it. A book's figures are stored
 field names, so renaming one needs a migration.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal

@@ -1,18 +1,15 @@
 """What a sweep's report is made from."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
+
+lazy import pandas as pd
 
 from .coefficients import Coefficient
 from .measure import Measure
 from .protocol import Protocol
 from .text import counted
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 GROUPS = ("design", "estimator", "criterion")
 """The columns that every summary starts with."""

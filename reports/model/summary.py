@@ -1,7 +1,5 @@
 """A sweep's cells as a reader meets them: named, grouped into settings and methods, and rounded."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence

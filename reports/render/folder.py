@@ -12,6 +12,8 @@ from .latex import table_latex
 from .markdown import document_markdown, table_markdown
 from .pages import pages
 from .spreadsheet import table_csv
+lazy from .paper import figure_pdf
+lazy from .svg import draw_figure
 
 
 def load_drawing() -> None:
@@ -27,9 +29,6 @@ def write_document(document: Document, folder: Path) -> None:
     files = {id(table): _table_files(table, stems[id(table)]) for table in tables}
     drawings = {}
     for figure in figures:
-        from .paper import figure_pdf  # matplotlib is slow to load
-        from .svg import draw_figure
-
         stem, drawings[id(figure)] = stems[id(figure)], draw_figure(figure)
         files[id(figure)] = [File(f"figures/{stem}.svg", drawings[id(figure)].svg.encode())]
         if figure.has_pdf and (pdf := figure_pdf(figure)):

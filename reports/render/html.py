@@ -1,12 +1,9 @@
 """A document's HTML pages. Each needs no other file, and reads without its script."""
 
-from __future__ import annotations
-
 import base64
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import jinja2
 
@@ -15,10 +12,7 @@ from shrinklab.reports.model.text import plain_lines, slug
 
 from . import table_parts
 from .pages import INDEX, WHOLE, Page
-
-if TYPE_CHECKING:
-    from .svg import Drawing, Tile
-
+lazy from .svg import Drawing, Tile
 
 _FORMATS = {
     "csv": ("CSV", "text/csv"),

@@ -1,21 +1,17 @@
 """CSV at full precision, in which no text can act as a formula."""
 
-from __future__ import annotations
-
 import csv
 import io
 import math
 import re
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+
+lazy import pandas as pd
 
 from shrinklab.reports.model.document import Badge, Cell, Estimate, Link, Table
 from shrinklab.reports.model.text import plain
 
 from . import table_parts
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.IGNORECASE)
 

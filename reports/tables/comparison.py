@@ -1,10 +1,9 @@
 """The table of paired differences, or ratios, against a reference method."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import replace
-from typing import TYPE_CHECKING
+
+lazy import pandas as pd
 
 from shrinklab.reports.model.document import Cell, Estimate, Table
 from shrinklab.reports.model.results import SweepResults
@@ -13,9 +12,6 @@ from shrinklab.reports.model.summary import Summary
 from shrinklab.reports.model.text import sentences
 
 from .summary import cell_table
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _OTHERS = {"won": "Draws won", "median_ratio": "Median ratio"}
 

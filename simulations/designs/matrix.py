@@ -9,6 +9,8 @@ from pydantic import Field
 
 from shrinklab.simulations.design import Array
 
+lazy from .tables.numbers import read_square
+
 _HELP = Field(description="the features' covariance: a list of rows, or a text or .npy file")
 Matrix = Annotated[list[list[float]] | str, _HELP]
 OptionalMatrix = Annotated[list[list[float]] | str | None, _HELP]
@@ -35,12 +37,10 @@ def covariance_matrix(given: list[list[float]] | str) -> Array:
 def _read(path: Path, stamp: object) -> Array:
     """Once for all the cells of a sweep; `stamp` changes with the file."""
     if path.suffix.lower() != ".npy":
-        from .tables.numbers import read_square  # pyarrow is too slow an import for `shrinklab list`
-
         return _checked(_square(read_square(path)))
     try:
         stored = np.load(path, allow_pickle=False)
-    except (OSError, EOFError, ValueError):
+    except OSError, EOFError, ValueError:
         raise ValueError("cannot be read as an array of numbers. Save it with numpy.save.") from None
     if not isinstance(stored, np.ndarray) or stored.ndim != 2 or stored.dtype.kind not in "biuf":
         raise ValueError("should hold one two-dimensional array of real numbers.")

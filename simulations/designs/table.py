@@ -1,12 +1,10 @@
 """A user's own table: split at random again and again, or with y simulated on its real X."""
 
-from __future__ import annotations
-
 import hashlib
 from collections.abc import Callable, Mapping
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from numpy.random import Generator
@@ -19,9 +17,8 @@ from shrinklab.simulations.scoring.regression import FixedRows
 from .signals import Beta, Noise
 from .tables.splits import Copies, Splitter
 from .tables.totals import Totals
-
-if TYPE_CHECKING:
-    from .tables.columns import Table
+lazy from .tables.columns import Table
+lazy from .tables.file import read_table
 
 Name = Annotated[str, BeforeValidator(lambda name: str(name) if isinstance(name, int | float) else name)]
 Names = Annotated[
@@ -138,8 +135,6 @@ class OwnTable(Noise):
 @lru_cache(maxsize=4)
 def _read(path: Path, target: str, stamp: object, **reading: Any) -> Table:
     """Once for all the cells of a sweep; `stamp` changes with the file."""
-    from .tables.file import read_table  # pyarrow is too slow an import for `shrinklab list`
-
     return read_table(path, target, **reading)
 
 

@@ -139,7 +139,7 @@ class ClassScorer(Scorer):
             bayes = float((1 - likeliest) @ weights) if bayes is None else bayes
             if error is None:  # only the excess is sampled, and no label is: far less noise than counting mistakes
                 error = bayes + (likeliest - truth[decisions(fit, X, scores), np.arange(len(X))]) @ weights
-            loss = (truth * log_losses(scores)).sum(axis=0) @ weights
+            loss = float((truth * log_losses(scores)).sum(axis=0) @ weights)
             out = out or probability_scores(fit, X, scores, truth, weights, self._truth.enumeration is None)
         out |= {"accuracy": 1 - error, "bayes_error": bayes, "excess_error": error - bayes}
         if fit.calibrated:

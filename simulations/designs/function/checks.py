@@ -1,7 +1,5 @@
 """Whether the data of a user's design have the truth that it states."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np

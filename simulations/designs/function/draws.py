@@ -1,7 +1,5 @@
 """One call of a user's design function, checked and put in one form."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 

@@ -1,7 +1,5 @@
 """The rows of many trial draws of a user's design."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """What changes between the draws of a user's design, and whether the rows of one draw depend on each other."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

@@ -18,6 +18,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet
+lazy import openpyxl
 
 from .cells import NUMBER, RawTable, Reading, check_matrix, check_size, fold, tidy
 from .problems import Problem, listed
@@ -163,8 +164,6 @@ def _excel(path: Path, reading: Reading) -> Grid:
 
 def _workbook(path: Path) -> Any:
     """A cell that is merged down several rows has its value in each."""
-    import openpyxl
-
     book = openpyxl.load_workbook(path, data_only=True)
     for sheet in book.worksheets:
         for span in [span for span in sheet.merged_cells.ranges if span.min_col == span.max_col]:
@@ -177,8 +176,6 @@ def _workbook(path: Path) -> Any:
 
 def _check_formulas(path: Path, values: Any) -> None:
     """A program that writes formulas does not work them out."""
-    import openpyxl
-
     with closing(openpyxl.load_workbook(path, read_only=True)) as book:
         formulas = [cell.coordinate for row in book[values.title].iter_rows() for cell in row if cell.data_type == "f"]
     if formulas and all(values[place].value is None for place in formulas):

@@ -29,7 +29,7 @@ class Column:
     values: np.ndarray
     levels: tuple[str, ...] | None = None
 
-    def on(self, rows: np.ndarray) -> "Column":
+    def on(self, rows: np.ndarray) -> Column:
         """The column on some rows, with only the levels that occur there."""
         if self.levels is None:
             return Column(self.name, self.values[rows])

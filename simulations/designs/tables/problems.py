@@ -3,10 +3,7 @@
 import re
 import shlex
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, TypeVar
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
+from typing import Any
 
 _PLAIN_WORD = re.compile(r"(?!(null|none|true|false|inf|nan)\Z)[a-z_]\w*", re.IGNORECASE | re.ASCII)
 
@@ -30,7 +27,7 @@ class TableError(ValueError):
         self.advised = {f"design.{key}": override(key, value) for key, value in keys.items()}
 
 
-def each(check: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+def each[Item, Result](check: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
     """The result for each item. The problems of all the items are raised together."""
     results, problems = [], []
     for item in items:

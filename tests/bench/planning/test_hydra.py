@@ -315,7 +315,7 @@ def test_generated_configs_give_what_hydra_composes(tmp_path, seed):
         try:
             with hydra.initialize_config_dir(str(tmp_path / "conf"), version_base=None):
                 theirs = OmegaConf.to_container(hydra.compose("primary", words), resolve=True, throw_on_missing=True)
-        except (HydraException, OmegaConfBaseException):
+        except HydraException, OmegaConfBaseException:
             continue
         try:
             planned = plan(*words)

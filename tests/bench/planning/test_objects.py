@@ -215,19 +215,21 @@ def test_a_distribution_among_an_estimators_parameters_is_seeded_by_the_replicat
     assert bench.load()["risk"].nunique() == 5
 
 
-def test_caches_and_lazy_annotations_reach_the_workers():
-    cell = """
-from __future__ import annotations
+@pytest.mark.parametrize("first_line", ["", "from __future__ import annotations"])
+def test_caches_lazy_imports_and_deferred_annotations_reach_the_workers(first_line):
+    cell = f"""{first_line}
+lazy from numpy import eye
 @functools.lru_cache
-def count(k): return k and 1 + count(k - 1)
+def count(k: NotImported): return k and 1 + count(k - 1)
 class Box:
+    content: NotImported
     @functools.cached_property
     def size(self): return count(3)
 box = Box()
-def f(Z: NotImported, y, k: int = 0): return np.eye(box.size)[k]
+def f(Z: NotImported, y, k: int = 0, unused: list[NotImported] | None = None): return eye(box.size)[k]
 """
     study = {"design.p": 3, "design.beta": [1], "estimator": typed(cell)["f"], "reps": 2}
-    assert bench.run(study, jobs=1)["risk"].tolist() == [0]
+    assert bench.run(study | {"estimator.unused": [[1]]}, jobs=1)["risk"].tolist() == [0]
     with pytest.raises(bench.InputError, match="valid integer"):
         planned(study | {"estimator.k": 0.5})
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from numpy.random import Generator
+lazy from contourpy import contour_generator
 
 from shrinklab.bench.books.shrinkage.routes.regression_data import with_solution
 from shrinklab.estimators.core.arrays import Array, Indices
@@ -92,8 +93,6 @@ def class_points(x: Array, y: Array, labels: Array | Indices) -> Iterator[Points
 
 def contours(f: Callable[[Array], Array], x: Array, y: Array, levels: Iterable[float]) -> Array:
     """Where f, a function of rows of points, takes these values on a grid: such rows, with NaN between branches."""
-    from contourpy import contour_generator
-
     values = f(np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2)).reshape(len(y), len(x))
     generator: Any = contour_generator(x, y, values)
     branches = [branch for level in levels for branch in generator.lines(level)]

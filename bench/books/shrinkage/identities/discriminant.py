@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import scipy
 from numpy.random import Generator
+lazy from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from shrinklab import estimators
 from shrinklab.bench.books.shrinkage.routes.class_data import SEPARABLE, GaussianClasses, cls, separable
@@ -108,8 +109,6 @@ def lda_finite_when_separable(rng: Generator, log: Recorder) -> None:
         "The slopes are taken with ridge terms of 1e-4, 1e-7, 1e-10 and 0.",
         "Where it stops: 20 samples with p = 50, and 20 with p = 2, Δ = 1 and the label as a third feature.",
     )
-    from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
-
     for X, y, _ in log.each(separable(rng)):
         covariance, means = pooled_covariance(X, y), GaussianClasses.estimated(X, y).means
         log.rule.true("The pooled covariance has full rank", dimension(covariance) == X.shape[1])

@@ -6,6 +6,10 @@ from typing import Any
 
 import numpy as np
 from numpy.random import Generator
+lazy from sklearn.exceptions import ConvergenceWarning
+lazy from sklearn.linear_model import Lasso, LassoCV, RidgeCV
+lazy from sklearn.pipeline import make_pipeline
+lazy from sklearn.preprocessing import StandardScaler
 
 from shrinklab import estimators
 from shrinklab.bench.books.shrinkage.routes.fitted import NAMES, fit, slopes, slopes_along
@@ -113,9 +117,6 @@ def lasso_at_most_n(rng: Generator, log: Recorder) -> None:
         "The counterexample has every column twice, and shares each coefficient at λmax/1000 between the copies.",
         "The elastic net has λ = λmax/100 and an L2 penalty of 5.",
     )
-    from sklearn.exceptions import ConvergenceWarning
-    from sklearn.linear_model import Lasso
-
     n = 20
     for X, y in log.each(linear(rng, n, np.full(100, 0.3), 0.0, 50, standardised=False)):
         top = lambda_max(X, y)
@@ -177,10 +178,6 @@ def lasso_map(rng: Generator, log: Recorder) -> None:
 
 def _chapter_pipeline(q: int) -> Any:
     """The chapter's scikit-learn pipelines, with the lasso run to convergence."""
-    from sklearn.linear_model import LassoCV, RidgeCV
-    from sklearn.pipeline import make_pipeline
-    from sklearn.preprocessing import StandardScaler
-
     last = RidgeCV(alphas=np.logspace(-3, 3, 50)) if q == 2 else LassoCV(cv=5, tol=1e-10)
     return make_pipeline(StandardScaler(), last)
 

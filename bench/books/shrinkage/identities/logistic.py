@@ -6,6 +6,8 @@ from functools import partial
 import numpy as np
 import scipy
 from numpy.random import Generator
+lazy from sklearn.exceptions import ConvergenceWarning
+lazy from sklearn.linear_model import LogisticRegression
 
 from shrinklab import estimators
 from shrinklab.bench.books.shrinkage.routes.class_data import CLS, SEPARABLE, GaussianClasses, cls, separable
@@ -137,9 +139,6 @@ def generative_logistic_form(rng: Generator, log: Recorder) -> None:
 
 
 def _default_software_warns(X: Array, y: Indices) -> bool:
-    from sklearn.exceptions import ConvergenceWarning
-    from sklearn.linear_model import LogisticRegression
-
     with warnings.catch_warnings(record=True, action="always") as caught:
         LogisticRegression(C=np.inf).fit(X, y)
     return any(issubclass(warning.category, ConvergenceWarning | RuntimeWarning) for warning in caught or ())

@@ -53,12 +53,12 @@ class GaussianClasses:
     covariances: Array
 
     @classmethod
-    def of(cls, priors: list[float], means: Array, scales: list[float], rho: float = 0.5) -> "GaussianClasses":
+    def of(cls, priors: list[float], means: Array, scales: list[float], rho: float = 0.5) -> GaussianClasses:
         """Classes whose covariances are multiples of AR(ρ)."""
         return cls(np.array(priors), means, np.multiply.outer(scales, ar(means.shape[1], rho)))
 
     @classmethod
-    def estimated(cls, X: Array, y: Indices) -> "GaussianClasses":
+    def estimated(cls, X: Array, y: Indices) -> GaussianClasses:
         """Class frequencies, means and covariances (divisor n_k − 1)."""
         groups = [X[y == label] for label in np.unique(y)]
         shares = np.array([len(rows) / len(y) for rows in groups])

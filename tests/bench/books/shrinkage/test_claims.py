@@ -64,6 +64,7 @@ def test_a_shipped_claim_is_complete_and_is_supported_at_its_own_replications(na
     assert {*fields, *(plot.along for plot in show.plots)} <= {
         *whole.plan.swept,
         *("design", "estimator", "criterion", "measure"),
+        *(["design.rho"] if claim.number == 38 else []),  # its cases' labels stand for that key
         *(["estimator.epsilon"] if claim.number == 39 else []),  # its methods' labels stand for that key
     }
     places = [tuple(str(setting.keys(cell).get(field)) for field in fields) for setting, cell in whole.plan.cells()]
