@@ -11,7 +11,7 @@ from manual import NOT_RUN, PAGES, blocks, not_run, tokens
 from support import ROOT, plan
 
 from shrinklab import bench
-from shrinklab.bench.benchmark.cases import WORK
+from shrinklab.bench.benchmark.work import WORK
 from shrinklab.bench.cli.main import COMMANDS
 
 TESTS = "".join(path.read_text("utf-8") for path in (ROOT / "tests").glob("test_docs*.py"))

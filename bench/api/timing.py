@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from shrinklab.bench.benchmark.cases import CASES, WORK
+from shrinklab.bench.benchmark.cases import CASES
 from shrinklab.bench.benchmark.fits import installed_libraries, time_case
+from shrinklab.bench.benchmark.work import WORK
 from shrinklab.bench.common.errors import unknown
 
 
@@ -25,8 +26,8 @@ def time_fits(work: Sequence[str] = (), *, python: Sequence[str] = (), seed: int
     Returns
     -------
     pandas.DataFrame
-        A row for each case: `work`, `n`, `p`, our `seconds`, the fastest `peer`, the `ratio` of its time to ours, and
-        the peers whose objective we are `worse_than`.
+        A row for each case: `work`, `n`, `p`, our `seconds`, the fastest `peer`, the `ratio` of its time to ours at
+        equal accuracy, and the peers whose objective we are `worse_than`.
 
     Examples
     --------
@@ -45,11 +46,11 @@ def time_fits(work: Sequence[str] = (), *, python: Sequence[str] = (), seed: int
         timings = [time_case(case, libraries, seed) for case in CASES if case.work in wanted]
     rows = (
         (
-            one.case.work,
+            one.case.title,
             one.case.n,
             one.case.p,
             one.seconds,
-            one.answers[0]["peer"] if one.answers else None,
+            one.as_accurate["peer"] if one.as_accurate else None,
             one.ratio,
             one.worse_than,
         )

@@ -1,18 +1,22 @@
-"""The problems that are timed, and how a peer's answer is compared with ours."""
+"""The problems that are timed."""
 
-from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from sklearn.datasets import load_digits
 
-from shrinklab import estimators
 from shrinklab.simulations.designs.mixtures import GaussianClasses
 from shrinklab.simulations.designs.regression import Collinear
 from shrinklab.simulations.designs.two_classes import LogisticModel
 
-Answer = Mapping[str, Any]
-"""What a peer returns: `coef` and `intercept`, with `lam` and `l2` in our form; or `rss` by size; or `labels`."""
+from .peers import pilot_weights
+from .work import WITH_SIZE, WORK, classifies
+
+
+def _standardised(X: Any) -> Any:
+    """So that every library solves the same problem."""
+    return (X - X.mean(axis=0)) / X.std(axis=0)
 
 
 @dataclass(frozen=True)
@@ -23,60 +27,76 @@ class Case:
     target: float
     rho: float = 0.5
     s: int = 5
+    classes: int = 2
+    """If the work classifies."""
+    strength: float | None = None
+    """Of its one penalty, from 0 to 1, or the smallness of its one size. None for a tuned fit."""
+    is_frame: bool = False
+
+    @property
+    def title(self) -> str:
+        given = "" if self.strength is None else " at one size" if self.work in WITH_SIZE else " at one λ"
+        classes = f", {self.classes} classes" if self.classes > 2 else ""
+        return self.work + given + classes + ", DataFrame" * self.is_frame
 
     @property
     def name(self) -> str:
-        return f"{self.work} {self.n}x{self.p} rho={self.rho:g} s={self.s}"
+        return f"{self.title} {self.n}x{self.p} rho={self.rho:g} s={self.s}"
 
     def data(self, seed: int) -> tuple[Any, Any]:
-        """The columns are standardised already, so that every library solves the same problem."""
         rng = np.random.default_rng([seed, self.n, self.p])
+        if self.classes > 2:
+            return self._many_classes(rng)
         shape: dict[str, Any] = {"n": self.n, "p": self.p, "rho": self.rho}
         pattern: dict[str, Any] = {"beta": "spaced", "s": min(self.s, self.p)}
         if self.work.startswith(("logistic", "firth")):
             design: Any = LogisticModel(**shape, **pattern, norm2=2.0)
-        elif self.work.startswith(("lda", "qda")):
+        elif classifies(self.work):
             design = GaussianClasses(**shape)
         else:
             design = Collinear(**shape, **pattern, sigma=None if self.s else 1.0, snr=3.0 if self.s else None)
         data = design.population(rng).draw(rng)
-        return (data.X - data.X.mean(axis=0)) / data.X.std(axis=0), data.y
+        return _standardised(data.X), data.y
+
+    def _many_classes(self, rng: np.random.Generator) -> tuple[Any, Any]:
+        """A multinomial logit in s of the columns. Every class has ten rows at least, and QDA's have equal shares."""
+        X = _standardised(Collinear(n=self.n, p=self.p, rho=self.rho, beta="spaced", s=1).population(rng).draw(rng).X)
+        true = X[:, rng.permutation(self.p)[: self.s]]
+        scores = true @ rng.normal(size=(true.shape[1], self.classes)) / np.sqrt(true.shape[1])
+        y = (scores + rng.gumbel(size=scores.shape)).argmax(axis=1)
+        dealt = self.n // 2 if self.work == "qda" else 10 * self.classes
+        y[:dealt] = np.arange(dealt) % self.classes
+        return X, y
+
+    def given(self, X: Any, y: Any) -> float | None:
+        """The one penalty or size. An L1 penalty is from 1% to 50% of that which empties the model."""
+        if self.strength is None:
+            return None
+        if self.work in WITH_SIZE:
+            return round(min(self.p, self.n // 3, 30) ** (1 - self.strength))
+        if self.work in ("ridge", "logistic"):
+            return 10 ** (3 * self.strength - 1)
+        targets = (y[:, None] == np.arange(self.classes)) if classifies(self.work) else 2 * y[:, None]
+        pulls = np.abs((targets - targets.mean(axis=0)).T @ X)
+        weights = pilot_weights(X, y) if self.work == "adaptive_lasso" else 1.0
+        return float((pulls / weights).max() * 0.01 ** (1 - 0.85 * self.strength))
 
 
-WORK: dict[str, tuple[str, dict[str, Any]]] = {
-    "lasso": ("Lasso", {}),
-    "best_subset": ("BestSubset", {"criterion": "bic"}),
-    "logistic_mle": ("Logistic", {"lam": 0}),
-    "mcp": ("MCP", {}),
-    "scad": ("SCAD", {}),
-    "logistic_lasso": ("LogisticLasso", {}),
-    "firth": ("Firth", {}),
-    "ols": ("OLS", {}),
-    "ridge": ("Ridge", {}),
-    "ridge_loo": ("Ridge", {"criterion": "loo"}),
-    "ridge_gcv": ("Ridge", {"criterion": "gcv"}),
-    "elastic_net": ("ElasticNet", {"l1_ratio": 0.5}),
-    "relaxed_lasso": ("RelaxedLasso", {}),
-    "adaptive_lasso": ("AdaptiveLasso", {}),
-    "lars": ("Lars", {}),
-    "forward": ("Stepwise", {}),
-    "forward_bic": ("Stepwise", {"criterion": "bic"}),
-    "backward_bic": ("Stepwise", {"criterion": "bic", "direction": "backward"}),
-    "swap_subset": ("SwapSubset", {}),
-    "stagewise": ("Stagewise", {"step": 0.1}),
-    "streamwise": ("Streamwise", {}),
-    "logistic": ("Logistic", {}),
-    "lda": ("LDA", {}),
-    "lda_tuned": ("LDA", {"shrinkage": "tuned"}),
-    "qda": ("QDA", {}),
-}
-"""Our class and its parameters. Unless the name says otherwise, tuning is by 10-fold cross-validation.
+class Digits(Case):
+    """scikit-learn's copy of Alpaydin and Kaynak's handwritten digits, less the pixels that are always blank."""
 
-The elastic net has the one mix that its peers are given.
-"""
+    @property
+    def title(self) -> str:
+        return f"{super().title}, the digits"
+
+    def data(self, seed: int) -> tuple[Any, Any]:
+        X, y = load_digits(return_X_y=True)
+        return _standardised(X[:, X.any(axis=0)]), y
+
 
 _TALL_ONLY = ("backward_bic", "lda", "qda")
 _SHAPES = (100, 10), (200, 50), (500, 100), (200, 1000), (5000, 200)
+_ONE_PENALTY = (2000, 300), (300, 5000)
 _OWN_CASES = ("lasso", "best_subset", "logistic_mle", "mcp", "scad", "logistic_lasso", "firth")
 _OTHERS = [work for work in WORK if work not in _OWN_CASES]
 
@@ -99,74 +119,9 @@ CASES = [
     *(Case(work, n, p, 5) for work in _OTHERS for n, p in ((100, 10), (200, 50))),
     *(Case(work, 5000, 200, 2) for work in _OTHERS),
     *(Case(work, 100, 1000, 2) for work in _OTHERS if work not in _TALL_ONLY),
+    *(Case(work, n, p, 2, strength=0.5) for work in ("lasso", "logistic") for n, p in _ONE_PENALTY),
+    *(Case("ridge", n, p, 1.2, strength=0.5) for n, p in _ONE_PENALTY),
+    *(Case("logistic", 3000, 60, 2, classes=10, strength=strength) for strength in (0.5, None)),
+    Digits("logistic", 1797, 61, 2, classes=10, strength=0.5),
+    *(Case(work, 100, 10, 3, strength=0.5, is_frame=True) for work in ("lasso", "ridge", "logistic")),
 ]
-
-
-def ours(work: str, **changes: Any) -> Any:
-    name, parameters = WORK[work]
-    return getattr(estimators, name)(**parameters | changes)
-
-
-def _rss(X: Any, y: Any, coef: Any, intercept: Any) -> float:
-    return float(np.sum((y - intercept - X @ coef) ** 2))
-
-
-def _log_loss(X: Any, y: Any, coef: Any, intercept: Any) -> float:
-    return float(np.logaddexp(0, (1 - 2 * y) * (intercept + X @ coef)).sum())
-
-
-def _log_information(X: Any, coef: Any, intercept: Any) -> float:
-    rows = np.column_stack([np.ones(len(X)), X]) / (2 * np.cosh((intercept + X @ coef) / 2))[:, None]
-    return float(np.linalg.slogdet(rows.T @ rows)[1])
-
-
-def _concave_penalty(work: str, coef: Any, lam: float, n: int) -> float:
-    t, gamma = lam / (2 * n), ours(work).gamma
-    u = np.minimum(np.abs(coef), gamma * t)
-    bent = u**2 / (2 * gamma) if work == "mcp" else np.maximum(u - t, 0) ** 2 / (2 * (gamma - 1))
-    return float(2 * n * (t * u - bent).sum())
-
-
-def _objective(work: str, X: Any, y: Any, answer: Answer) -> tuple[Any, Callable[[Any, Any], float]]:
-    """Our estimator at the peer's choice of penalty or size, and the function that both minimise there."""
-    lam = answer.get("lam", 0.0)
-    if work == "firth":
-        return ours(work), lambda w, b: _log_loss(X, y, w, b) - _log_information(X, w, b) / 2
-    if work == "logistic_lasso":
-        return ours(work, lam=lam), lambda w, b: _log_loss(X, y, w, b) + lam * np.abs(w).sum()
-    if work.startswith("logistic"):
-        return ours(work, lam=lam), lambda w, b: _log_loss(X, y, w, b) + lam * w @ w
-    if work in ("mcp", "scad"):
-        return ours(work, lam=lam), lambda w, b: _rss(X, y, w, b) + _concave_penalty(work, w, lam, len(y))
-    if work.startswith("ridge"):
-        return ours(work, lam=lam), lambda w, b: _rss(X, y, w, b) + lam * w @ w
-    if work == "ols":
-        return ours(work), lambda w, b: _rss(X, y, w, b) + 1e-12 * y @ y
-    if work in ("forward", "swap_subset"):
-        return ours(work, size=int(np.count_nonzero(answer["coef"]))), lambda w, b: _rss(X, y, w, b)
-    l2, weights = answer.get("l2", 0.0), np.array(answer.get("weights", 1.0))
-    options: dict[str, dict[str, float | None]] = {
-        "elastic_net": {"l2": l2, "l1_ratio": None},
-        "relaxed_lasso": {"gamma": 1.0},
-    }
-    changes = options.get(work, {})
-    return ours(work, lam=lam, **changes), lambda w, b: _rss(X, y, w, b) + lam * np.abs(weights * w).sum() + l2 * w @ w
-
-
-def excess(work: str, X: Any, y: Any, answer: Answer) -> float | None:
-    """How far our objective is above the peer's, relatively; or the share of rows that we classify differently.
-
-    None where the two solve different problems.
-    """
-    if "labels" in answer:
-        return float(np.mean(ours(work).fit(X, y).predict(X) != answer["labels"]))
-    if "rss" in answer:
-        path, theirs = ours(work).fit(X, y).path_, np.array(answer["rss"])
-        rss = np.array([_rss(X, y, coef, b) for coef, b in zip(path.coef, path.intercept, strict=True)])[: len(theirs)]
-        return float(np.max((rss - theirs[: len(rss)]) / rss[0]))
-    if "coef" not in answer:
-        return None
-    model, objective = _objective(work, X, y, answer)
-    model.fit(X, y)
-    reached = objective(np.ravel(model.coef_), np.ravel(model.intercept_)[0])
-    return float(reached / objective(np.array(answer["coef"]), answer["intercept"]) - 1)

@@ -27,6 +27,12 @@ _COMMAND = (sys.executable, "-c", "from shrinklab.bench.cli.main import main; ma
 _SMALL = "run design=orthogonal,collinear,wide estimator=ridge,lasso,forward criterion=cv,bic,mdl reps=500"
 _CHEAP = "run design=independent design.n=range(30,80) design.p=range(2,22) estimator=ols,forward criterion=bic"
 _GRID = "run design=independent design.n=range(30,70) design.p=range(2,12) estimator=ols,forward criterion=bic reps=50"
+_ON_THAT_SWEEP = (
+    *("report", "report --list", "compare", "plot --kind box", "replay design=wide estimator=lasso criterion=cv"),
+    *("run --dry-run", "export sweep sweep.zip", "merge sweep.zip --out merged", "delete sweep --out merged"),
+    "init starter",
+)
+_SOLVE = "solve design.n=interval(20,2000) estimator=ols solve.measure=risk solve.value=0.1 --out solved"
 _SHAPES = (20, 35, 50)
 _TURNS = 2000
 _FEW_REPS, _MANY_REPS = 2000, 10_000
@@ -114,6 +120,13 @@ def time_engine(folder: Path) -> Iterator[Row]:
     yield "One more kNN replication", f"{held / 1e3:.1f} kB in memory (target 9 kB), {stored / 1e3:.0f} kB stored"
 
 
+def _peer_seconds(case: Case, library: Library, seed: int) -> float:
+    answer = time_case(case, [library], seed).by_default
+    if answer is None:
+        raise RuntimeError(f"{library.name} did not fit {case.name}.")
+    return float(answer["seconds"])
+
+
 def time_commands(scikit_learn: Library, seed: int) -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
@@ -135,12 +148,14 @@ def time_commands(scikit_learn: Library, seed: int) -> Iterator[Row]:
         yield from time_engine(folder)
         yield "27 cells × 500 replications", f"{seconds(_SMALL):.1f} s"
         yield "The same again, with nothing to do", f"{seconds(_SMALL):.1f} s"
-        yield "Its report", f"{seconds('report'):.1f} s"
+        for words in _ON_THAT_SWEEP:
+            yield words.partition(" --out")[0], f"{seconds(words):.1f} s"
+        yield "solve for OLS's sample size", f"{seconds(_SOLVE):.1f} s (target 10 s)"
         yield "2,000 cheap cells × 20 replications", with_memory(f"{_CHEAP} reps=20 --out grid")
         yield "The same again, with nothing to do", f"{seconds(f'{_CHEAP} reps=20 --out grid'):.1f} s"
 
         lassos = f"run design.n=200 design.rho=0.5 design.p={','.join(map(str, _SHAPES))} estimator=lasso seed={seed}"
-        loop = sum(time_case(Case("lasso", 200, p, 20), [scikit_learn], seed).answers[0]["seconds"] for p in _SHAPES)
+        loop = sum(_peer_seconds(Case("lasso", 200, p, 20), scikit_learn, seed) for p in _SHAPES)
         ours, loop = seconds(f"{lassos} reps=10000 --out lassos"), loop * 10_000 / cpu_count()
         yield (
             "30,000 tuned lasso fits",

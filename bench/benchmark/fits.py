@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,20 +14,23 @@ from pathlib import Path
 from shrinklab.bench.common.console import say
 from shrinklab.bench.execution.processes import ONE_THREAD
 
-from .cases import Answer, Case, excess, ours
-from .peers import timed
+from .cases import Case
+from .objectives import Answer, excess
+from .peers import as_typed, timed
+from .work import ours
 
 _HERE = Path(__file__).parent
 _SECONDS = 0.3
 _PATIENCE = 300
-_START_UP = 20  # seconds; once one peer has answered, another gets this and ten times that one's time
+_START_UP = 8
+"""Seconds. Once one peer has answered, another gets this and ten times that one's time; skglm compiles first."""
 _WORSE = 1e-8
 _OTHER_LABELS = 0.01  # scikit-learn divides a covariance by n, which moves a few rows across the boundary
 _OFFERS = {
     "glmnet": ("lasso", "elastic_net", "ridge", "relaxed_lasso", "adaptive_lasso", "logistic", "logistic_lasso"),
     "grpreg": ("mcp", "scad"),
     "brglm2": ("firth",),
-    "leaps": ("best_subset", "forward_bic", "backward_bic"),
+    "leaps": ("best_subset", "forward", "forward_bic", "backward_bic"),
     "MASS": ("lda", "qda", "ridge_gcv"),
     "lars": ("lasso", "lars", "forward", "stagewise"),
     "abess": ("swap_subset",),
@@ -48,15 +52,25 @@ class Library:
 class Timing:
     case: Case
     seconds: float
-    answers: tuple[Answer, ...]
-    """The peers', fastest first."""
+    by_default: Answer | None
+    """The fastest peer's, each at its default tolerance."""
+    as_accurate: Answer | None
+    """The fastest once each is as accurate as we are. Its `ours`, if any, is our time for its own penalties."""
     worse_than: tuple[str, ...]
     """The peers whose objective beats ours."""
     compared: bool
 
     @property
     def ratio(self) -> float | None:
-        return self.answers[0]["seconds"] / self.seconds if self.answers else None
+        return _ratio(self.as_accurate, self.seconds) if self.as_accurate else None
+
+    @property
+    def default_ratio(self) -> float | None:
+        return self.by_default["seconds"] / self.seconds if self.by_default else None
+
+
+def _ratio(answer: Answer, seconds: float) -> float:
+    return float(answer["seconds"] / answer.get("ours", seconds))
 
 
 def installed_libraries(pythons: Sequence[str]) -> list[Library]:
@@ -76,22 +90,36 @@ def installed_libraries(pythons: Sequence[str]) -> list[Library]:
 
 def time_case(case: Case, libraries: Sequence[Library], seed: int) -> Timing:
     X, y = case.data(seed)
-    seconds, _ = timed(lambda: ours(case.work).fit(X, y), _SECONDS)
+    given, typed = case.given(X, y), as_typed(X, y, case.is_frame)
+
+    def our_seconds(**changes: object) -> float:
+        with warnings.catch_warnings(action="ignore"):
+            return timed(lambda: ours(case.work, given, **changes).fit(*typed), _SECONDS)[0]
+
+    seconds = our_seconds()
     answers: list[Answer] = []
     with tempfile.TemporaryDirectory() as folder:
         X.tofile(Path(folder) / "X")
         y.astype(float).tofile(Path(folder) / "y")
+        problem = case.work, folder, case.n, case.p, "tuned" if given is None else given, int(case.is_frame), _SECONDS
         for library in libraries:
             if case.work in _OFFERS.get(library.name, (case.work,)):
-                patience = min((_START_UP + 10 * answer["seconds"] for answer in answers), default=_PATIENCE)
-                answers += _ask(library, case, folder, patience)
-    gaps = [(answer, gap) for answer in answers if (gap := excess(case.work, X, y, answer)) is not None]
+                start_up = _START_UP * (4 if library.name == "skglm" else 1)
+                patience = min((start_up + 10 * answer["seconds"] for answer in answers), default=_PATIENCE)
+                answers += _ask(library, problem, patience)
+
+    last = {answer["peer"]: answer for answer in answers}.values()  # a peer answers again if it was tightened
+    equal = [{**one, "ours": our_seconds(lam=one["grid"])} if "grid" in one else one for one in last]
+    with warnings.catch_warnings(action="ignore"):
+        gaps = [(answer, gap) for answer in last if (gap := excess(case.work, X, y, answer)) is not None]
     worse = [answer["peer"] for answer, gap in gaps if not gap <= (_OTHER_LABELS if "labels" in answer else _WORSE)]
-    return Timing(case, seconds, tuple(sorted(answers, key=lambda answer: answer["seconds"])), tuple(worse), bool(gaps))
+    by_default = min(answers, key=lambda answer: answer["seconds"], default=None)
+    as_accurate = min(equal, key=lambda answer: _ratio(answer, seconds), default=None)
+    return Timing(case, seconds, by_default, as_accurate, tuple(worse), bool(gaps))
 
 
-def _ask(library: Library, case: Case, folder: str, patience: float) -> list[Answer]:
-    command = [*library.command, case.work, folder, str(case.n), str(case.p), str(_SECONDS), library.name]
+def _ask(library: Library, problem: Sequence[object], patience: float) -> list[Answer]:
+    command = [*library.command, *map(str, problem), library.name]
     try:
         done = subprocess.run(command, capture_output=True, env=os.environ | ONE_THREAD, timeout=patience)
         printed = done.stdout

@@ -3,15 +3,17 @@
 import platform
 import shutil
 from argparse import Namespace
+from collections.abc import Iterable, Sequence
 from itertools import islice
 
 import numpy as np
 from joblib import cpu_count
 
-from shrinklab.bench.benchmark.cases import CASES, WORK
+from shrinklab.bench.benchmark.cases import CASES, Case
 from shrinklab.bench.benchmark.commands import time_commands
-from shrinklab.bench.benchmark.draws import Timed, draws, time_draw
-from shrinklab.bench.benchmark.fits import Timing, installed_libraries, time_case
+from shrinklab.bench.benchmark.draws import KINDS, draws
+from shrinklab.bench.benchmark.fits import Library, Timing, installed_libraries, time_case
+from shrinklab.bench.benchmark.work import WORK
 from shrinklab.bench.common.console import say
 from shrinklab.bench.common.errors import InputError, unknown
 from shrinklab.bench.common.versions import versions
@@ -19,15 +21,15 @@ from shrinklab.bench.execution.processes import use_one_thread
 from shrinklab.reports.model.document import Table
 from shrinklab.reports.render.markdown import table_markdown
 
-_DRAWS = 100
+_DRAWS = 4 * len(KINDS)
 _COLUMNS = (
     "Work",
     "n × p",
     "ρ, true features",
     "Ours (ms)",
     "Fastest peer",
-    "Its time (ms)",
     "Ratio",
+    "By default",
     "Target",
     "Objective",
 )
@@ -53,55 +55,51 @@ def main(options: Namespace) -> int:
         print(table_markdown(Table("commands", "Whole commands", ("Work", "Result"), tuple(rows))), flush=True)
 
     use_one_thread()
-    if "random" in wanted:
-        _print_draws(options.seed)
-    timings = []
-    for case in sorted((case for case in CASES if case.work in wanted), key=lambda case: list(WORK).index(case.work)):
-        timings.append(time_case(case, libraries, options.seed))
-        peers = "".join(f"; {answer['peer']} {1e3 * answer['seconds']:.3g}" for answer in timings[-1].answers)
-        say(f"{case.name}: {1e3 * timings[-1].seconds:.3g} ms{peers}")
-    if timings:
+    drawn = _time(islice(draws(options.seed), _DRAWS * ("random" in wanted)), libraries, options.seed)
+    if drawn:
+        _print_spread(drawn)
+    cases = sorted((case for case in CASES if case.work in wanted), key=lambda case: list(WORK).index(case.work))
+    if timings := _time(cases, libraries, options.seed):
         print(table_markdown(Table("fits", "Fits", _COLUMNS, tuple(map(_row, timings)), keys=3)))
-    return int(any(timing.worse_than for timing in timings))
+    return int(any(timing.worse_than for timing in (*drawn, *timings)))
 
 
-def _print_draws(seed: int) -> None:
-    """Each draw as it is timed, and then the spread of the ratios and the worst of them."""
+def _time(cases: Iterable[Case], libraries: Sequence[Library], seed: int) -> list[Timing]:
     timings = []
-    for draw in islice(draws(seed), _DRAWS):
-        timings.append(time_draw(draw))
-        say(" ".join(_draw_row(timings[-1])))
-    spread = []
+    for case in cases:
+        timings.append(time_case(case, libraries, seed))
+        say(" | ".join(_row(timings[-1])))
+    return timings
+
+
+def _print_spread(drawn: Sequence[Timing]) -> None:
+    """The quantiles of the ratios; then the worst draws, and any in which a peer's objective was better."""
+    timings, spread = [timing for timing in drawn if timing.ratio is not None], []
     for name, ratios in (
-        ("As accurate as ours", np.array([one.as_accurate / one.seconds for one in timings])),
-        ("At its default tolerance", np.array([one.by_default / one.seconds for one in timings])),
+        ("As accurate as ours", np.array([timing.ratio for timing in timings])),
+        ("At its default tolerance", np.array([timing.default_ratio for timing in timings])),
     ):
         quantiles = (f"{ratio:.2g}×" for ratio in np.quantile(ratios, [0, 0.1, 0.5]))
         spread.append((name, *quantiles, f"{np.mean(ratios < 1):.0%}", f"{np.mean(ratios > 2):.0%}"))
-    columns = ("scikit-learn", "Worst", "Tenth percentile", "Median", "Below 1×", "Above 2×")
-    print(table_markdown(Table("spread", f"Our speed over scikit-learn's, in {_DRAWS} draws", columns, tuple(spread))))
-    worst = sorted(timings, key=lambda one: one.as_accurate / one.seconds)[:10]
-    columns = ("Work", "n × p", "Classes, ρ", "Ours (ms)", "Ratio, as accurate", "Ratio, by default")
-    print(table_markdown(Table("worst", "The ten worst", columns, tuple(map(_draw_row, worst)), keys=3)), flush=True)
+    title = f"Our speed over the fastest peer's, in the {len(timings)} of {len(drawn)} draws that a peer answered"
+    columns = ("The peer", "Worst", "Tenth percentile", "Median", "Below 1×", "Above 2×")
+    print(table_markdown(Table("spread", title, columns, tuple(spread))))
+    timings.sort(key=lambda timing: timing.ratio or 0.0)
+    worst = timings[:10] + [timing for timing in timings[10:] if timing.worse_than]
+    print(table_markdown(Table("worst", "The worst", _COLUMNS, tuple(map(_row, worst)), keys=3)), flush=True)
 
 
-def _draw_row(timing: Timed) -> tuple[str, ...]:
-    draw, ratios = timing.draw, (f"{peer / timing.seconds:.2f}×" for peer in (timing.as_accurate, timing.by_default))
-    shape = f"{draw.n:,} × {draw.p:,}", f"{draw.classes or '–'}, {draw.rho:g}"
-    return draw.work + " on a DataFrame" * draw.is_frame, *shape, f"{1e3 * timing.seconds:.2f}", *ratios
+def _figure(number: float) -> str:
+    return f"{number:.3g}" if number < 100 else f"{number:,.0f}"
 
 
 def _row(timing: Timing) -> tuple[str, ...]:
-    def figure(number: float) -> str:
-        return f"{number:.3g}" if number < 100 else f"{number:,.0f}"
-
-    case, ratio = timing.case, timing.ratio
-    ours = case.work, f"{case.n:,} × {case.p:,}", f"{case.rho:g}, {case.s}", figure(1e3 * timing.seconds)
-    if ratio is None:
+    case, ratio, by_default = timing.case, timing.ratio, timing.default_ratio
+    ours = case.title, f"{case.n:,} × {case.p:,}", f"{case.rho:g}, {case.s}", _figure(1e3 * timing.seconds)
+    if ratio is None or by_default is None or timing.as_accurate is None:
         return *ours, "none", "", "", "", ""
     verdict = "as good" if timing.compared else "not comparable"
     if timing.worse_than:
         verdict = f"worse than {', '.join(timing.worse_than)}"
     target = f"{case.target:g}×, missed" if ratio < case.target else f"{case.target:g}×"
-    fastest = timing.answers[0]
-    return *ours, fastest["peer"], figure(1e3 * fastest["seconds"]), f"{figure(ratio)}×", target, verdict
+    return *ours, timing.as_accurate["peer"], f"{_figure(ratio)}×", f"{_figure(by_default)}×", target, verdict

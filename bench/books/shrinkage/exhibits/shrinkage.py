@@ -136,9 +136,9 @@ def lambda_endpoints(rng: Generator) -> Figure:
     y, ends = y + 20, np.array([X.min(), X.max()])
     top, total, ols = lambda_max(X, y), float(n * y.var()), float(slopes(X, y, 0, 1)[0])
     fan: list[Series] = [points(X, y, colour=PALE, size=3.0)]
-    for share in np.linspace(0, 1, 4).tolist():
+    for share in np.linspace(0, 1, 4):
         fitted = fit(X, y, share * top, 1).predict(ends[:, None])
-        text = {0: "λ = 0: least squares", 1: "λmax: mean of y"}.get(share, f"λ = {share * top:.0f}")
+        text = {0.0: "λ = 0: least squares", 1.0: "λmax: mean of y"}.get(share, f"λ = {share * top:.0f}")
         fan.append(line(ends, fitted, colour=COLOURS[1], dash="dashed", width=2.0 if share in (0, 1) else 0.9))
         fan.append(Annotation(float(ends[1]), float(fitted[1]), text))
     lams = np.union1d(np.geomspace(0.3, 3e4, 60), [top])
