@@ -184,7 +184,7 @@ class _PenalisedLogit(_Logit, TunedEstimator):
 class Logistic(_PenalisedLogit):
     """Logistic regression for two or more classes: minimise −loglik + λ‖w‖².
 
-    With `standardize` off this is scikit-learn's `LogisticRegression(C=1/(2λ))`. With more than two classes each column
+    With `standardize` off this is scikit-learn's `LogisticRegression(alpha=2λ)`. With more than two classes each column
     of `coef_` sums to zero.
 
     Parameters

@@ -139,10 +139,9 @@ def _at_one_penalty(problem: Problem) -> Iterator[Peer]:
         yield peer(lm.Ridge(lam), at_lam)
     elif work == "logistic":
         for solver in ("lbfgs", "newton-cholesky")[: 1 + (p * y.max() < min(n, 2000))]:
-            yield peer(lm.LogisticRegression(C=0.5 / lam, solver=solver, max_iter=5000), at_lam, solver)
-    elif work == "logistic_lasso" and y.max() == 1:  # its solver for more classes is far behind glmnet's
-        keys = {"l1_ratio": 1, "solver": "liblinear", "intercept_scaling": 100, "max_iter": 1000}
-        yield peer(lm.LogisticRegression(C=1 / lam, **keys), at_lam, "liblinear")._replace(set_tolerance=None)
+            yield peer(lm.LogisticRegression(alpha=2 * lam, solver=solver, max_iter=5000), at_lam, solver)
+    elif work == "logistic_lasso":
+        yield peer(lm.LogisticRegression(alpha=lam, l1_ratio=1, max_iter=1000), at_lam)
 
 
 def _selection_rates(X: Any, y: Any) -> Any:
@@ -188,12 +187,12 @@ def scikit_learn(problem: Problem) -> Iterator[Peer]:
         yield peer(lm.RidgeCV(np.geomspace(1e-2, 1e5, 100)), lambda model: _linear(model, lam=model.alpha_))
     elif work == "logistic_mle":
         for solver in ("lbfgs", "newton-cholesky"):
-            yield peer(lm.LogisticRegression(C=np.inf, solver=solver, max_iter=5000), _linear, solver)
+            yield peer(lm.LogisticRegression(alpha=0, solver=solver, max_iter=5000), _linear, solver)
     elif work == "logistic":
         for solver in ("lbfgs", "newton-cholesky")[: 1 + (n > p * y.max() ** 2)]:
-            model = lm.LogisticRegressionCV(Cs=40, cv=10, solver=solver, scoring="neg_log_loss")
+            model = lm.LogisticRegressionCV(alphas=40, cv=10, solver=solver, scoring="neg_log_loss")
             yield peer(
-                model, lambda m: _linear(m, lam=0.5 / float(np.ravel(m.C_)[0])), f"LogisticRegressionCV {solver}"
+                model, lambda m: _linear(m, lam=float(np.ravel(m.alpha_)[0]) / 2), f"LogisticRegressionCV {solver}"
             )
     elif work == "lda":
         yield from (peer(da.LinearDiscriminantAnalysis(solver=s), labels, f"LDA {s}") for s in ("svd", "lsqr"))

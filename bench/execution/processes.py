@@ -11,7 +11,6 @@ import time
 from collections.abc import Iterator
 lazy from multiprocessing import resource_tracker
 
-lazy import psutil
 lazy from joblib import parallel_config
 lazy from threadpoolctl import threadpool_limits
 
@@ -25,6 +24,8 @@ _PR_SET_PDEATHSIG = 1
 
 def follow_parent(parent: int) -> None:
     """End this process when its parent ends, however that happens."""
+    import psutil  # not lazily, which would be in the thread, and could be cut short by a fork
+
     if sys.platform == "linux":  # the kernel can do it even while a fit holds the interpreter's lock
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
 

@@ -266,7 +266,7 @@ class PartSpec:
             code = self._script.inputs if self._script else self._load([self.target, *targets_in(values)])
             for key, option in self.options.items():
                 if key in values:
-                    if option.annotation is Any and type(option.default) in (bool, int, float) and variables(keys[key]):
+                    if option.annotation is Any and _takes_no_text(option.default) and variables(keys[key]):
                         values[key] = plain(typed(str(values[key])))  # the environment holds only text
                     if option.annotation is Any or isinstance(values[key], dict):
                         values[key] = with_flags(with_flags(values[key], option.default), self.defaults.get(key))
@@ -291,6 +291,11 @@ class PartSpec:
         identity = "R" if self._script else self.target  # what a script holds matters, and not where it is kept
         part_digest = digest(identity, _as_yaml(values), code, list(files.values()))
         return Part(self.name, self.label, self.target, public, part_digest, inputs, environment, self.help), bound
+
+
+def _takes_no_text(default: object) -> bool:
+    """Going by a key's default. That of a number which scikit-learn is retiring, such as `C`, is "deprecated"."""
+    return type(default) in (bool, int, float) or (isinstance(default, str) and default == "deprecated")
 
 
 def _as_yaml(value: object) -> object:

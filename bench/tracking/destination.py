@@ -1,5 +1,6 @@
 """Where runs go: the output folder's database, or whatever MLFLOW_TRACKING_URI names."""
 
+import importlib
 import logging
 import os
 import threading
@@ -100,6 +101,7 @@ def every_page[Found](search: Callable[[str | None], PagedList[Found]]) -> Itera
 @contextmanager
 def _muted() -> Iterator[None]:
     """Drop this thread's log lines: MLflow's quote the tracking URI, and their errors are reported anyway."""
+    importlib.import_module("mlflow")  # which makes its handler
     for handler in [*logging.getLogger("mlflow").handlers, *logging.getLogger().handlers, logging.lastResort]:
         if handler:
             handler.addFilter(_is_audible)

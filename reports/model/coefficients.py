@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-
-lazy import numpy as np
+from typing import TYPE_CHECKING
 
 from .document import Estimate
+
+if TYPE_CHECKING:  # `dataclass` would carry out a lazy import
+    import numpy as np
 
 COLUMNS = {
     "truth": "Truth",

@@ -2,14 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
-
-lazy import pandas as pd
+from typing import TYPE_CHECKING, Literal
 
 from .coefficients import Coefficient
 from .measure import Measure
 from .protocol import Protocol
 from .text import counted
+
+if TYPE_CHECKING:  # `dataclass` would carry out a lazy import
+    import pandas as pd
 
 GROUPS = ("design", "estimator", "criterion")
 """The columns that every summary starts with."""

@@ -64,7 +64,7 @@ def test_fractions_agree_with_scikit_learn():
         (sl.OLS(), linear_model.LinearRegression(), y),
         (sl.Ridge(lam=3), linear_model.Ridge(alpha=3), y),
         (sl.Lasso(lam=3), linear_model.Lasso(alpha=3 / (2 * w.sum()), tol=1e-13), y),
-        (sl.Logistic(lam=1), linear_model.LogisticRegression(C=0.5, solver="newton-cholesky", tol=1e-12), y > 1),
+        (sl.Logistic(lam=1), linear_model.LogisticRegression(alpha=2, solver="newton-cholesky", tol=1e-12), y > 1),
     ]:
         ours.set_params(standardize=False).fit(X, response, w)
         close(coefficients(ours), coefficients(theirs.fit(X, response, w)), 1e-7)

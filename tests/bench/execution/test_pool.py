@@ -15,7 +15,7 @@ from shrinklab.bench.execution.pool import GrowingPool, RunOptions
     [(2, None, [], 1), (2, 2, [], 2), (4, None, [], 4), (2, None, ["reps=500"], 2), (2, None, ["design.n=1000"], 2)],
 )
 def test_a_brief_run_on_two_cores_begins_with_one_worker(monkeypatch, cores, jobs, words, workers):
-    monkeypatch.setattr("joblib.cpu_count", lambda: cores)
+    monkeypatch.setattr(pool, "cpu_count", lambda: cores)
     assert RunOptions(jobs=jobs).pool(plan(*words).settings).workers == workers
 
 

@@ -57,7 +57,7 @@ def test_many_rows_and_a_rare_class():
 def test_the_conversion_of_the_penalty_to_scikit_learn(count, lam, fit_intercept):
     X, y = classes(n=200, count=count)
     ours = sl.Logistic(lam=lam, standardize=False, fit_intercept=fit_intercept).fit(X, y)
-    theirs = LogisticRegression(C=0.5 / lam if lam else np.inf, solver="newton-cg", tol=1e-12)
+    theirs = LogisticRegression(alpha=2 * lam, solver="newton-cg", tol=1e-12)
     theirs.set_params(fit_intercept=fit_intercept).fit(X, y)
     close(np.c_[ours.intercept_, ours.coef_], np.c_[theirs.intercept_, theirs.coef_], 1e-7)
 

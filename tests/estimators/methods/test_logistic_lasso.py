@@ -34,7 +34,7 @@ def test_optimality_along_the_path(kind, count, l1_ratio):
 @pytest.mark.parametrize("count, l1_ratio", [(2, 1), (2, 0.4), (3, 1), (4, 0.4)])
 def test_it_is_scikit_learns_fit(count, l1_ratio):
     X, y = classes(count=count, p=6)
-    theirs = LogisticRegression(C=l1_ratio / 2, l1_ratio=l1_ratio, solver="saga", tol=1e-12, max_iter=100_000)
+    theirs = LogisticRegression(alpha=2 / l1_ratio, l1_ratio=l1_ratio, solver="saga", tol=1e-12, max_iter=100_000)
     ours = sl.LogisticLasso(lam=2, l1_ratio=l1_ratio).fit(Z := standardised(X), y)
     close(ours.coef_, theirs.fit(Z, y).coef_, 1e-7)
     close(ours.predict_proba(Z), theirs.predict_proba(Z), 1e-7)

@@ -38,7 +38,7 @@ def score(population, fit, seed=0):
 
 
 def on_labels(log_odds, y):
-    slope = LogisticRegression(C=1e12, solver="newton-cholesky", tol=1e-12).fit(log_odds[:, None], y).coef_[0, 0]
+    slope = LogisticRegression(alpha=0, solver="newton-cholesky", tol=1e-12).fit(log_odds[:, None], y).coef_[0, 0]
     return {
         "auc": roc_auc_score(y, log_odds),
         "brier": np.mean((special.expit(log_odds) - y) ** 2),

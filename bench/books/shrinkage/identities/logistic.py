@@ -140,7 +140,7 @@ def generative_logistic_form(rng: Generator, log: Recorder) -> None:
 
 def _default_software_warns(X: Array, y: Indices) -> bool:
     with warnings.catch_warnings(record=True, action="always") as caught:
-        LogisticRegression(C=np.inf).fit(X, y)
+        LogisticRegression(alpha=0).fit(X, y)
     return any(issubclass(warning.category, ConvergenceWarning | RuntimeWarning) for warning in caught or ())
 
 
