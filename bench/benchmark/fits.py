@@ -21,9 +21,8 @@ from .work import ours
 
 _HERE = Path(__file__).parent
 _SECONDS = 0.3
-_PATIENCE = 300
-_START_UP = 8
-"""Seconds. Once one peer has answered, another gets this and ten times that one's time; skglm compiles first."""
+_START_UP = 5
+"""Seconds. Once one peer has answered, another gets this and five times that one's time; skglm compiles first."""
 _WORSE = 1e-8
 _OTHER_LABELS = 0.01  # scikit-learn divides a covariance by n, which moves a few rows across the boundary
 _OFFERS = {
@@ -88,7 +87,8 @@ def installed_libraries(pythons: Sequence[str]) -> list[Library]:
     return found
 
 
-def time_case(case: Case, libraries: Sequence[Library], seed: int) -> Timing:
+def time_case(case: Case, libraries: Sequence[Library], seed: int, patience: float = 300) -> Timing:
+    """A peer that takes more than `patience` seconds, or is far behind another, is stopped and left out."""
     X, y = case.data(seed)
     given, typed = case.given(X, y), as_typed(X, y, case.is_frame)
 
@@ -104,9 +104,9 @@ def time_case(case: Case, libraries: Sequence[Library], seed: int) -> Timing:
         problem = case.work, folder, case.n, case.p, "tuned" if given is None else given, int(case.is_frame), _SECONDS
         for library in libraries:
             if case.work in _OFFERS.get(library.name, (case.work,)):
-                start_up = _START_UP * (4 if library.name == "skglm" else 1)
-                patience = min((start_up + 10 * answer["seconds"] for answer in answers), default=_PATIENCE)
-                answers += _ask(library, problem, patience)
+                start_up = _START_UP * (6 if library.name == "skglm" else 1)
+                limit = min((start_up + 5 * answer["seconds"] for answer in answers), default=patience)
+                answers += _ask(library, problem, limit)
 
     last = {answer["peer"]: answer for answer in answers}.values()  # a peer answers again if it was tightened
     equal = [{**one, "ours": our_seconds(lam=one["grid"])} if "grid" in one else one for one in last]
@@ -127,5 +127,5 @@ def _ask(library: Library, problem: Sequence[object], patience: float) -> list[A
             say(f"  {library.name} failed: {done.stderr.decode().strip().splitlines()[-1:]}")
     except subprocess.TimeoutExpired as late:
         printed = late.stdout or b""
-        say(f"  {library.name} was stopped after {patience:.0f} s, far behind the others.")
+        say(f"  {library.name} was stopped after {patience:.0f} s.")
     return [json.loads(line) for line in printed.splitlines() if line.startswith(b"{")]

@@ -99,7 +99,7 @@ with_leaps <- function() {
   if (work != "forward" || !is_tuned) {
     fit <- function() {
       model <- leaps::regsubsets(X, y, nvmax = if (is_tuned) min(p, n - 1) else given, method = search, really.big = TRUE)
-      if (endsWith(work, "_bic") && p < n) coef(model, which.min(summary(model)$bic))
+      if (p < n) coef(model, if (is_tuned) which.min(summary(model)$bic) else given)
       model
     }
     # Where p > n it first sets aside the columns that depend on earlier ones, and so searches other models.
@@ -117,9 +117,10 @@ with_lars <- function() {
       lars::lars(X, y, type = type, normalize = FALSE, use.Gram = p <= 500)
     }
     peer("lars", fit, function(model) {
+      # Its stepwise search takes the column most correlated with the residual, not the one that lowers the RSS most.
       knot <- min(8, length(model$lambda))
       slopes <- model$beta[knot, ]
-      if (work == "stagewise") list() else linear(c(mean(y), slopes), lam = 2 * model$lambda[knot])
+      if (work %in% c("stagewise", "forward")) list() else linear(c(mean(y), slopes), lam = 2 * model$lambda[knot])
     })
   }
 }

@@ -107,7 +107,10 @@ def _reweighted(problem: Problem, model: Any, lam: Callable[[Any], float]) -> Pe
 
     def describe(model: Any) -> dict[str, Any]:
         weights = pilot_weights(X, y)
-        return _linear(model, lam=lam(model)) | {"coef": (model.coef_ / weights).tolist(), "weights": weights.tolist()}
+        return _linear(model, lam=lam(model)) | {
+            "coef": np.ravel(model.coef_ / weights).tolist(),
+            "weights": weights.tolist(),
+        }
 
     return _estimator(problem, model, describe)._replace(fit=lambda: model.fit(X / pilot_weights(X, y), y))
 
@@ -129,8 +132,8 @@ def _at_one_penalty(problem: Problem) -> Iterator[Peer]:
     elif work == "relaxed_lasso":
         yield from (Peer(f"sklearn {type(one).__name__}, refitted", partial(refitted, one), _nothing) for one in lassos)
     elif work == "lars":
-        path = partial(lm.lars_path, X, y - y.mean(), alpha_min=lam / (2 * n), max_iter=p, return_path=False)
-        yield Peer("sklearn lars_path", partial(path, Gram="auto"), _nothing)
+        path = partial(lm.lars_path, Gram="auto", alpha_min=lam / (2 * n), max_iter=p, return_path=False)
+        yield Peer("sklearn lars_path", lambda: path(X - X.mean(axis=0), y - y.mean()), _nothing)
     elif work == "elastic_net":
         l2 = lam / (2 * y.std())
         model = lm.ElasticNet((lam / 2 + l2) / n, l1_ratio=lam / (lam + 2 * l2), max_iter=100_000)
@@ -165,7 +168,8 @@ def scikit_learn(problem: Problem) -> Iterator[Peer]:
         return 2 * n * model.alpha_
 
     def labels(model: Any) -> dict[str, Any]:
-        return {"labels": model.predict(X).tolist()}
+        """It divides a covariance by n and not by n − 1, which moves too many rows if there are many small classes."""
+        return {"labels": model.predict(X).tolist()} if y.max() == 1 else {}
 
     if given is not None:
         yield from _at_one_penalty(problem)

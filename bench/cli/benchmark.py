@@ -21,7 +21,7 @@ from shrinklab.bench.execution.processes import use_one_thread
 from shrinklab.reports.model.document import Table
 from shrinklab.reports.render.markdown import table_markdown
 
-_DRAWS = 4 * len(KINDS)
+_DRAWS = 3 * len(KINDS)
 _COLUMNS = (
     "Work",
     "n × p",
@@ -55,7 +55,7 @@ def main(options: Namespace) -> int:
         print(table_markdown(Table("commands", "Whole commands", ("Work", "Result"), tuple(rows))), flush=True)
 
     use_one_thread()
-    drawn = _time(islice(draws(options.seed), _DRAWS * ("random" in wanted)), libraries, options.seed)
+    drawn = _time(islice(draws(options.seed), _DRAWS * ("random" in wanted)), libraries, options.seed, patience=60)
     if drawn:
         _print_spread(drawn)
     cases = sorted((case for case in CASES if case.work in wanted), key=lambda case: list(WORK).index(case.work))
@@ -64,10 +64,10 @@ def main(options: Namespace) -> int:
     return int(any(timing.worse_than for timing in (*drawn, *timings)))
 
 
-def _time(cases: Iterable[Case], libraries: Sequence[Library], seed: int) -> list[Timing]:
+def _time(cases: Iterable[Case], libraries: Sequence[Library], seed: int, **limits: float) -> list[Timing]:
     timings = []
     for case in cases:
-        timings.append(time_case(case, libraries, seed))
+        timings.append(time_case(case, libraries, seed, **limits))
         say(" | ".join(_row(timings[-1])))
     return timings
 

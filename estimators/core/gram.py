@@ -13,7 +13,7 @@ class Gram(NamedTuple):
 
     Entry (j, k) is (base[j, k] − held[:, j]·held[:, k] − shift[j]·shift[k]) · inverse_scale[j] · inverse_scale[k]:
     the whole sample's entry, less the rows held out, centred and scaled anew.
-    A wide sample computes rows of `base` on demand.
+    The rows of `base` may be computed on demand.
     """
 
     base: Array

@@ -17,7 +17,7 @@ WELL_CONDITIONED = 30.0
 def refined(sample: Sample, coef: Array, condition: float) -> Array:
     """The least-squares fit `coef` to full accuracy, without any column that explains only rounding noise."""
     support = np.flatnonzero(coef)
-    squares = coef[support] ** 2 * sample.gram.diagonal[support]
+    squares = coef[support] ** 2 * sample.diagonal[support]
     # Where large terms cancel, the rounding of the columns is large beside y.
     rounding = sample.least_rss + (4 * sample.noise + ROUNDOFF) * squares.sum()
     if condition <= ILL_CONDITIONED and squares.min(initial=np.inf) > condition * rounding:

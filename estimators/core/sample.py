@@ -14,6 +14,8 @@ from .gram import ROUNDOFF, Gram
 lazy from .expansion import Expansion
 
 _ROW_CACHE = 2**24  # numbers kept of a wide sample's Gram matrix
+_ROWS_FOR_THE_WHOLE = 12  # a row of that matrix costs this many times as much alone as with all the others
+_FEWEST_TALL = 2000
 _MOST_NOISE = 1e-10  # one coarsely stored column must not blunt the fit to all the others
 _DOUBLE, _SINGLE = 2.0**-52, 2.0**-23
 
@@ -187,14 +189,42 @@ class Sample:
     @cached_property
     def gram(self) -> Gram:
         """ZᵀZ and Zᵀy, as the least-squares kernels take them."""
-        Z, diagonal = self._scaled
-        n, p = Z.shape
-        if p <= max(n, min(12 * n, 1500)):
-            base, slot = Z.T @ Z, np.arange(p + 1)
-        else:
-            base, slot = np.empty((min(p, _ROW_CACHE // p), p)), np.append(np.full(p, -1), 0)
-        moments = *_unmoved(p), diagonal, self._xy, self.yy
-        return Gram(base, slot, Z, Z[:0], *moments, self.rank, self.tolerance, self._floor)
+        if self.weights is None and self.n > max(10 * self.p, _FEWEST_TALL):  # many fits then need no Z
+            both = kernels.cross_products(self.X, self._origin, self._offset, self.inverse_scale, self.response)
+            base, xy = both[:-1, :-1].copy(), sealed(both[-1, :-1])
+            moments = *_unmoved(self.p), sealed(base.diagonal().copy()), xy, self.yy
+            no_rows = sealed(np.empty((0, self.p)))
+            return Gram(base, np.arange(self.p + 1), no_rows, no_rows, *moments, self.rank, self.tolerance, self._floor)
+        if self.p <= max(self.n, min(_ROWS_FOR_THE_WHOLE * self.n, 4096)):
+            return self._gram_from(self.Z.T @ self.Z, np.arange(self.p + 1))
+        return self._gram_by_rows
+
+    @cached_property
+    def _gram_by_rows(self) -> Gram:
+        p = self.p
+        return self._gram_from(np.empty((min(p, _ROW_CACHE // p), p)), np.append(np.full(p, -1), 0))
+
+    def _gram_from(self, base: Array, slot: Indices) -> Gram:
+        moments = *_unmoved(self.p), self.diagonal, self._xy, self.yy
+        return Gram(base, slot, self.Z, self.Z[:0], *moments, self.rank, self.tolerance, self._floor)
+
+    @property
+    def diagonal(self) -> Array:
+        """The sum of squares of each column of Z."""
+        _, diagonal = self._scaled
+        return diagonal
+
+    def gram_for(self, variables: int) -> Gram:
+        """The Gram matrix for a search that tries about this many variables. If few, only their rows are computed."""
+        return self._gram_by_rows if self._is_large and _ROWS_FOR_THE_WHOLE * variables < self.p else self.gram
+
+    def gram_down_to(self, lam: float | Array) -> Gram:
+        """The same for an L1 penalty's path down to `lam`, going by how many columns pull harder than that."""
+        return self.gram_for(int(np.count_nonzero(np.abs(self._xy) > lam / 2))) if self._is_large else self.gram
+
+    @property
+    def _is_large(self) -> bool:
+        return self.p > 100 and self.n * self.p**2 > 10**7
 
     def without(self, rows: Indices) -> Sample:
         """The sample less some rows. For regression its moments come from these by subtraction."""
@@ -223,13 +253,23 @@ class _TrainingFold(Sample):
     @cached_property
     def gram(self) -> Gram:
         """The whole sample's, less the rows held out."""
-        whole, held = self._whole.gram, self._held
-        base = whole.base
-        if len(held) > 16 and self.p <= self._whole.n:
-            base = held.T @ held
-            base, held = np.subtract(whole.base, base, out=base), held[:0]
-        moments = self._shift, self._rescale, self._diagonal, self._xy, self.yy
+        if len(self._held) <= 16 or self.p > self._whole.n:
+            return self._gram_by_rows
+        base = self._held.T @ self._held
+        return self._less(np.subtract(self._whole.gram.base, base, out=base), self._held[:0])
+
+    @cached_property
+    def _gram_by_rows(self) -> Gram:
+        return self._less(self._whole.gram.base, self._held)
+
+    def _less(self, base: Array, held: Array) -> Gram:
+        whole, moments = self._whole.gram, (self._shift, self._rescale, self._diagonal, self._xy, self.yy)
         return Gram(base, whole.slot, whole.Z, held, *moments, self.rank, self.tolerance, self._floor)
+
+    @property
+    def diagonal(self) -> Array:
+        """The sum of squares of each column of Z."""
+        return self._diagonal
 
     def without(self, rows: Indices) -> Sample:
         """Its own Gram matrix is a difference already, so these rows are copied."""

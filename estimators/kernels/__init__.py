@@ -1,7 +1,7 @@
 """The compiled solvers. Each loads on first use, so that importing a method does not import numba."""
 
 lazy from .branch_bound import branch_and_bound
-lazy from .columns import column_moments, downdate, mean_squared_errors, standardise
+lazy from .columns import column_moments, cross_products, downdate, mean_squared_errors, standardise
 lazy from .enumeration import enumerate_subsets
 lazy from .factor import gram_block, new_factor
 lazy from .firth import firth_fit
@@ -22,6 +22,7 @@ __all__ = [
     "branch_and_bound",
     "class_scatter",
     "column_moments",
+    "cross_products",
     "downdate",
     "drop_order",
     "effective_parameters",

@@ -20,12 +20,17 @@ def _bind(module: str, name: str, pointers: int) -> Callable[..., None]:
 _dsyrk = _bind("cython_blas", "dsyrk", 10)
 _dgemv = _bind("cython_blas", "dgemv", 11)
 _dgemm = _bind("cython_blas", "dgemm", 13)
+_sgemv = _bind("cython_blas", "sgemv", 11)
+_sgemm = _bind("cython_blas", "sgemm", 13)
 _dtrmm = _bind("cython_blas", "dtrmm", 11)
 _dpotrf = _bind("cython_lapack", "dpotrf", 5)
 _dtrtri = _bind("cython_lapack", "dtrtri", 6)
 
 # Fortran takes every argument by address. It also sees our row-major arrays transposed.
-_N, _T, _U, _L, _ONE, _ZERO, _UNIT, _INFO, _SIZE = range(9)
+_N, _T, _U, _L, _ONE, _SINGLE_ONE, _ZERO, _UNIT, _INFO, _SIZE = range(10)
+
+_FEW_BLOCKS = 4
+"""Up to this many, products with one vector at a time beat that with a matrix, which first copies its operands."""
 
 
 @routine
@@ -36,7 +41,7 @@ def arguments() -> Array:
     args.view(np.uint8)[8 * _T] = ord("T")
     args.view(np.uint8)[8 * _U] = ord("U")
     args.view(np.uint8)[8 * _L] = ord("L")
-    args[_ONE] = 1.0
+    args[_ONE] = args.view(np.float32)[2 * _SINGLE_ONE] = 1.0
     args.view(np.int32)[2 * _UNIT] = 1
     return args
 
@@ -70,22 +75,6 @@ def add_row_products(args: Array, A: Array, columns: int, out: Array) -> None:
 
 
 @step
-def multiply(args: Array, A: Array, x: Array, out: Array) -> None:
-    """out = Ax."""
-    p, n, _ = _sizes(args, A.shape[1], A.shape[0], A.shape[0])
-    one, unit = _at(args, _ONE), _at(args, _UNIT)
-    _dgemv(_at(args, _T), p, n, one, A.ctypes.data, p, x.ctypes.data, unit, _at(args, _ZERO), out.ctypes.data, unit)
-
-
-@step
-def add_transposed(args: Array, A: Array, x: Array, out: Array) -> None:
-    """out += Aᵀx."""
-    p, n, _ = _sizes(args, A.shape[1], A.shape[0], A.shape[0])
-    one, unit = _at(args, _ONE), _at(args, _UNIT)
-    _dgemv(_at(args, _N), p, n, one, A.ctypes.data, p, x.ctypes.data, unit, one, out.ctypes.data, unit)
-
-
-@step
 def multiply_rows(args: Array, A: Array, rows: int, B: Array, out: Array) -> None:
     """out = ABᵀ over the first `rows` rows of A."""
     m, n, p = _sizes(args, B.shape[0], rows, A.shape[1])
@@ -101,23 +90,37 @@ def _more_sizes(args: Array, first: int, second: int) -> tuple[np.uintp, np.uint
 
 
 @step
-def multiply_blocks(args: Array, A: Array, x: Array, out: Array) -> None:
-    """out[c] = A·(block c of x), for each row of `out`. A block is one longer than a row of A."""
+def multiply_blocks(args: Array, A: np.ndarray, x: np.ndarray, out: np.ndarray) -> None:
+    """out[c] = A·(block c of x), for each row of `out`, in either precision. A block is one longer than a row of A."""
     p, n, blocks = _sizes(args, A.shape[1], A.shape[0], len(out))
     block, width = _more_sizes(args, A.shape[1] + 1, out.shape[1])
-    one, zero, plain = _at(args, _ONE), _at(args, _ZERO), _at(args, _N)
-    _dgemm(
-        _at(args, _T), plain, n, blocks, p, one, A.ctypes.data, p, x.ctypes.data, block, zero, out.ctypes.data, width
-    )
+    one, zero, unit = _at(args, _ONE if A.itemsize == 8 else _SINGLE_ONE), _at(args, _ZERO), _at(args, _UNIT)
+    a, b, c, transposed = A.ctypes.data, x.ctypes.data, out.ctypes.data, _at(args, _T)
+    if len(out) <= _FEW_BLOCKS:
+        for k in range(len(out)):
+            b, c = x[k * (A.shape[1] + 1) :].ctypes.data, out[k].ctypes.data
+            vector = transposed, p, n, one, a, p, b, unit, zero, c, unit
+            _dgemv(*vector) if A.itemsize == 8 else _sgemv(*vector)
+    else:
+        matrix = transposed, _at(args, _N), n, blocks, p, one, a, p, b, block, zero, c, width
+        _dgemm(*matrix) if A.itemsize == 8 else _sgemm(*matrix)
 
 
 @step
-def add_transposed_blocks(args: Array, A: Array, rows: Array, out: Array) -> None:
-    """Block c of out += Aᵀ·rows[c], with blocks as above."""
+def add_transposed_blocks(args: Array, A: np.ndarray, rows: np.ndarray, out: np.ndarray) -> None:
+    """Block c of out += Aᵀ·rows[c], with blocks and precisions as above."""
     p, n, blocks = _sizes(args, A.shape[1], A.shape[0], len(rows))
     block, width = _more_sizes(args, A.shape[1] + 1, rows.shape[1])
-    one, plain = _at(args, _ONE), _at(args, _N)
-    _dgemm(plain, plain, p, blocks, n, one, A.ctypes.data, p, rows.ctypes.data, width, one, out.ctypes.data, block)
+    one, unit = _at(args, _ONE if A.itemsize == 8 else _SINGLE_ONE), _at(args, _UNIT)
+    a, b, c, plain = A.ctypes.data, rows.ctypes.data, out.ctypes.data, _at(args, _N)
+    if len(rows) <= _FEW_BLOCKS:
+        for k in range(len(rows)):
+            b, c = rows[k].ctypes.data, out[k * (A.shape[1] + 1) :].ctypes.data
+            vector = plain, p, n, one, a, p, b, unit, one, c, unit
+            _dgemv(*vector) if A.itemsize == 8 else _sgemv(*vector)
+    else:
+        matrix = plain, plain, p, blocks, n, one, a, p, b, width, one, c, block
+        _dgemm(*matrix) if A.itemsize == 8 else _sgemm(*matrix)
 
 
 @step

@@ -64,6 +64,24 @@ def standardise(X: Array, origin: Array, offset: Array, inverse_scale: Array, Z:
 
 
 @kernel
+def cross_products(X: Array, origin: Array, offset: Array, inverse_scale: Array, y: Array) -> Array:
+    """[Z y]ᵀ[Z y] for the Z that `standardise` gives, from a few of its rows at a time, which stay in the cache."""
+    (n, p), args = X.shape, blas.arguments()
+    rows, products = np.empty((_CHUNK, p + 1)), np.zeros((p + 1, p + 1))
+    for first in range(0, n, _CHUNK):
+        count = min(_CHUNK, n - first)
+        for i in range(count):
+            for j in range(p):
+                rows[i, j] = _centred(X[first + i, j], origin[j], offset[j]) * inverse_scale[j]
+            rows[i, p] = y[first + i]
+        blas.add_cross_products(args, rows, count, products)
+    for j in range(p + 1):
+        for k in range(j):
+            products[k, j] = products[j, k]
+    return products
+
+
+@kernel
 def downdate(
     Z: Array,
     y: Array,

@@ -43,7 +43,8 @@ class Squares(NamedTuple):
     rows: Array
     """The working set's rows of the Gram matrix."""
     slots: Indices
-    """0, 1, 2, …"""
+    """Work space, as is the next: those whose coefficients are not zero."""
+    values: Array
     fitted: Array
     """ZᵀZw."""
 
@@ -52,7 +53,7 @@ class Squares(NamedTuple):
 def new_squares(gram: Gram, capacity: int) -> Squares:
     """With room for a working set of `capacity`."""
     p = len(gram.xy)
-    return Squares(True, gram, np.empty((capacity, p)), np.arange(capacity), np.empty(p))
+    return Squares(True, gram, np.empty((capacity, p)), np.empty(capacity, np.int64), np.empty(capacity), np.empty(p))
 
 
 @evaluate.register
@@ -60,7 +61,11 @@ def _evaluate_squares(datafit: Squares, variables: Indices, w: Array, xr: Array)
     gram, fitted = datafit.gram, datafit.fitted
     for j in range(len(fitted)):
         fitted[j] = 0.0
-    add_rows(datafit.rows, datafit.slots, w, len(variables), integer(0), fitted)
+    k = integer(0)
+    for a in range(len(variables)):
+        datafit.slots[k], datafit.values[k] = a, w[a]
+        k += w[a] != 0.0
+    add_rows(datafit.rows, datafit.slots, datafit.values, k, integer(0), fitted)
     rss, size = gram.yy, np.sqrt(gram.yy)
     for a in range(len(variables)):
         j = variables[a]
@@ -116,7 +121,11 @@ def new_log_loss(Z: Array, y: Indices, weights: Array, basis: Array) -> LogLoss:
         for j in range(p + 1):
             for i in range(first, min(first + 32, n)):
                 columns[j, i] = Z[i, j] if j < p else 1.0
-    model, slots, rows = new_likelihood(Z, y, weights, basis, 1.0), np.empty(p + 1, np.int64), np.empty(p + 1, np.int64)
+    model, slots, rows = (
+        new_likelihood(Z, y, weights, basis, 1.0, np.bool_(False)),
+        np.empty(p + 1, np.int64),
+        np.empty(p + 1, np.int64),
+    )
     return LogLoss(False, model, columns, np.empty((C, n)), np.empty((K, n)), slots, rows, np.empty(p + 1), np.empty(n))
 
 
@@ -195,7 +204,7 @@ def _whole_hessian(datafit: LogLoss, variables: Indices, H: Array) -> None:
     factors = np.empty((C, n))
     for c in range(C):
         for i in range(n):
-            variance = model.probability[i, 0] * model.probability[i, 1] if C == 1 else model.probability[i, c]
+            variance = model.probability[0, i] * model.probability[1, i] if C == 1 else model.probability[c, i]
             factors[c, i] = np.sqrt(row_weight(model, i) * variance)
     within = _cross_products(datafit, variables, factors)
     for a in range(len(variables)):
@@ -204,7 +213,7 @@ def _whole_hessian(datafit: LogLoss, variables: Indices, H: Array) -> None:
     if C > 1:
         for c in range(C):
             for i in range(n):
-                factors[c, i] *= np.sqrt(model.probability[i, c])
+                factors[c, i] *= np.sqrt(model.probability[c, i])
         between = _cross_products(datafit, variables, factors)
         for a in range(len(variables)):
             for b in range(a + 1):
@@ -217,7 +226,7 @@ def _hessian_of_log_loss(datafit: LogLoss, variables: Indices, first: int, H: Ar
     if first == 0:
         for k in range(len(P)):
             for i in range(n):
-                P[k, i] = model.probability[i, k]
+                P[k, i] = model.probability[k, i]
         if len(variables):
             _whole_hessian(datafit, variables, H)
         return

@@ -9,14 +9,23 @@ from shrinklab.estimators.core.arrays import Array, Indices
 
 from . import blas
 from .jit import integer, kernel, routine, span, step
-from .likelihood import CHUNK, Likelihood, evaluate, fill_hessian, fill_root, new_likelihood, row_weight
+from .likelihood import (
+    CHUNK,
+    Likelihood,
+    add_intercept_gradient,
+    evaluate,
+    fill_hessian,
+    fill_root,
+    new_likelihood,
+    row_weight,
+)
 from .newton import MEMORY, Curvature, add, direction, dot, factorise, new_curvature
 
 
 @step
 def _add_leverage_terms(model: Likelihood, inverse: Array, strength: float, gradient: Array) -> None:
     """The derivative of ln det I in a row's score for class k is h_k − p_k·Σh, for the leverages h of its classes."""
-    (n, p), (K, C) = model.Z.shape, model.basis.shape
+    n, (K, C) = len(model.Z), model.basis.shape
     each = 1 if K == 2 else K
     for first in range(0, n, CHUNK // each):
         count = min(CHUNK // each, n - first)
@@ -24,7 +33,7 @@ def _add_leverage_terms(model: Likelihood, inverse: Array, strength: float, grad
             fill_root(model, first + i, row_weight(model, first + i), each * i)
         blas.times_lower(model.args, model.rows, each * count, inverse)
         for i in range(count):
-            probability = model.probability[first + i]
+            probability = model.probability[:, first + i]
             for c in range(C):
                 model.scores[c, i] = 0.0
             for k in range(each):
@@ -34,11 +43,8 @@ def _add_leverage_terms(model: Likelihood, inverse: Array, strength: float, grad
                     for other in range(K if K > 2 else 0):
                         centred -= probability[other] * model.basis[other, c]
                     model.scores[c, i] -= strength * leverage * centred
-        for c in range(C):
-            block = gradient[c * (p + 1) :]
-            blas.add_transposed(model.args, model.Z[first : first + count], model.scores[c], block)
-            for i in range(count):
-                block[p] += model.constant * model.scores[c, i]
+        blas.add_transposed_blocks(model.args, model.Z[first : first + count], model.scores, gradient)
+        add_intercept_gradient(model, count, gradient)
 
 
 @routine
@@ -63,7 +69,7 @@ def firth_fit(
 ) -> tuple[Array, bool]:
     """Move w to the minimum. Returns L⁻¹ for the information LLᵀ there, and whether it was reached."""
     model, curve = (
-        new_likelihood(Z, y, weights, basis, constant),
+        new_likelihood(Z, y, weights, basis, constant, np.bool_(False)),
         new_curvature(basis.shape[1], Z.shape[1], basis.shape[1] * (Z.shape[1] + 1)),
     )
     gradient, move, inverse, pairs = curve.gradient, curve.move, np.zeros((len(w), len(w))), integer(0)

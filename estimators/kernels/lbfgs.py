@@ -24,8 +24,10 @@ from .newton import (
     new_curvature,
     objective,
     score_units,
+    search_line,
     second_loop,
 )
+from .single import new_single
 
 _FLAT = 1e4
 """The error that the penalty alone rules out, in tolerances."""
@@ -59,9 +61,9 @@ def _renew(model: Likelihood, guess: Preconditioner, units: Array) -> None:
     for k in range(len(guess.blocks)):
         fill_class_block(model, k, guess.rows, guess.blocks[k])
     variance = 0.0
-    for i in range(len(model.y)):
-        for k in range(len(model.basis)):
-            variance += model.probability[i, k] * (1.0 - model.probability[i, k])
+    for k in range(len(model.basis)):
+        for i in range(len(model.y)):
+            variance += model.probability[k, i] * (1.0 - model.probability[k, i])
     for j in range(len(units)):
         guess.diagonal[j] = variance / max(model.basis.shape[1], 2) * units[j] ** 2
 
@@ -117,6 +119,7 @@ def lbfgs_path(
     weights: Array,
     basis: Array,
     constant: float,
+    single_Z: np.ndarray,
     sd: Array,
     grid: Array,
     tolerance: float,
@@ -129,8 +132,9 @@ def lbfgs_path(
 
     The next row then holds the best point so far.
     """
-    n, C, p = len(Z), basis.shape[1], Z.shape[1]
-    model, curve = new_likelihood(Z, y, weights, basis, constant), new_curvature(C, p, integer(0))
+    C, p = basis.shape[1], Z.shape[1]
+    model, single = new_likelihood(Z, y, weights, basis, constant, len(single_Z) > 0), new_single(single_Z, C)
+    curve = new_curvature(C, p, integer(0))
     units, gradient, move = score_units(sd, C), curve.gradient, curve.move
     guess, spare = _new_preconditioner(len(basis), len(units), p, has_blocks), np.empty(len(units))
     pairs, renewed_at = integer(0), np.inf
@@ -142,7 +146,7 @@ def lbfgs_path(
                 for j in range(len(point)):
                     curve.changes[i, j] += 2 * (lam - grid[g - 1]) * curve.penalised[j] * curve.moves[i, j]
                 pairs = pairs if dot(curve.moves[i], curve.changes[i]) > 0.0 else 0
-        value, separated = objective(model, curve, lam, point, gradient)
+        value, separated, error = objective(model, single, curve, lam, point, units)
         converged = False
         for taken in range(most_steps):
             if separated and lam == 0.0:
@@ -171,18 +175,8 @@ def lbfgs_path(
             if converged:
                 break
             pairs = _forget_oldest(curve, pairs) if pairs == MEMORY else pairs
-            slope, start, share, change = dot(gradient, move), value, 1.0, curve.changes[pairs]
-            for j in range(len(move)):
-                change[j] = -gradient[j]
-            value, separated = objective(model, curve, lam, point, gradient)
-            while not value <= start + 1e-4 * share * slope + 1e-14 * (n + abs(start)) and share > 1e-12:
-                share /= 2
-                add(point, -share, move)
-                value, separated = objective(model, curve, lam, point, gradient)
-            add(change, 1.0, gradient)
-            for j in range(len(move)):
-                curve.moves[pairs, j] = share * move[j]
-            pairs += dot(curve.moves[pairs], change) > 0.0
+            value, separated, error, _ = search_line(model, single, curve, lam, point, units, pairs, value + error)
+            pairs += dot(curve.moves[pairs], curve.changes[pairs]) > 0.0
         if not converged:
             return g
     return len(grid)

@@ -13,6 +13,7 @@ from shrinklab.estimators.core.arrays import Array, Indices
 from . import blas
 from .jit import integer, kernel, long_step, routine, step
 from .likelihood import Likelihood, class_score, evaluate, fill_hessian, fill_scores, new_likelihood
+from .single import Single, estimate, new_single, refresh
 
 MEMORY = 16
 CONVERGED, SEPARATED, STALLED = 0, 1, 2
@@ -99,18 +100,65 @@ def is_short(move: Array, w: Array, units: Array, tolerance: float) -> bool:
     return length <= tolerance * (1.0 + size)
 
 
-@long_step
-def objective(model: Likelihood, curve: Curvature, lam: float, w: Array, gradient: Array) -> tuple[float, bool]:
-    value, separated = evaluate(model, w, gradient)
+@step
+def _penalise(curve: Curvature, lam: float, w: Array, gradient: Array) -> float:
+    """Add the penalty's gradient, and return its value."""
+    value = 0.0
     for j in range(len(w)):
         value += lam * curve.penalised[j] * w[j] ** 2
         gradient[j] += 2 * lam * curve.penalised[j] * w[j]
-    return value, separated
+    return value
+
+
+@long_step
+def objective(
+    model: Likelihood, single: Single, curve: Curvature, lam: float, w: Array, units: Array
+) -> tuple[float, bool, float]:
+    """Fill in `curve.gradient`, to three digits at least.
+
+    Returns the value; whether the classes are separated, if there is no penalty; and a bound on the value's rounding.
+    """
+    gradient, n = curve.gradient, len(model.y)
+    if len(single.Z):
+        value, separated, error = estimate(model, single, w, units, gradient)
+        value += _penalise(curve, lam, w, gradient)
+        above = 0
+        for j in range(len(w)):
+            above += abs(gradient[j]) > 1e3 * error * units[j]
+        if above and np.isfinite(value) and not (separated and lam == 0.0):
+            return value, False, 1e-14 * (n + abs(value)) + 10 * error
+    value, separated = refresh(model, single, w, gradient)
+    value += _penalise(curve, lam, w, gradient)
+    return value, separated, 1e-14 * (n + abs(value))
+
+
+@long_step
+def search_line(
+    model: Likelihood, single: Single, curve: Curvature, lam: float, w: Array, units: Array, pairs: int, before: float
+) -> tuple[float, bool, float, float]:
+    """w has just taken `curve.move`. Halve that until the objective falls, and put the pair in row `pairs`.
+
+    `before` is the most that the objective can have been. Returns what `objective` does, and the share of the move.
+    """
+    gradient, move, change = curve.gradient, curve.move, curve.changes[pairs]
+    slope, share = dot(gradient, move), 1.0
+    for j in range(len(move)):
+        change[j] = -gradient[j]
+    while True:
+        value, separated, error = objective(model, single, curve, lam, w, units)
+        if value - error <= before + 1e-4 * share * slope or share <= 1e-12:
+            break
+        share /= 2
+        add(w, -share, move)
+    add(change, 1.0, gradient)
+    for j in range(len(move)):
+        curve.moves[pairs, j] = share * move[j]
+    return value, separated, error, share
 
 
 @step
 def _minimise(
-    model: Likelihood, curve: Curvature, lam: float, w: Array, units: Array, tolerance: float, age: int
+    model: Likelihood, single: Single, curve: Curvature, lam: float, w: Array, units: Array, tolerance: float, age: int
 ) -> tuple[int, int]:
     """Move w to the minimum. `age` counts the steps that a new Hessian might have saved, and is returned too."""
     n, d, K = len(model.y), len(w), len(model.basis)
@@ -118,7 +166,7 @@ def _minimise(
     stride = max(n // (24 * d), 1)
     cost = d / 24 + (K > 2) * K / 2 + d * d / (24 * n)  # of a Hessian, in gradients
     max_age = min(1 + int(cost) + 8 * (stride > 2), MEMORY - 1)  # one from a sample gains little by being new
-    value, separated = objective(model, curve, lam, w, gradient)
+    value, separated, error = objective(model, single, curve, lam, w, units)
     pairs, usable = integer(0), age <= max_age and value > 0.8 * curve.objective[0] and factorise(model, curve, lam)
     sampling = stride > 1
     for _ in range(100 * max_age):
@@ -140,24 +188,12 @@ def _minimise(
         if converged:
             return CONVERGED, age
 
-        slope, share, change = dot(gradient, move), 1.0, curve.changes[pairs]
-        for j in range(d):
-            change[j] = -gradient[j]
-        start, slack = value, 1e-14 * (n + abs(value))
-        value, separated = objective(model, curve, lam, w, gradient)
-        if sampling and not value <= start + slack:  # the Hessian may have missed rows that matter: use them all
-            add(w, -1.0, move)
-            value, separated = objective(model, curve, lam, w, gradient)
+        slope = dot(gradient, move)
+        value, separated, error, share = search_line(model, single, curve, lam, w, units, pairs, value + error)
+        if sampling and share < 1.0:  # the Hessian may have missed rows that matter: use them all
             stride, sampling, usable = 1, False, False
             continue
-        while not value <= start + 1e-4 * share * slope + slack and share > 1e-12:
-            share /= 2
-            add(w, -share, move)
-            value, separated = objective(model, curve, lam, w, gradient)
-        add(change, 1.0, gradient)
-        for j in range(d):
-            curve.moves[pairs, j] = share * move[j]
-        pairs += dot(curve.moves[pairs], change) > 0.0
+        pairs += dot(curve.moves[pairs], curve.changes[pairs]) > 0.0
         # Far from the minimum the curvature changes fast, and a Hessian grows old early.
         near = share == 1.0 and -slope < 0.01 * abs(value)
         age += (pairs > 1) if near else 1 + max_age // 2
@@ -203,6 +239,7 @@ def newton_path(
     weights: Array,
     basis: Array,
     constant: float,
+    single_Z: np.ndarray,
     sd: Array,
     grid: Array,
     tolerance: float,
@@ -211,15 +248,17 @@ def newton_path(
 ) -> Indices:
     """Fill the rows of `w` from `first` on with the minimisers at the falling penalties `grid`.
 
-    Row `first` holds a start, and the later ones zeros. Returns how each search ended.
+    `single_Z` is Z in single precision, or none of its rows. Row `first` holds a start, and the later ones zeros.
+    Returns how each search ended.
     """
     C, p = basis.shape[1], Z.shape[1]
-    model, curve = new_likelihood(Z, y, weights, basis, constant), new_curvature(C, p, C * (p + 1))
+    model, single = new_likelihood(Z, y, weights, basis, constant, len(single_Z) > 0), new_single(single_Z, C)
+    curve = new_curvature(C, p, C * (p + 1))
     outcomes, units, age = np.zeros(len(grid), np.int64), score_units(sd, C), integer(MEMORY)
     for g in range(first, len(grid)):
         if g > first:
             carry_on(grid, g, w)
-        outcomes[g], age = _minimise(model, curve, grid[g], w[g], units, tolerance, age)
+        outcomes[g], age = _minimise(model, single, curve, grid[g], w[g], units, tolerance, age)
     return outcomes
 
 
@@ -233,7 +272,10 @@ def inspect_optimum(
     positive and solve the score equations exactly. By Stiemke's lemma no direction then separates the classes.
     """
     n = len(Z)
-    model, curve = new_likelihood(Z, y, weights, basis, constant), new_curvature(basis.shape[1], Z.shape[1], len(w))
+    model, curve = (
+        new_likelihood(Z, y, weights, basis, constant, np.bool_(False)),
+        new_curvature(basis.shape[1], Z.shape[1], len(w)),
+    )
     move = curve.move
     evaluate(model, w, move)
     fill_hessian(model, integer(1), curve.H)
@@ -261,7 +303,10 @@ def effective_parameters(
     Z: Array, y: Indices, weights: Array, basis: Array, constant: float, grid: Array, w: Array
 ) -> Array:
     """The trace of the hat matrix, tr[H(H + 2λ)⁻¹], at each row of w."""
-    model, curve = new_likelihood(Z, y, weights, basis, constant), new_curvature(basis.shape[1], Z.shape[1], w.shape[1])
+    model, curve = (
+        new_likelihood(Z, y, weights, basis, constant, np.bool_(False)),
+        new_curvature(basis.shape[1], Z.shape[1], w.shape[1]),
+    )
     gradient, traces = curve.gradient, np.empty(len(grid))
     for g in range(len(grid)):
         evaluate(model, w[g], gradient)

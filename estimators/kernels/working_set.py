@@ -23,6 +23,9 @@ from .subproblem import SIZE, Subproblem, forget_factor, minimise, new_subproble
 FULL = -1
 """An outcome: the working set has outgrown its room."""
 
+_ON_THE_WAY = 1e-2
+"""The tolerance at a penalty that only gives the next its start."""
+
 _LOSS, _ROUNDING, _WASTED, _EMPTY_LOSS = 0, 1, 2, 3
 
 
@@ -204,7 +207,8 @@ def _follow(
             penalty = penalties.at_lam(unit, lam)
             if not _predict(datafit, state, penalty.t, fall / last_fall if fall < 2 * last_fall else 0.0):
                 return g, FULL
-            outcome, last_fall = _solve(datafit, state, penalty, tolerance), fall
+            is_on_the_way = lam > grid[g] and not datafit.is_quadratic
+            outcome, last_fall = _solve(datafit, state, penalty, _ON_THE_WAY if is_on_the_way else tolerance), fall
             if outcome != CONVERGED:
                 return g, outcome
         for a in range(sub.counts[SIZE]):

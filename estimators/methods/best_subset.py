@@ -1,6 +1,7 @@
 """The subset of least RSS at each size: proven, or not returned."""
 
 import math
+from functools import lru_cache
 from typing import Annotated
 
 import numpy as np
@@ -22,6 +23,7 @@ _WORST_INFLATION = 1e8
 _ADVICE = "Lower max_size, or use swap_subset (SwapSubset in Python), which is approximate."
 
 
+@lru_cache
 def _enumeration_nodes(p: int, cap: int) -> int:
     """The work of trying every subset, in nodes. Sizes past 80 need not be counted to see that it is hopeless."""
     return sum(math.comb(p, k) for k in range(min(cap, 80))) * (64 + p) // 1024

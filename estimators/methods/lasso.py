@@ -39,7 +39,8 @@ def _homotopy_path(
     mixes: Array | None = None,
 ) -> LinearPath:
     refit = mixes is not None
-    coef, refits, knots, events, worst, complete = kernels.homotopy_path(sample.gram, grid, weights, l2, drops, refit)
+    gram = sample.gram_down_to(grid[-1] * weights if len(weights) and grid[-1] else grid[-1])
+    coef, refits, knots, events, worst, complete = kernels.homotopy_path(gram, grid, weights, l2, drops, refit)
     if not complete:
         raise NotConverged(
             f"The path has too many variables or knots to follow to lam={grid[-1]:g}. Raise the penalty."

@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 import scipy
 
+from shrinklab.estimators import kernels
 from shrinklab.estimators.core.arrays import Array
 from shrinklab.estimators.core.cholesky import well_conditioned_factor
 from shrinklab.estimators.core.least_squares import NO_GRID as NO_GRID
@@ -42,17 +43,17 @@ def _ridge_at(sample: Sample, lam: float) -> Array | None:
     """From the smaller of ZᵀZ + λI and ZZᵀ + λI. None unless that is well conditioned."""
     if not lam:
         return None
-    Z, is_wide = sample.Z, sample.p > sample.n
+    is_wide = sample.p > sample.n
     products = sample.shared(_smaller_products).copy()
     products.flat[:: len(products) + 1] += lam
     if (factor := well_conditioned_factor(products)) is None:
         return None
-    solution, _ = scipy.linalg.lapack.dpotrs(factor.T, sample.response if is_wide else sample.response @ Z)
-    return solution @ Z if is_wide else solution
+    solution, _ = scipy.linalg.lapack.dpotrs(factor.T, sample.response if is_wide else sample.gram.xy)
+    return solution @ sample.Z if is_wide else solution
 
 
 def _smaller_products(sample: Sample) -> Array:
-    return sample.Z @ sample.Z.T if sample.p > sample.n else sample.Z.T @ sample.Z
+    return sample.Z @ sample.Z.T if sample.p > sample.n else kernels.gram_block(sample.gram, np.arange(sample.p))
 
 
 def _trace(sample: Sample, lams: Array) -> Array:

@@ -17,6 +17,7 @@ from shrinklab.estimators.core.sample import Sample
 from shrinklab.estimators.core.spectrum import Spectrum, spectrum
 
 _UNWEIGHTED = np.zeros(0)
+_FEWEST_SINGLES = 20_000
 _FEWEST_STEPS = 30
 """That L-BFGS needs from a cold start."""
 
@@ -86,10 +87,16 @@ class LogitModel:
         """The effective number of parameters at each penalty."""
         return kernels.effective_parameters(*self.data, grid / self.mean_weight, w)
 
+    def _single(self) -> np.ndarray:
+        """Z in single precision, if it is large enough to gain by that and its units allow it; or else no rows."""
+        scales = self.sd[self.sd > 0]
+        suits = self.Z.size >= _FEWEST_SINGLES and self.Z.shape[1] >= 12 and np.all((scales > 1e-9) & (scales < 1e9))
+        return self.Z[: len(self.Z) * suits].astype(np.float32, order="C")
+
     def solve(self, grid: Array, tolerance: float) -> tuple[Array, Indices]:
         """The parameters at each penalty, and how each search ended."""
         (n, p), scores = self.Z.shape, self.basis.shape[1]
-        problem = *self.data, self.sd, grid / self.mean_weight
+        problem = *self.data, self._single(), self.sd, grid / self.mean_weight
         w, solved = np.zeros((len(grid), scores * (p + 1))), 0
         for has_blocks, most_steps in _cheap_solvers(n, p, scores, len(grid)):
             solved = kernels.lbfgs_path(*problem, tolerance / 4, solved, w, has_blocks, most_steps)

@@ -33,7 +33,7 @@ def solved(solve: Callable[[Array, int], tuple[Array, int, int]], grid: Array, v
 
 def penalised_slopes(sample: Sample, penalty: Penalty, grid: Array) -> Array:
     """The slopes that minimise RSS/2 + penalty at each λ. At 0 they are those of least squares."""
-    solve = partial(kernels.least_squares_path, sample.gram, penalty)
+    solve = partial(kernels.least_squares_path, sample.gram_down_to(grid[-1]), penalty)
     if grid[-1] > 0:
         return solved(solve, grid, sample.p)
     return np.vstack([solved(solve, grid[:-1], sample.p), sample.shared(full_model).path.coef])

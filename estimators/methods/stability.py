@@ -1,5 +1,6 @@
 """Stability selection (Meinshausen and Bühlmann, 2010): keep the features that the lasso picks in most subsamples."""
 
+import copy
 import math
 from dataclasses import replace
 from typing import Annotated, Literal
@@ -8,7 +9,7 @@ import numpy as np
 from pydantic import Field
 
 from shrinklab.estimators import kernels
-from shrinklab.estimators.core.arrays import Array, Indices
+from shrinklab.estimators.core.arrays import Array, Indices, Mask
 from shrinklab.estimators.core.errors import BadData
 from shrinklab.estimators.core.folds import Random
 from shrinklab.estimators.core.method import Options, method
@@ -49,8 +50,7 @@ def stability(
     ] = None,
 ) -> Path:
     """The unpenalised fit on the features whose greatest selection rate along the lasso's path reaches `threshold`."""
-    rates, selected = _selection_rates(sample, rng, subsamples, share)
-    rates = rates[: max(np.count_nonzero(selected <= (q or max(math.sqrt(0.8 * sample.n_varying), 1))), 1)]
+    rates = _selection_rates(sample, rng, subsamples, share, q or max(math.sqrt(0.8 * sample.n_varying), 1))
     greatest = rates.max(axis=0)
     if threshold != "tuned":
         return replace(refit(sample, greatest >= threshold), importance=greatest)
@@ -60,19 +60,29 @@ def stability(
     return LinearPath(sample, sizes, coef, condition=condition, importance=greatest)
 
 
-def _selection_rates(sample: Sample, rng: Random, subsamples: int, share: float) -> tuple[Array, Array]:
-    """At each penalty of the whole sample's grid, the share of subsamples that select each feature.
+def _selected_so_far(used: Mask) -> Indices:
+    """How many features a path has used at each penalty or before."""
+    return np.logical_or.accumulate(used[:, used.any(axis=0)]).sum(axis=1)
 
-    Also how many features a subsample has selected at that penalty or before, on average.
+
+def _selection_rates(sample: Sample, rng: Random, subsamples: int, share: float, q: float) -> Array:
+    """The share of subsamples that select each feature, along the whole sample's grid, while they average q or fewer.
+
+    A subsample nearly always passes q before the whole sample passes 1.5q, so the rest of the grid is seldom needed.
     """
     if not 1 <= (kept := int(share * sample.n + 1e-9)) < sample.n:
         raise BadData(f"share={share} of {sample.n} rows leaves a subsample empty. Raise it.")
     select = logistic_lasso if sample.classes else lasso
-    grid = select(sample).grid
-    counts, selected = np.zeros((len(grid), sample.p), np.int32), np.zeros(len(grid))
-    for _ in range(subsamples):
-        part = sample.without(np.sort(rng.permutation(sample.n)[kept:]))
-        used = select(part, grid * part.share).used
-        counts += used
-        selected += np.logical_or.accumulate(used[:, used.any(axis=0)]).sum(axis=1)
-    return counts / subsamples, selected / subsamples
+    whole = select(sample)
+    likely = whole.grid[: 2 + np.count_nonzero(_selected_so_far(whole.used) <= 1.5 * q)]
+    for grid, draws in ((likely, rng), (whole.grid, copy.deepcopy(rng))):
+        counts, selected = np.zeros((len(grid), sample.p), np.int32), np.zeros(len(grid))
+        for _ in range(subsamples):
+            part = sample.without(np.sort(draws.permutation(sample.n)[kept:]))
+            used = select(part, grid * part.share).used
+            counts += used
+            selected += _selected_so_far(used)
+        within = np.count_nonzero(selected / subsamples <= q)
+        if within < len(grid) or len(grid) == len(whole.grid):
+            break
+    return counts[: max(within, 1)] / subsamples

@@ -37,7 +37,7 @@ def forward(sample: Sample, grid: Indices | None = None, *, max_size: MaxSize = 
     """Add the variable that lowers the RSS most."""
     sample = _candidates(sample, degree)
     sizes = sizes_up_to(sample, max_size) if grid is None else grid
-    coef, _, condition = kernels.forward_path(sample.gram, sizes, _BEST_FIRST)
+    coef, _, condition = kernels.forward_path(sample.gram_for(sizes[-1]), sizes, _BEST_FIRST)
     return LinearPath(sample, sizes, coef, condition=condition)
 
 
@@ -84,7 +84,7 @@ def swap_subset(sample: Sample, grid: Indices | None = None, *, max_size: MaxSiz
         if not loses_to_full_model(path):
             return path
     grid = sizes_up_to(sample, max_size) if grid is None else grid
-    coef, condition = kernels.swap_path(sample.gram, grid)
+    coef, condition = kernels.swap_path(sample.gram_for(2 * grid[-1]), grid)
     return LinearPath(sample, grid, coef, condition=condition)
 
 
