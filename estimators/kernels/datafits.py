@@ -13,7 +13,7 @@ from shrinklab.estimators.core.gram import ROUNDOFF, Gram
 from . import blas
 from .factor import gram_row
 from .indexed_rows import add_rows, dot_rows
-from .jit import generic, integer, routine, span, step
+from .jit import boolean, generic, integer, routine, span, step
 from .likelihood import CHUNK, Likelihood, losses, new_likelihood, row_weight
 
 
@@ -122,7 +122,7 @@ def new_log_loss(Z: Array, y: Indices, weights: Array, basis: Array) -> LogLoss:
             for i in range(first, min(first + 32, n)):
                 columns[j, i] = Z[i, j] if j < p else 1.0
     model, slots, rows = (
-        new_likelihood(Z, y, weights, basis, 1.0, np.bool_(False)),
+        new_likelihood(Z, y, weights, basis, 1.0, boolean(False)),
         np.empty(p + 1, np.int64),
         np.empty(p + 1, np.int64),
     )

@@ -8,7 +8,7 @@ import numpy as np
 from shrinklab.estimators.core.arrays import Array, Indices
 
 from . import blas
-from .jit import integer, kernel, routine, span, step
+from .jit import boolean, integer, kernel, routine, span, step
 from .likelihood import (
     CHUNK,
     Likelihood,
@@ -69,7 +69,7 @@ def firth_fit(
 ) -> tuple[Array, bool]:
     """Move w to the minimum. Returns L⁻¹ for the information LLᵀ there, and whether it was reached."""
     model, curve = (
-        new_likelihood(Z, y, weights, basis, constant, np.bool_(False)),
+        new_likelihood(Z, y, weights, basis, constant, boolean(False)),
         new_curvature(basis.shape[1], Z.shape[1], basis.shape[1] * (Z.shape[1] + 1)),
     )
     gradient, move, inverse, pairs = curve.gradient, curve.move, np.zeros((len(w), len(w))), integer(0)

@@ -22,6 +22,8 @@ _DIGEST = hashlib.sha256(b"".join(path.read_bytes() for path in _SOURCES)).hexdi
 
 integer = cast(Callable[[int], int], np.int64)
 """A plain signed integer. Passed a literal or an unsigned one, a routine would be compiled a second time."""
+boolean = cast(Callable[[bool], bool], np.bool_)
+"""The same for a literal truth value."""
 
 
 class _Cache(caching.FunctionCache):

@@ -11,7 +11,7 @@ import numpy as np
 from shrinklab.estimators.core.arrays import Array, Indices
 
 from . import blas
-from .jit import integer, kernel, long_step, routine, step
+from .jit import boolean, integer, kernel, long_step, routine, step
 from .likelihood import Likelihood, class_score, evaluate, fill_hessian, fill_scores, new_likelihood
 from .single import Single, estimate, new_single, refresh
 
@@ -190,7 +190,9 @@ def _minimise(
 
         slope = dot(gradient, move)
         value, separated, error, share = search_line(model, single, curve, lam, w, units, pairs, value + error)
-        if sampling and share < 1.0:  # the Hessian may have missed rows that matter: use them all
+        if sampling and share < 1.0:  # the Hessian may have missed rows that matter: go back and use them all
+            add(w, -share, move)
+            value, separated, error = objective(model, single, curve, lam, w, units)
             stride, sampling, usable = 1, False, False
             continue
         pairs += dot(curve.moves[pairs], curve.changes[pairs]) > 0.0
@@ -273,7 +275,7 @@ def inspect_optimum(
     """
     n = len(Z)
     model, curve = (
-        new_likelihood(Z, y, weights, basis, constant, np.bool_(False)),
+        new_likelihood(Z, y, weights, basis, constant, boolean(False)),
         new_curvature(basis.shape[1], Z.shape[1], len(w)),
     )
     move = curve.move
@@ -304,7 +306,7 @@ def effective_parameters(
 ) -> Array:
     """The trace of the hat matrix, tr[H(H + 2λ)⁻¹], at each row of w."""
     model, curve = (
-        new_likelihood(Z, y, weights, basis, constant, np.bool_(False)),
+        new_likelihood(Z, y, weights, basis, constant, boolean(False)),
         new_curvature(basis.shape[1], Z.shape[1], w.shape[1]),
     )
     gradient, traces = curve.gradient, np.empty(len(grid))

@@ -15,11 +15,13 @@ from shrinklab.estimators.core.penalty import Penalty
 from . import blas, penalties
 from .factor import back_substitute, forward_substitute
 from .indexed_rows import add_rows
-from .jit import integer, long_step, routine, span, step
+from .jit import boolean, integer, long_step, routine, span, step
 
 SIZE, FACTORED = 0, 1
 _LEAST_PIVOT = 1e-13  # of the diagonal; so a dependent support moves along its null direction
 _SWEEPS, _NEWTON_STEPS = 2000, 25
+_SETTLING_SWEEPS, _FEW_CHANGES = 30, 2
+"""A Newton step stops at the first change of sign, so while those are many, sweeps of a convex problem are cheaper."""
 
 
 class Subproblem(NamedTuple):
@@ -83,18 +85,18 @@ def _curvature(sub: Subproblem, penalty: Penalty, a: int) -> float:
 
 
 @step
-def _sweep(sub: Subproblem, penalty: Penalty, rounding: float, zeros_only: bool) -> bool:
-    """One pass of coordinate descent. Returns whether anything moved."""
-    m, moved, xr = sub.counts[SIZE], False, sub.xr
+def _sweep(sub: Subproblem, penalty: Penalty, rounding: float, zeros_only: bool) -> tuple[bool, int]:
+    """One pass of coordinate descent. Returns whether anything moved, and how many variables changed sign."""
+    m, moved, changed, xr = sub.counts[SIZE], False, 0, sub.xr
     for a in range(m):
         row, old = sub.H[a], sub.w[a]
         if not (zeros_only and old != 0.0) and _residual(sub, penalty, a) ** 2 > rounding**2 * row[a] > 0.0:
             z = xr[a] + row[a] * old
             new = z / row[a] if a < sub.free else penalties.threshold(penalty, row[a], z, old)
-            sub.w[a], moved = new, True
+            sub.w[a], moved, changed = new, True, changed + (new * old <= 0.0)
             for b in span(0, m):
                 xr[b] -= (new - old) * row[b]
-    return moved
+    return moved, changed
 
 
 @step
@@ -236,8 +238,13 @@ def minimise(sub: Subproblem, penalty: Penalty, rounding: float, descends: bool)
     """
     for sweep in range(_SWEEPS):
         zeros_only = sweep == 0 and not descends
-        if not (_sweep(sub, penalty, rounding, zeros_only) or zeros_only):
+        moved, changed = _sweep(sub, penalty, rounding, zeros_only)
+        if not (moved or zeros_only):
             return True
+        for _ in range(_SETTLING_SWEEPS * (penalty.concavity == 0.0)):
+            if changed <= _FEW_CHANGES:
+                break
+            changed = _sweep(sub, penalty, rounding, boolean(False))[1]
         for _ in range(_NEWTON_STEPS):
             if not _newton_step(sub, penalty, rounding):
                 break

@@ -15,7 +15,7 @@ from shrinklab.estimators.core.paths import LinearPath
 from shrinklab.estimators.core.sample import Sample
 
 _FEWEST_COLUMNS, _FEWEST_VALUES = 64, 40_000
-_FIRST = 24
+_FIRST, _MOST_KNOTS = 24, 250
 _MOST_NOISE = 1e-24
 """Columns further from zero than this allows are correlated with the residual only after centring."""
 
@@ -25,11 +25,15 @@ def screened(function: Callable[..., LinearPath]) -> Callable[..., LinearPath]:
 
     @wraps(function)
     def method(sample: Sample, grid: Array | None = None, **options: Any) -> LinearPath:
-        if grid is not None and len(grid) == 1 and grid[0] > 0 and _suits(sample):
-            coef = _solved(sample, grid[0], lambda part: function(part, grid, **options).coef)
-            if coef is not None:
-                return LinearPath(sample, grid, coef[None])
-        return function(sample, grid, **options)
+        if grid is None or len(grid) > 1 or grid[0] == 0 or not _suits(sample):
+            return function(sample, grid, **options)
+
+        def solve(part: Sample) -> LinearPath:
+            has_many_knots = "solver" in options and min(part.n / 2, part.p) > _MOST_KNOTS
+            return function(part, grid, **options | ({"solver": "descent"} if has_many_knots else {}))
+
+        coef = _solved(sample, grid[0], lambda part: solve(part).coef)
+        return solve(sample) if coef is None else LinearPath(sample, grid, coef[None])
 
     return method
 
@@ -49,7 +53,7 @@ def _solved(sample: Sample, lam: float, solve: Callable[[Sample], Array]) -> Arr
             return coef
         count = min(max(_FIRST, 2 * len(np.flatnonzero(coef))), int(np.count_nonzero(pull > 0.8 * lam)))
         columns = np.union1d(columns, np.argpartition(-pull, count - 1)[:count])
-        is_dense = coef.any() and sample.p <= sample.n and np.count_nonzero(pull > lam) > 0.3 * sample.p
+        is_dense = coef.any() and sample.p <= 2 * sample.n and np.count_nonzero(pull > lam) > 0.3 * sample.p
         if is_dense or len(columns) > 0.6 * sample.p:
             return None
         part = sample.like(sample.X.take(columns, axis=1), sample.y, sample.share)

@@ -11,9 +11,21 @@ import pandas as pd
 import pytest
 import scipy
 
-from shrinklab.estimators import OLS, ElasticNet, Lasso, Logistic, Ridge, Sample, kernels
+from shrinklab.estimators import (
+    MCP,
+    OLS,
+    ElasticNet,
+    Lars,
+    Lasso,
+    Logistic,
+    Ridge,
+    Sample,
+    StabilitySelection,
+    Stepwise,
+    kernels,
+)
 from shrinklab.estimators.kernels.exponential import exp_nonpositive
-from shrinklab.estimators.methods import logit_model
+from shrinklab.estimators.methods import lasso, logit_model, stability, stepwise
 
 
 def drawn(n, p, classes=0, rho=0.6, seed=0):
@@ -66,6 +78,18 @@ def test_lbfgs_newton_and_a_handover_between_them_agree(monkeypatch, n, p, class
         np.testing.assert_allclose(other, found[0], atol=1e-7 * np.abs(found[0]).max())
 
 
+@pytest.mark.parametrize(
+    ("n", "p", "classes", "lam"), [(900, 40, 2, 0), (900, 300, 2, 0.01), (800, 30, 4, 0), (700, 60, 7, 1)]
+)
+@pytest.mark.parametrize("rho", [0, 0.99])
+def test_single_precision_costs_no_accuracy(monkeypatch, n, p, classes, lam, rho):
+    X, y = drawn(n, p, classes, rho)
+    assert len(logit_model.LogitModel.of(Sample(X, y, classes))._single()) == n
+    refined = Logistic(lam=lam).fit(X, y).coef_
+    monkeypatch.setattr(logit_model, "_FEWEST_SINGLES", math.inf)
+    np.testing.assert_allclose(refined, Logistic(lam=lam).fit(X, y).coef_, atol=2e-9 * np.abs(refined).max())
+
+
 def test_many_classes_need_no_dense_hessian(monkeypatch):
     monkeypatch.setattr(kernels, "newton_path", None)
     X, y = drawn(1000, 40, 10)
@@ -95,6 +119,51 @@ def test_one_screened_penalty_is_that_point_of_the_whole_path(n, p, share, model
     whole = model.set_params(lam=[lam], criterion="aic", sigma=1.0).fit(X, y).coef_
     np.testing.assert_allclose(screened, whole, atol=1e-8)
     assert np.array_equal(screened != 0, whole != 0)
+
+
+@pytest.mark.parametrize(("n", "p"), [(700, 400), (600, 900)])
+def test_a_screened_penalty_with_hundreds_of_columns_meets_the_optimality_conditions(n, p):
+    X, y = drawn(n, p, rho=0.1)
+    model = Lasso(lam=10.0, standardize=False).fit(X, y)
+    pull, used = 2 * (y - model.predict(X)) @ X, model.coef_ != 0
+    assert used.sum() > 250 and np.abs(pull[~used]).max() <= 10
+    np.testing.assert_allclose(pull[used], 10 * np.sign(model.coef_[used]), atol=1e-8)
+
+
+@pytest.mark.parametrize("model", [Stepwise(size=4), Lars(lam=500.0), MCP(lam=500.0)], ids=repr)
+def test_a_small_model_needs_only_its_rows_of_the_gram_matrix(monkeypatch, model):
+    X, y = drawn(300, 400, rho=0)
+    with monkeypatch.context() as patch:
+        patch.setattr(Sample, "gram", None)
+        by_rows = model.fit(X, y).coef_
+    monkeypatch.setattr(Sample, "_is_large", False)
+    assert by_rows.any()
+    np.testing.assert_allclose(by_rows, model.fit(X, y).coef_, atol=1e-12)
+
+
+def test_a_fit_does_not_depend_on_what_was_fitted_to_its_sample_before():
+    X, y = drawn(300, 400, rho=0)
+    used = Sample(X, y)
+    lasso.lasso(used)
+    sizes = np.array([4])
+    assert np.array_equal(stepwise.forward(used, sizes).coef, stepwise.forward(Sample(X, y), sizes).coef)
+
+
+def test_a_tall_fit_needs_no_standardised_copy(monkeypatch):
+    X, y = drawn(2500, 8)
+    X[:, 0] += 1e6
+    monkeypatch.setattr(Sample, "_scaled", None)
+    expected = scipy.linalg.lstsq(X - X.mean(axis=0), y - y.mean())[0]
+    np.testing.assert_allclose(Lasso(lam=0).fit(X, y).coef_, expected, atol=1e-9)
+
+
+@pytest.mark.parametrize("selected", [0, 10**6], ids=["the whole grid", "a start that is too short"])
+def test_stability_selection_does_not_depend_on_where_it_first_stops(monkeypatch, selected):
+    X, y = drawn(80, 40)
+    usual, real = StabilitySelection(subsamples=20).fit(X, y).selection_rates_, stability._selected_so_far
+    first = iter([lambda used: np.full(len(used), selected)])
+    monkeypatch.setattr(stability, "_selected_so_far", lambda used: next(first, real)(used))
+    assert np.array_equal(usual, StabilitySelection(subsamples=20).fit(X, y).selection_rates_)
 
 
 def test_only_large_data_are_screened():
