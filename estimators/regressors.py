@@ -242,7 +242,8 @@ class ElasticNet(_Penalised):
     l2: float | None = None
 
     def _function(self) -> Callable[..., Path]:
-        return _SCREENED[lasso.elastic_net] if np.isscalar(self.lam) else lasso.elastic_net
+        is_one_fit = np.isscalar(self.lam) and (self.l1_ratio is not None or self.l2 is not None)
+        return _SCREENED[lasso.elastic_net] if is_one_fit else lasso.elastic_net
 
     def _keep(self, tuning: Tuning, choice: Choice) -> None:
         super()._keep(tuning, choice)

@@ -141,7 +141,7 @@ def _at_one_penalty(problem: Problem) -> Iterator[Peer]:
     elif work == "ridge":
         yield peer(lm.Ridge(lam), at_lam)
     elif work == "logistic":
-        for solver in ("lbfgs", "newton-cholesky")[: 1 + (p * y.max() < min(n, 2000))]:
+        for solver in ("lbfgs", "newton-cg", "newton-cholesky")[: 2 + (p * y.max() < min(n, 2000))]:
             yield peer(lm.LogisticRegression(alpha=2 * lam, solver=solver, max_iter=5000), at_lam, solver)
     elif work == "logistic_lasso":
         yield peer(lm.LogisticRegression(alpha=lam, l1_ratio=1, max_iter=1000), at_lam)
@@ -190,11 +190,12 @@ def scikit_learn(problem: Problem) -> Iterator[Peer]:
     elif work == "ridge_loo":
         yield peer(lm.RidgeCV(np.geomspace(1e-2, 1e5, 100)), lambda model: _linear(model, lam=model.alpha_))
     elif work == "logistic_mle":
-        for solver in ("lbfgs", "newton-cholesky"):
+        for solver in ("lbfgs", "newton-cg", "newton-cholesky"):
             yield peer(lm.LogisticRegression(alpha=0, solver=solver, max_iter=5000), _linear, solver)
     elif work == "logistic":
         for solver in ("lbfgs", "newton-cholesky")[: 1 + (n > p * y.max() ** 2)]:
-            model = lm.LogisticRegressionCV(alphas=40, cv=10, solver=solver, scoring="neg_log_loss")
+            alphas = 2 * np.geomspace(12.5 * n * p, 1e-3, 40)  # our grid
+            model = lm.LogisticRegressionCV(alphas=alphas, cv=10, solver=solver, scoring="neg_log_loss")
             yield peer(
                 model, lambda m: _linear(m, lam=float(np.ravel(m.alpha_)[0]) / 2), f"LogisticRegressionCV {solver}"
             )
@@ -251,8 +252,17 @@ def pycasso(problem: Problem) -> Iterator[Peer]:
         found = {"coef": fits["beta"][best].tolist(), "intercept": float(fits["intercept"][best])}
         return found | {"lam": grid[best], "grid": grid[: max(map(len, losses))]}
 
-    if given is None and not (is_logistic and y.max() > 1):
-        yield Peer("pycasso", tune, dict)
+    def once() -> Any:
+        """By way of larger penalties, as ours is. A path that ends before it gets there is no answer."""
+        top = np.abs((y - y.mean()) @ X).max() / len(y)
+        route = np.geomspace(
+            top, given / unit, 2 + int(np.log(given / unit / top) / np.log(0.5 if is_logistic else 0.9))
+        )
+        if len(path(slice(None), lambdas=route).coef()["beta"]) < len(route):
+            raise SystemExit
+
+    if not (is_logistic and y.max() > 1):
+        yield Peer("pycasso", tune, dict) if given is None else Peer("pycasso", once, _nothing)
 
 
 def firthmodels(problem: Problem) -> Iterator[Peer]:
@@ -284,6 +294,14 @@ def adelie(problem: Problem) -> Iterator[Peer]:
 
     if given is None:
         yield Peer("adelie", tune, describe)
+    elif work == "lasso":
+        at = {"lmda_path": np.array([given / (2 * n)]), "progress_bar": False, "tol": 1e-7}
+        yield Peer(
+            "adelie",
+            lambda: library.grpnet(columns, library.glm.gaussian(y), **at),
+            describe,
+            lambda tolerance: at.update(tol=tolerance**2),  # its tolerance is on a square
+        )
 
 
 def main(work: str, folder: str, n: str, p: str, given: str, is_frame: str, seconds: str, library: str) -> None:

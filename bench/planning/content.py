@@ -9,9 +9,10 @@ import hashlib
 import pkgutil
 import random
 import sys
+from annotationlib import ForwardRef
 from collections.abc import Iterable, Iterator
 from types import CodeType, FunctionType, LazyImportType, ModuleType
-from typing import Any
+from typing import Any, TypeAliasType
 
 import cloudpickle
 import numpy as np
@@ -47,6 +48,10 @@ def own_reduction(thing: Any) -> tuple | None:
     """How to pickle the few things that cloudpickle would refuse, or get wrong."""
     if is_global_generator(thing):
         return _generator_of, (next(name for name, one in _GLOBAL_GENERATORS.items() if one is thing),)
+    if isinstance(thing, ForwardRef):  # without the notebook's globals
+        return ForwardRef, (thing.__forward_arg__,)
+    if isinstance(thing, TypeAliasType) and thing.__module__ == "__main__":  # the keys are checked before it is sent
+        return TypeAliasType, (thing.__name__, Any)
     if isinstance(thing, functools.cached_property):
         return functools.cached_property, (thing.func,), {"attrname": thing.attrname}
     if isinstance(thing, functools._lru_cache_wrapper) and not is_imported(thing):
@@ -74,7 +79,17 @@ def _global(function: FunctionType, name: str) -> object:
     """A lazy import is carried out, as the function's first call would, so that it can be sent to the workers."""
     if isinstance(function.__globals__[name], LazyImportType):
         function.__globals__[name] = function.__globals__[name].resolve()
-    return function.__globals__[name]
+    value = function.__globals__[name]
+    _import_lazy_submodules(value, {one for code in nested_code(function.__code__) for one in code.co_names})
+    return value
+
+
+def _import_lazy_submodules(package: object, names: set[str]) -> None:
+    """Those that `lazy import package.name` has left for later, which cloudpickle would not have the workers import."""
+    if isinstance(package, ModuleType) and hasattr(package, "__path__"):
+        for name in names:
+            if f"{package.__name__}.{name}" in sys.lazy_modules:
+                _import_lazy_submodules(getattr(package, name, None), names - {name})
 
 
 def _numba_parts(compiled: Any) -> tuple[object, ...]:

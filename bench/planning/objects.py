@@ -135,7 +135,7 @@ def _settle_annotations(function: FunctionType) -> None:
     """cloudpickle evaluates them, which fails if one names something absent. Those become text."""
     try:
         get_annotations(function)
-    except NameError:
+    except Exception:
         function.__annotations__ = get_annotations(function, format=Format.STRING)
 
 

@@ -70,7 +70,10 @@ def parameters_of(code: Callable[..., object]) -> Mapping[str, inspect.Parameter
 def evaluated(annotation: Any, namespace: dict[str, Any]) -> Any:
     """An annotation's value. One that is absent, or names something absent, checks nothing."""
     if isinstance(annotation, str):
-        annotation = ForwardRef(annotation).evaluate(globals=namespace, format=Format.FORWARDREF)
+        try:
+            annotation = ForwardRef(annotation).evaluate(globals=namespace, format=Format.FORWARDREF)
+        except SyntaxError:  # a remark, and no type
+            return Any
     return Any if annotation is inspect.Parameter.empty or _names_the_absent(annotation) else annotation
 
 

@@ -13,7 +13,7 @@ from .errors import BadData
 from .gram import ROUNDOFF, Gram
 lazy from .expansion import Expansion
 
-_ROW_CACHE = 2**24  # numbers kept of a wide sample's Gram matrix
+_ROW_CACHE = 2**24  # numbers kept of a Gram matrix that is computed by rows
 _ROWS_FOR_THE_WHOLE = 12  # a row of that matrix costs this many times as much alone as with all the others
 _FEWEST_TALL = 2000
 _MOST_NOISE = 1e-10  # one coarsely stored column must not blunt the fit to all the others

@@ -75,7 +75,7 @@ def subtract_products(out: Array, M: Array, rows: int, j: int, start: int) -> No
 
 @step
 def gram_row(gram: Gram, j: int, out: Array) -> None:
-    """Fill `out` with row j of the Gram matrix. A wide sample's row is kept for next time, while there is room."""
+    """Fill `out` with row j of the Gram matrix. One that is computed is kept for next time, while there is room."""
     p = len(out)
     start = integer(0)
     if gram.slot[j] >= 0:

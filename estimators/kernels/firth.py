@@ -68,10 +68,8 @@ def firth_fit(
     Z: Array, y: Indices, weights: Array, basis: Array, constant: float, strength: float, w: Array
 ) -> tuple[Array, bool]:
     """Move w to the minimum. Returns L⁻¹ for the information LLᵀ there, and whether it was reached."""
-    model, curve = (
-        new_likelihood(Z, y, weights, basis, constant, boolean(False)),
-        new_curvature(basis.shape[1], Z.shape[1], basis.shape[1] * (Z.shape[1] + 1)),
-    )
+    model = new_likelihood(Z, y, weights, basis, constant, boolean(False))
+    curve = new_curvature(basis.shape[1], Z.shape[1], basis.shape[1] * (Z.shape[1] + 1))
     gradient, move, inverse, pairs = curve.gradient, curve.move, np.zeros((len(w), len(w))), integer(0)
     value = _objective(model, curve, strength, w, inverse)
     for a in range(len(w)):

@@ -82,7 +82,7 @@ def _add_penalty(model: Likelihood, guess: Preconditioner, penalised: Array, lam
 
 @long_step
 def _divide(model: Likelihood, guess: Preconditioner, x: Array) -> None:
-    """By the diagonal; or spread x over the classes, divide each by its block, and gather it again."""
+    """Divide x by the diagonal; or spread it over the classes, divide each by its block, and gather it again."""
     if not len(guess.blocks):
         for j in range(len(x)):
             x[j] *= guess.inverse[j]

@@ -172,10 +172,11 @@ def losses(model: Likelihood, first: int, count: int) -> tuple[float, int]:
     Returns their −loglik, and in how many of them the row's own class does not strictly lead.
     """
     found = _two_classes(model, first, count) if len(model.basis) == 2 else _many_classes(model, first, count)
-    for c in range(len(model.scores) * (len(model.weights) > 0)):
-        derivative, weights = model.scores[c], model.weights[first:]
-        for i in span(0, count):
-            derivative[i] *= weights[i]
+    if len(model.weights):
+        for c in range(len(model.scores)):
+            derivative, weights = model.scores[c], model.weights[first:]
+            for i in span(0, count):
+                derivative[i] *= weights[i]
     return found
 
 
@@ -198,7 +199,9 @@ def add_intercept_gradient(model: Likelihood, count: int, gradient: Array) -> No
 
 @step
 def _record(model: Likelihood, which: int, first: int, count: int) -> None:
-    for c in range(len(model.scores) * (model.recorded.shape[2] > 0)):
+    if not model.recorded.size:
+        return
+    for c in range(len(model.scores)):
         kept = model.recorded[which, c][first:]
         for i in span(0, count):
             kept[i] = model.scores[c, i]
@@ -307,7 +310,7 @@ def fill_hessian(model: Likelihood, stride: int, H: Array) -> None:
 
 @long_step
 def fill_class_block(model: Likelihood, k: int, rows: Array, H: Array) -> None:
-    """The same for class k's own score alone, from rows sampled by their weight in it. `rows` is work space."""
+    """The Hessian of class k's own score alone, from rows sampled by their weight in it. `rows` is work space."""
     (n, p), total = model.Z.shape, 0.0
     for i in range(n):
         total += row_weight(model, i) * model.probability[k, i] * (1.0 - model.probability[k, i])

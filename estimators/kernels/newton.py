@@ -17,6 +17,7 @@ from .single import Single, estimate, new_single, refresh
 
 MEMORY = 16
 CONVERGED, SEPARATED, STALLED = 0, 1, 2
+_LOOSEST, _PATIENCE = 1e-6, 10
 
 
 class Curvature(NamedTuple):
@@ -101,6 +102,15 @@ def is_short(move: Array, w: Array, units: Array, tolerance: float) -> bool:
 
 
 @step
+def _is_rounding(gradient: Array, units: Array, value: float) -> bool:
+    """The squared residuals sum to about the objective's value, and each is good to its last few bits."""
+    above = 0
+    for j in range(len(gradient)):
+        above += abs(gradient[j]) > 1e-13 * np.sqrt(value) * units[j]
+    return above == 0
+
+
+@step
 def _penalise(curve: Curvature, lam: float, w: Array, gradient: Array) -> float:
     """Add the penalty's gradient, and return its value."""
     value = 0.0
@@ -168,7 +178,7 @@ def _minimise(
     max_age = min(1 + int(cost) + 8 * (stride > 2), MEMORY - 1)  # one from a sample gains little by being new
     value, separated, error = objective(model, single, curve, lam, w, units)
     pairs, usable = integer(0), age <= max_age and value > 0.8 * curve.objective[0] and factorise(model, curve, lam)
-    sampling = stride > 1
+    sampling, at_floor = stride > 1, 0
     for _ in range(100 * max_age):
         if separated and lam == 0.0:
             return SEPARATED, age
@@ -183,7 +193,9 @@ def _minimise(
                 return STALLED, age
             age, pairs, curve.objective[0] = 0, 0, value
         direction(curve, pairs, gradient, move)
-        converged = is_short(move, w, units, tolerance)
+        # Where only a slight penalty curves some direction, the gradient's rounding keeps the moves from shrinking.
+        at_floor += lam > 0.0 and _is_rounding(gradient, units, value) and is_short(move, w, units, _LOOSEST)
+        converged = is_short(move, w, units, tolerance) or at_floor > _PATIENCE
         add(w, 1.0, move)
         if converged:
             return CONVERGED, age
@@ -274,10 +286,8 @@ def inspect_optimum(
     positive and solve the score equations exactly. By Stiemke's lemma no direction then separates the classes.
     """
     n = len(Z)
-    model, curve = (
-        new_likelihood(Z, y, weights, basis, constant, boolean(False)),
-        new_curvature(basis.shape[1], Z.shape[1], len(w)),
-    )
+    model = new_likelihood(Z, y, weights, basis, constant, boolean(False))
+    curve = new_curvature(basis.shape[1], Z.shape[1], len(w))
     move = curve.move
     evaluate(model, w, move)
     fill_hessian(model, integer(1), curve.H)
@@ -305,10 +315,8 @@ def effective_parameters(
     Z: Array, y: Indices, weights: Array, basis: Array, constant: float, grid: Array, w: Array
 ) -> Array:
     """The trace of the hat matrix, tr[H(H + 2λ)⁻¹], at each row of w."""
-    model, curve = (
-        new_likelihood(Z, y, weights, basis, constant, boolean(False)),
-        new_curvature(basis.shape[1], Z.shape[1], w.shape[1]),
-    )
+    model = new_likelihood(Z, y, weights, basis, constant, boolean(False))
+    curve = new_curvature(basis.shape[1], Z.shape[1], w.shape[1])
     gradient, traces = curve.gradient, np.empty(len(grid))
     for g in range(len(grid)):
         evaluate(model, w[g], gradient)

@@ -39,7 +39,7 @@ def new_single(Z: np.ndarray, C: int) -> Single:
 def refresh(model: Likelihood, single: Single, w: Array, gradient: Array) -> tuple[float, bool]:
     """Evaluate exactly, and measure later changes from here."""
     loss, separated = evaluate(model, w, gradient)
-    for j in range(len(w) * (len(single.Z) > 0)):
+    for j in range(len(w)):
         single.w[j], single.gradient[j] = w[j], gradient[j]
     return loss, separated
 

@@ -23,9 +23,6 @@ from .subproblem import SIZE, Subproblem, forget_factor, minimise, new_subproble
 FULL = -1
 """An outcome: the working set has outgrown its room."""
 
-_ON_THE_WAY = 1e-2
-"""The tolerance at a penalty that only gives the next its start."""
-
 _LOSS, _ROUNDING, _WASTED, _EMPTY_LOSS = 0, 1, 2, 3
 
 
@@ -191,6 +188,18 @@ def _solve(datafit: Any, state: WorkingSet, penalty: Penalty, tolerance: float) 
     return STALLED
 
 
+@step
+def _tolerance_on_the_way(state: WorkingSet, t: float) -> float:
+    """At a penalty that only gives the next its start, the gradient need only be right to a small share of t.
+
+    With a larger error, the next quadratic could fall for ever along a direction that changes no probability.
+    """
+    curvature = 0.0
+    for a in range(state.sub.counts[SIZE]):
+        curvature = max(curvature, state.sub.H[a, a])
+    return min(1e-2, 0.03 * t / np.sqrt(curvature * state.numbers[_LOSS] + 1e-300))
+
+
 @long_step
 def _follow(
     datafit: Any, state: WorkingSet, unit: Penalty, grid: Array, tolerance: float, coef: Array
@@ -208,7 +217,8 @@ def _follow(
             if not _predict(datafit, state, penalty.t, fall / last_fall if fall < 2 * last_fall else 0.0):
                 return g, FULL
             is_on_the_way = lam > grid[g] and not datafit.is_quadratic
-            outcome, last_fall = _solve(datafit, state, penalty, _ON_THE_WAY if is_on_the_way else tolerance), fall
+            enough = max(tolerance, _tolerance_on_the_way(state, penalty.t)) if is_on_the_way else tolerance
+            outcome, last_fall = _solve(datafit, state, penalty, enough), fall
             if outcome != CONVERGED:
                 return g, outcome
         for a in range(sub.counts[SIZE]):

@@ -21,7 +21,10 @@ _MOST_NOISE = 1e-24
 
 
 def screened(function: Callable[..., LinearPath]) -> Callable[..., LinearPath]:
-    """The same method, which at one penalty on large data follows no whole path, and so finds no knots."""
+    """The same method, which at one penalty on large data follows no whole path, and so finds no knots.
+
+    It must have nothing else to tune, since a fold is not screened.
+    """
 
     @wraps(function)
     def method(sample: Sample, grid: Array | None = None, **options: Any) -> LinearPath:
@@ -44,7 +47,7 @@ def _suits(sample: Sample) -> bool:
 
 
 def _solved(sample: Sample, lam: float, solve: Callable[[Sample], Array]) -> Array | None:
-    """None once the working set costs as much as the whole problem, or if there is a second parameter to tune."""
+    """None once the working set costs as much as the whole problem."""
     coef, residual, columns = np.zeros(sample.p), sample.response, np.zeros(0, np.int64)
     while True:
         pull = 2 * np.abs(residual @ sample.X - residual.sum() * sample.mean) * sample.inverse_scale
@@ -57,7 +60,5 @@ def _solved(sample: Sample, lam: float, solve: Callable[[Sample], Array]) -> Arr
         if is_dense or len(columns) > 0.6 * sample.p:
             return None
         part = sample.like(sample.X.take(columns, axis=1), sample.y, sample.share)
-        slopes, *others = solve(part)
-        if others:
-            return None
+        [slopes] = solve(part)
         coef[columns], residual = slopes, part.response - part.Z @ slopes

@@ -18,6 +18,7 @@ from shrinklab.estimators import (
     Lars,
     Lasso,
     Logistic,
+    LogisticLasso,
     Ridge,
     Sample,
     StabilitySelection,
@@ -215,3 +216,37 @@ def test_a_hessian_that_is_kept_for_long_overruns_no_array(tmp_path):
     checked = os.environ | {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(tmp_path)}
     done = subprocess.run([sys.executable, "-c", SLOW_NEWTON], env=checked, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr[-500:]
+
+
+def test_an_elastic_net_at_one_penalty_still_tunes_its_mix_on_large_data():
+    X, y = drawn(500, 100)
+    model = ElasticNet(lam=50.0).fit(X, y)
+    assert len(model.path_.coef) == 3
+    np.testing.assert_allclose(model.coef_, ElasticNet(lam=50.0, l1_ratio=model.l1_ratio_).fit(X, y).coef_, atol=1e-9)
+
+
+@pytest.mark.filterwarnings("ignore::shrinklab.estimators.SeparationWarning")
+def test_a_hessian_from_some_rows_may_miss_a_rare_column():
+    for seed in range(30):
+        rng = np.random.default_rng(seed)
+        X, y = 1.0 * (rng.random((5000, 3)) < [0.3, 0.05, 0.004]), rng.random(5000) < 0.05
+        assert np.abs((y - Logistic(lam=0).fit(X, y).predict_proba(X)[:, 1]) @ X).max() < 1e-3
+
+
+@pytest.mark.parametrize("separable", [0, 2])
+def test_a_direction_that_only_a_slight_penalty_curves_is_solved_to_rounding(separable):
+    for seed in range(5):
+        y, X = np.arange(300) % 3, 1e4 * np.random.default_rng(seed).normal(size=(300, 4))
+        X[y == separable, 0] += 1e5
+        model = Logistic(lam=0.01, standardize=False).fit(X, y)
+        np.testing.assert_allclose((np.eye(3)[y] - model.predict_proba(X)).T @ X, 0.02 * model.coef_, atol=1e-7)
+
+
+@pytest.mark.parametrize("lam", [0.1, 0.01])
+def test_a_many_class_lasso_reaches_a_slight_penalty_at_once(lam):
+    for seed in range(40):
+        rng = np.random.default_rng(seed)
+        X = rng.normal(size=(1000, 10))
+        y = (X[:, :4] + rng.gumbel(size=(1000, 4))).argmax(axis=1)
+        model = LogisticLasso(lam=lam, standardize=False).fit(X, y)
+        assert np.abs((np.eye(4)[y] - model.predict_proba(X)).T @ X).max() == pytest.approx(lam, abs=1e-6)

@@ -256,3 +256,20 @@ def test_a_constant_that_the_workers_would_not_see_is_refused(tmp_path, monkeypa
 def test_a_label_never_shows_an_argument_that_a_key_replaced():
     cells = planned({"estimator": typed("both = [Ridge(1), Ridge(2)]")["both"], "estimator.alpha": 5}).cells()
     assert [cell.estimator.label for _, cell in cells] == ["Ridge", "Ridge_2"]
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "@dataclass\nclass Node:\n    k: int = 0\n    after: Node | None = None\nnode = Node()\n"
+        "def f(X, y): return np.eye(3)[node.k]",
+        "type Rows = np.ndarray\ndef f(X: Rows, y): return np.eye(3)[0]",
+        "lazy import wsgiref.util\ndef f(X, y): return np.eye(3)[int(wsgiref.util.is_hop_by_hop('x'))]",
+        "lazy from not_installed import Tensor\n"
+        "def f(X: Tensor, y: np.NoSuchType, k: 'which one' = 0): return np.eye(3)[k]",
+    ],
+    ids=["forward reference", "type alias", "lazy submodule", "annotations that cannot be evaluated"],
+)
+def test_what_python_defers_does_not_stop_an_object_from_running(cell):
+    study = {"design.p": 3, "design.beta": [1], "estimator": typed(cell)["f"], "reps": 2}
+    assert bench.run(study, jobs=1)["risk"].tolist() == [0]
