@@ -14,7 +14,7 @@ from shrinklab.estimators.core.arrays import Array
 from shrinklab.estimators.core.paths import LinearPath
 from shrinklab.estimators.core.sample import Sample
 
-_FEWEST_COLUMNS, _FEWEST_VALUES = 64, 40_000
+_FEWEST_COLUMNS, _FEWEST_PRODUCTS = 64, 4 * 10**7
 _FIRST, _MOST_KNOTS = 24, 250
 _MOST_NOISE = 1e-24
 """Columns further from zero than this allows are correlated with the residual only after centring."""
@@ -42,7 +42,7 @@ def screened(function: Callable[..., LinearPath]) -> Callable[..., LinearPath]:
 
 
 def _suits(sample: Sample) -> bool:
-    is_large = sample.p >= _FEWEST_COLUMNS and sample.n * sample.p >= _FEWEST_VALUES
+    is_large = sample.p >= _FEWEST_COLUMNS and sample.n * sample.p**2 >= _FEWEST_PRODUCTS
     return is_large and sample.weights is None and sample.noise <= _MOST_NOISE
 
 

@@ -105,7 +105,7 @@ def test_a_wide_sample_with_a_repeated_row_is_fitted_in_its_principal_directions
     np.testing.assert_allclose(Logistic(lam=1.0).fit(X, y).coef_, path.coef[-1], atol=1e-8)
 
 
-@pytest.mark.parametrize(("n", "p"), [(600, 150), (100, 900)])
+@pytest.mark.parametrize(("n", "p"), [(2000, 150), (100, 900)])
 @pytest.mark.parametrize("share", [1.1, 0.3, 0.03, 0.002])
 @pytest.mark.parametrize(
     "model",
@@ -168,7 +168,7 @@ def test_stability_selection_does_not_depend_on_where_it_first_stops(monkeypatch
 
 
 def test_only_large_data_are_screened():
-    assert Lasso(lam=300.0).fit(*drawn(600, 150)).path_.knots is None
+    assert Lasso(lam=300.0).fit(*drawn(2000, 150)).path_.knots is None
     assert len(Lasso(lam=30.0).fit(*drawn(100, 20)).path_.knots)
 
 
@@ -219,7 +219,7 @@ def test_a_hessian_that_is_kept_for_long_overruns_no_array(tmp_path):
 
 
 def test_an_elastic_net_at_one_penalty_still_tunes_its_mix_on_large_data():
-    X, y = drawn(500, 100)
+    X, y = drawn(500, 300)
     model = ElasticNet(lam=50.0).fit(X, y)
     assert len(model.path_.coef) == 3
     np.testing.assert_allclose(model.coef_, ElasticNet(lam=50.0, l1_ratio=model.l1_ratio_).fit(X, y).coef_, atol=1e-9)
