@@ -58,9 +58,14 @@ def lasso(
     sample: Sample, grid: Array | None = None, *, n_lams: GridSize = 100, solver: Solver = "homotopy"
 ) -> LinearPath:
     """RSS + λ‖w‖₁, along λ."""
-    return on_sparse_grid(
-        partial(_homotopy_path if solver == "homotopy" else _descent_path, sample), sample, grid, n_lams
-    )
+    descends = solver == "descent" or _is_large_wide_fold(sample)
+    return on_sparse_grid(partial(_descent_path if descends else _homotopy_path, sample), sample, grid, n_lams)
+
+
+def _is_large_wide_fold(sample: Sample) -> bool:
+    """Its knots, which nobody reads, far outnumber the grid's points, and each costs a pass over all the columns."""
+    is_plain = sample.standardize and sample.weights is None
+    return sample.share < 1 and is_plain and sample.n >= 300 and sample.p >= 3 * sample.n
 
 
 @method(further=lower_penalties)

@@ -85,11 +85,14 @@ def _left_out_errors(sample: Sample, lams: Array) -> Array:
     # Each is least squares' part plus λ times the penalty's. Where a row has leverage 1 the first is zero and
     # λ cancels, which leaves the right limit at λ = 0.
     inverses = 1 / (values[:, None] + lams)
-    residuals, slack = left @ (inverses * along[:, None]), squares @ inverses
-    if len(values) + sample.fit_intercept < sample.n:
+    pulls = inverses * along[:, None]
+    if len(values) + sample.fit_intercept >= sample.n:
+        residuals, slack = left @ pulls, squares @ inverses
+    else:
         spare = 1 - sample.fit_intercept * weights / sample.total_weight - squares.sum(axis=1)
-        rows = slice(None) if spare.min() > _NO_SLACK else spare > _NO_SLACK
-        residuals[rows] = lams * residuals[rows] + (sample.response - left @ along)[rows, None]
-        slack[rows] = lams * slack[rows] + spare[rows, None]
-    errors = (residuals / slack) ** 2
+        ones, tight = np.ones_like(lams), spare <= _NO_SLACK
+        residuals = np.column_stack([left, sample.response - left @ along]) @ np.vstack([lams * pulls, ones])
+        slack = np.column_stack([squares, spare]) @ np.vstack([lams * inverses, ones])
+        residuals[tight], slack[tight] = left[tight] @ pulls, squares[tight] @ inverses
+    errors = np.square(np.divide(residuals, slack, out=residuals), out=residuals)
     return errors if sample.weights is None else errors / sample.weights[:, None]

@@ -167,8 +167,17 @@ def test_stability_selection_does_not_depend_on_where_it_first_stops(monkeypatch
     assert np.array_equal(usual, StabilitySelection(subsamples=20).fit(X, y).selection_rates_)
 
 
+def test_large_wide_folds_lose_nothing_by_descent(monkeypatch):
+    X, y = drawn(460, 1100)
+    X[:, 9] = X[:, 0]
+    by_descent = Lasso(cv=3).fit(X, y).path_
+    assert lasso._is_large_wide_fold(Sample(X, y).without(np.arange(154))) and len(by_descent.knots)
+    monkeypatch.setattr(lasso, "_is_large_wide_fold", lambda sample: False)
+    np.testing.assert_allclose(by_descent.scores, Lasso(cv=3).fit(X, y).path_.scores, rtol=1e-8)
+
+
 def test_only_large_data_are_screened():
-    assert Lasso(lam=300.0).fit(*drawn(2000, 150)).path_.knots is None
+    assert Lasso(lam=3000.0).fit(*drawn(2000, 150)).path_.knots is None
     assert len(Lasso(lam=30.0).fit(*drawn(100, 20)).path_.knots)
 
 
