@@ -33,6 +33,7 @@ from . import criteria
 from .base import FLOATS, PathEstimator, TunedEstimator, UntunedEstimator, parameters
 
 _SCREENED = {function: screening.screened(function) for function in (lasso.lasso, lasso.elastic_net)}
+_SCREENED[lasso.relaxed_lasso] = screening.on_support(lasso.relaxed_lasso, _SCREENED[lasso.lasso])
 
 
 class _Regressor(RegressorMixin, PathEstimator):
@@ -285,6 +286,10 @@ class RelaxedLasso(_Penalised):
     _method = lasso.relaxed_lasso
     gamma: float | None = None
     n_gammas: int = 5
+
+    def _function(self) -> Callable[..., Path]:
+        is_one_fit = np.isscalar(self.lam) and self.gamma is not None
+        return _SCREENED[lasso.relaxed_lasso] if is_one_fit else lasso.relaxed_lasso
 
     def _keep(self, tuning: Tuning, choice: Choice) -> None:
         super()._keep(tuning, choice)

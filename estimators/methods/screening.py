@@ -28,7 +28,7 @@ def screened(function: Callable[..., LinearPath]) -> Callable[..., LinearPath]:
 
     @wraps(function)
     def method(sample: Sample, grid: Array | None = None, **options: Any) -> LinearPath:
-        if grid is None or len(grid) > 1 or grid[0] == 0 or not _suits(sample):
+        if grid is None or not _suits(sample, grid):
             return function(sample, grid, **options)
 
         def solve(part: Sample) -> LinearPath:
@@ -41,9 +41,23 @@ def screened(function: Callable[..., LinearPath]) -> Callable[..., LinearPath]:
     return method
 
 
-def _suits(sample: Sample) -> bool:
+def on_support(function: Callable[..., LinearPath], select: Callable[..., LinearPath]) -> Callable[..., LinearPath]:
+    """The same for a method that refits the columns which the screened method `select` takes."""
+
+    @wraps(function)
+    def method(sample: Sample, grid: Array | None = None, **options: Any) -> LinearPath:
+        if grid is None or not _suits(sample, grid) or not len(columns := np.flatnonzero(select(sample, grid).coef)):
+            return function(sample, grid, **options)
+        part, coef = sample.like(sample.X.take(columns, axis=1), sample.y, sample.share), np.zeros((1, sample.p))
+        coef[0, columns] = function(part, grid, **options).fit(0).coef * sample.scale[columns]
+        return LinearPath(sample, grid, coef)
+
+    return method
+
+
+def _suits(sample: Sample, grid: Array) -> bool:
     is_large = sample.p >= _FEWEST_COLUMNS and sample.n * sample.p**2 >= _FEWEST_PRODUCTS
-    return is_large and sample.weights is None and sample.noise <= _MOST_NOISE
+    return len(grid) == 1 and grid[0] > 0 and is_large and sample.weights is None and sample.noise <= _MOST_NOISE
 
 
 def _solved(sample: Sample, lam: float, solve: Callable[[Sample], Array]) -> Array | None:

@@ -19,6 +19,7 @@ from shrinklab.estimators import (
     Lasso,
     Logistic,
     LogisticLasso,
+    RelaxedLasso,
     Ridge,
     Sample,
     StabilitySelection,
@@ -109,7 +110,14 @@ def test_a_wide_sample_with_a_repeated_row_is_fitted_in_its_principal_directions
 @pytest.mark.parametrize("share", [1.1, 0.3, 0.03, 0.002])
 @pytest.mark.parametrize(
     "model",
-    [Lasso(), Lasso(standardize=False), Lasso(fit_intercept=False), ElasticNet(l1_ratio=0.4), ElasticNet(l2=5.0)],
+    [
+        Lasso(),
+        Lasso(standardize=False),
+        Lasso(fit_intercept=False),
+        ElasticNet(l1_ratio=0.4),
+        ElasticNet(l2=5.0),
+        RelaxedLasso(gamma=0.3),
+    ],
     ids=repr,
 )
 def test_one_screened_penalty_is_that_point_of_the_whole_path(n, p, share, model):
