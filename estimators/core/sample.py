@@ -219,7 +219,7 @@ class Sample:
         return self._gram_by_rows if self._is_large and _ROWS_FOR_THE_WHOLE * variables < self.p else self.gram
 
     def gram_down_to(self, lam: float | Array) -> Gram:
-        """The same for an L1 penalty's path down to `lam`, where about a third of the columns that pull harder enter."""
+        """The same for an L1 path down to `lam`, where about a third of the columns that pull harder enter."""
         return self.gram_for(int(np.count_nonzero(np.abs(self._xy) > lam / 2)) // 3) if self._is_large else self.gram
 
     @property
