@@ -18,7 +18,7 @@ NOT_RUN = {
     ("cluster.md", "from dask_jobqueue"): "It needs a SLURM cluster.",
     ("mlflow.md", "shrinklab ui ["): "A synopsis.",
     ("own-data.md", "shrinklab: design=table"): "Output.",
-    ("performance.md", "shrinklab benchmark"): "It measures time, for half an hour.",
+    ("performance.md", "shrinklab benchmark"): "It measures time, for most of an hour.",
     ("store.md", "results/\n"): "A folder's layout.",
 }
 """By page and first words. A test checks each in some other way, and gets its text from `not_run`."""
