@@ -32,8 +32,10 @@ from shrinklab.estimators.methods import (
 from . import criteria
 from .base import FLOATS, PathEstimator, TunedEstimator, UntunedEstimator, parameters
 
-_SCREENED = {function: screening.screened(function) for function in (lasso.lasso, lasso.elastic_net)}
-_SCREENED[lasso.relaxed_lasso] = screening.on_support(lasso.relaxed_lasso, _SCREENED[lasso.lasso])
+_SCREENED: dict[object, Callable[..., Path]] = {
+    function: screening.screened(function) for function in (lasso.lasso, lasso.elastic_net)
+}
+_SCREENED[lasso.relaxed_lasso] = screening.on_support(lasso.relaxed_lasso, screening.screened(lasso.lasso))
 
 
 class _Regressor(RegressorMixin, PathEstimator):
